@@ -1,0 +1,82 @@
+//! The catalog in words, for `agentui catalog`, hover text and the reference page.
+
+use super::{Limits, Prop, Props, Shape};
+use crate::text::escaped;
+
+/// One prop, or one key inside a prop, such as `columns[].key`.
+pub struct Row {
+    pub name: String,
+    pub kind: String,
+    pub about: String,
+}
+
+pub fn rows(props: &Props) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for (name, prop) in props {
+        add_rows(name.clone(), prop, &mut rows);
+    }
+    rows
+}
+
+fn add_rows(name: String, prop: &Prop, rows: &mut Vec<Row>) {
+    rows.push(Row { name: name.clone(), kind: kind(prop), about: about(prop) });
+    add_inner_rows(&name, prop, rows);
+}
+
+fn add_inner_rows(name: &str, prop: &Prop, rows: &mut Vec<Row>) {
+    let (name, inner) = match &prop.shape {
+        Shape::Record(props) => {
+            return props.iter().for_each(|(key, prop)| add_rows(format!("{name}.{key}"), prop, rows));
+        }
+        Shape::List(item) => (format!("{name}[]"), item),
+        Shape::Map(value) => (format!("{name}.*"), value),
+        _ => return,
+    };
+    if about(inner).is_empty() { add_inner_rows(&name, inner, rows) } else { add_rows(name, inner, rows) }
+}
+
+fn kind(prop: &Prop) -> String {
+    match &prop.shape {
+        Shape::Any => "any".into(),
+        Shape::String => "string".into(),
+        Shape::Integer => "integer".into(),
+        Shape::Number => "number".into(),
+        Shape::Boolean => "boolean".into(),
+        Shape::List(item) => format!("[{}]", kind(item)),
+        Shape::Record(_) | Shape::Map(_) | Shape::Object => "object".into(),
+    }
+}
+
+/// The description, followed by what the prop must and should be.
+pub fn about(prop: &Prop) -> String {
+    let mut sentences = vec![prop.description.clone()];
+    sentences.extend(prop.is_bindable.then(|| "Bindable.".into()));
+    sentences.extend(prop.names_action.then(|| "Names an action.".into()));
+    if !prop.parameter_suffixes.is_empty() {
+        let keys: Vec<_> =
+            prop.parameter_suffixes.iter().map(|suffix| format!("NAME{}", escaped(suffix, 64))).collect();
+        sentences.push(format!("Drives {}.", keys.join(" and ")));
+    }
+    for (title, limits) in [("Must be", &prop.rules), ("Should be", &prop.advice)] {
+        let phrases = phrases(limits);
+        sentences.extend((!phrases.is_empty()).then(|| format!("{title} {}.", phrases.join("; "))));
+    }
+    sentences.join(" ").trim().to_owned()
+}
+
+fn phrases(limits: &Limits) -> Vec<String> {
+    let presence = match limits {
+        Limits { not_blank: true, .. } => Some("set and not blank"),
+        Limits { not_empty: true, .. } => Some("set and not empty"),
+        Limits { required, .. } => required.then_some("set"),
+    };
+    let phrases = [
+        presence.map(str::to_owned),
+        limits.wanted(),
+        limits.max_length.map(|limit| format!("at most {limit} characters")),
+        limits.single_line.then(|| "one line".into()),
+        limits.max_items.map(|limit| format!("at most {limit} items")),
+        limits.unique_by.as_ref().map(|key| format!("unique by {key}")),
+    ];
+    phrases.into_iter().flatten().collect()
+}

@@ -1,0 +1,111 @@
+//! The description of one prop, or of one value inside it.
+
+use super::format::Format;
+use crate::text::listed;
+use crate::validate::Map;
+use crate::validate::collector::Expected;
+
+pub type Props = Map<String, Prop>;
+
+#[derive(Debug, Clone, Default)]
+pub struct Prop {
+    pub description: String,
+    pub shape: Shape,
+    pub is_bindable: bool,
+    /// When not empty, the value is the name of an action.
+    pub names_action: bool,
+    /// The value, with each of these appended, is a parameter key of the page.
+    pub parameter_suffixes: Vec<String>,
+    /// A breach is an error.
+    pub rules: Limits,
+    /// A breach is a warning.
+    pub advice: Limits,
+}
+
+#[derive(Debug, Clone, Default)]
+pub enum Shape {
+    #[default]
+    Any,
+    String,
+    Integer,
+    Number,
+    Boolean,
+    List(Box<Prop>),
+    /// An object with these keys only.
+    Record(Props),
+    /// An object with any keys, whose values are all alike.
+    Map(Box<Prop>),
+    /// An object that may hold anything.
+    Object,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Limits {
+    pub required: bool,
+    pub not_empty: bool,
+    pub not_blank: bool,
+    pub one_of: Vec<String>,
+    pub format: Option<&'static Format>,
+    pub max_length: Option<usize>,
+    pub single_line: bool,
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    pub max_items: Option<usize>,
+    pub unique_by: Option<String>,
+}
+
+impl Limits {
+    pub fn needs_value(&self) -> bool {
+        self.required || self.not_empty || self.not_blank
+    }
+
+    /// The values that pass, as the end of a sentence that starts with "use".
+    pub fn wanted(&self) -> Option<String> {
+        match (self.format, self.min, self.max) {
+            _ if !self.one_of.is_empty() => Some(listed(self.one_of.iter().map(String::as_str), "or")),
+            (Some(format), ..) => Some(format.hint.to_owned()),
+            (_, Some(min), Some(max)) => Some(format!("{min} to {max}")),
+            (_, Some(min), None) => Some(format!("{min} or more")),
+            (_, None, Some(max)) => Some(format!("{max} or less")),
+            (None, None, None) => None,
+        }
+    }
+}
+
+impl Shape {
+    pub fn expected(&self) -> Option<Expected> {
+        Some(match self {
+            Shape::Any => return None,
+            Shape::String => Expected::String,
+            Shape::Integer => Expected::Integer,
+            Shape::Number => Expected::Number,
+            Shape::Boolean => Expected::Boolean,
+            Shape::List(_) => Expected::List,
+            Shape::Record(_) | Shape::Map(_) | Shape::Object => Expected::Object,
+        })
+    }
+}
+
+impl Prop {
+    pub fn minds_absence(&self) -> bool {
+        self.rules.needs_value() || self.advice.needs_value()
+    }
+
+    /// As the item of a list: whether one with everything empty breaks a rule.
+    pub fn refuses_null_item(&self) -> bool {
+        let needs_a_key =
+            matches!(&self.shape, Shape::Record(props) if props.values().any(|prop| prop.rules.needs_value()));
+        needs_a_key || self.rules.needs_value()
+    }
+
+    /// The keys of each item, where this is a list of records.
+    pub fn item_props(&self) -> Option<&Props> {
+        match &self.shape {
+            Shape::List(item) => match &item.shape {
+                Shape::Record(props) => Some(props),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+}

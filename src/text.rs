@@ -1,0 +1,82 @@
+//! Puts users' text into messages so that it stays text: escaped, on one line and short.
+
+use std::fmt::{self, Display, Write};
+
+/// Long enough for any action name or DNS label.
+const QUOTE_LIMIT: usize = 64;
+
+/// How many names a message lists before it counts the rest.
+const LIST_LIMIT: usize = 8;
+
+pub fn quoted(text: &str) -> impl Display {
+    quoted_up_to(text, QUOTE_LIMIT)
+}
+
+pub fn quoted_up_to(text: &str, limit: usize) -> impl Display {
+    fmt::from_fn(move |out| {
+        out.write_char('"')?;
+        write_escaped(out, text, limit, |character| character == '\'')?;
+        out.write_char('"')
+    })
+}
+
+/// For text that stands without quotes, such as a file name or another program's message.
+pub fn escaped(text: &str, limit: usize) -> impl Display {
+    fmt::from_fn(move |out| write_escaped(out, text, limit, |character| "'\"\\".contains(character)))
+}
+
+fn write_escaped(out: &mut fmt::Formatter, text: &str, limit: usize, keep: fn(char) -> bool) -> fmt::Result {
+    let plain = |character: char| character.is_ascii_graphic() && !matches!(character, '"' | '\\');
+    if text.len() <= limit && text.chars().all(plain) {
+        return out.write_str(text);
+    }
+    let mut characters = text.chars();
+    for character in characters.by_ref().take(limit) {
+        if character.is_alphanumeric() || keep(character) {
+            out.write_char(character)?;
+        } else {
+            write!(out, "{}", character.escape_debug())?;
+        }
+    }
+    if characters.next().is_some() {
+        out.write_char('…')?;
+    }
+    Ok(())
+}
+
+/// `"a", "b" or "c"`, with `conjunction` before the last.
+pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>, conjunction: &str) -> String {
+    let mut names = names.into_iter();
+    let shown = names.by_ref().take(LIST_LIMIT);
+    let mut parts: Vec<String> = shown.map(|name| quoted_up_to(name, 128).to_string()).collect();
+    match names.count() {
+        0 => {}
+        rest => parts.push(format!("{rest} more")),
+    }
+    match parts.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, first)) => format!("{} {conjunction} {last}", first.join(", ")),
+        None => String::new(),
+    }
+}
+
+/// `1 error`, `2 errors`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_and_direction_characters_are_escaped() {
+        let text = "it's\n\"é\"\u{1b}[0m\u{202e}\u{85}";
+        assert_eq!(quoted(text).to_string(), r#""it's\n\"é\"\u{1b}[0m\u{202e}\u{85}""#);
+    }
+
+    #[test]
+    fn long_text_is_cut_between_characters() {
+        assert_eq!(quoted_up_to("ééé", 2).to_string(), "\"éé…\"");
+    }
+}

@@ -1,0 +1,154 @@
+//! The small languages inside strings: names, formats, selectors and prompts.
+
+use time::OffsetDateTime;
+use time::format_description::well_known::Rfc3339;
+
+pub const MAX_TOOL_NAME: usize = 128;
+pub const MAX_ACTION_NAME: usize = 64;
+pub const MAX_PROMPT: usize = 2000;
+const MAX_LABEL: usize = 63;
+const MAX_SELECTOR_BYTES: usize = 256;
+const MAX_SELECTOR_SEGMENTS: usize = 16;
+
+fn is_tool_character(character: char) -> bool {
+    matches!(character, 'a'..='z' | '0'..='9' | '_' | '-')
+}
+
+pub fn is_tool_name(name: &str) -> bool {
+    (1..=MAX_TOOL_NAME).contains(&name.len()) && name.chars().all(is_tool_character)
+}
+
+/// The key that the platform makes of a raw tool name.
+pub fn tool_key(raw: &str) -> String {
+    let lowered = raw.chars().take(MAX_TOOL_NAME).map(|character| character.to_ascii_lowercase());
+    lowered.map(|character| if is_tool_character(character) { character } else { '-' }).collect()
+}
+
+pub fn is_action_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || matches!(character, '_' | '.' | '-')
+}
+
+pub fn is_action_name(name: &str) -> bool {
+    (1..=MAX_ACTION_NAME).contains(&name.len()) && name.chars().all(is_action_character)
+}
+
+/// Lower-case letters and digits, with `-` between them.
+pub fn is_dns_part(text: &str) -> bool {
+    !text.is_empty()
+        && !text.starts_with('-')
+        && !text.ends_with('-')
+        && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+}
+
+pub fn is_label(text: &str) -> bool {
+    text.len() <= MAX_LABEL && is_dns_part(text)
+}
+
+pub fn is_session_ref(text: &str) -> bool {
+    text.split_once('/').is_some_and(|(namespace, name)| is_label(namespace) && is_label(name))
+}
+
+pub fn is_artifact_id(text: &str) -> bool {
+    let is_digit = |byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f');
+    text.strip_prefix("artifact-").is_some_and(|id| id.len() == 16 && id.bytes().all(is_digit))
+}
+
+/// RFC 3339, less what the platform's parser refuses: another separator, `z` and a leap second.
+pub fn is_timestamp(text: &str) -> bool {
+    text.get(10..11) == Some("T")
+        && text.get(17..19) != Some("60")
+        && !text.ends_with('z')
+        && OffsetDateTime::parse(text, &Rfc3339).is_ok()
+}
+
+pub fn is_date_or_timestamp(text: &str) -> bool {
+    is_timestamp(text) || (text.len() == 10 && is_timestamp(&format!("{text}T00:00:00Z")))
+}
+
+pub fn is_longer_than(text: &str, limit: usize) -> bool {
+    text.len() > limit && text.chars().count() > limit
+}
+
+pub fn has_line_break(text: &str) -> bool {
+    text.contains(['\r', '\n'])
+}
+
+/// What is wrong with a binding's `select`, if anything.
+pub fn selector_fault(selector: &str) -> Option<String> {
+    if selector.is_empty() {
+        return None;
+    }
+    if selector.len() > MAX_SELECTOR_BYTES {
+        return Some(format!("is {} bytes long, over the limit of {MAX_SELECTOR_BYTES}", selector.len()));
+    }
+    let mut segments = 0;
+    for segment in selector.split('.') {
+        segments += 1;
+        let key = segment.strip_suffix("[]").unwrap_or(segment);
+        if key.is_empty() {
+            return Some("has a segment with no key".into());
+        }
+        if key.contains(['[', ']']) {
+            return Some("has brackets other than one \"[]\" after a key".into());
+        }
+    }
+    (segments > MAX_SELECTOR_SEGMENTS)
+        .then(|| format!("has {segments} segments, over the limit of {MAX_SELECTOR_SEGMENTS}"))
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Braces<'a> {
+    /// `{name}`
+    Placeholder(&'a str),
+    /// `{{name}}`, which is plain text.
+    Doubled(&'a str),
+}
+
+/// Scans from each `{` to the next `}`, as the platform does.
+pub fn prompt_braces(prompt: &str) -> impl Iterator<Item = Braces<'_>> {
+    let is_name = |text: &str| !text.is_empty() && !text.contains('{');
+    let mut rest = prompt;
+    std::iter::from_fn(move || {
+        loop {
+            let (inside, after) = rest.split_once('{')?.1.split_once('}')?;
+            rest = after;
+            if is_name(inside) {
+                return Some(Braces::Placeholder(inside));
+            }
+            if let Some((_, name)) = inside.rsplit_once('{')
+                && inside.starts_with('{')
+                && is_name(name)
+                && after.starts_with('}')
+            {
+                return Some(Braces::Doubled(name));
+            }
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn timestamps_follow_the_platform() {
+        for good in ["2024-02-29T23:59:59Z", "0000-01-01T00:00:00.1234567890123-23:59"] {
+            assert!(is_timestamp(good), "{good}");
+        }
+        let bad = [
+            "2016-12-31T23:59:60Z",
+            "2026-01-05T08:00:00,5Z",
+            "2026-01-05T08:00:00+24:00",
+            "2026-01-05T08:00:00+00:60",
+        ];
+        for bad in bad {
+            assert!(!is_timestamp(bad), "{bad}");
+        }
+    }
+
+    #[test]
+    fn a_prompt_is_scanned_from_each_brace_to_the_next() {
+        let found: Vec<_> = prompt_braces("} {a} {} {{b}} {c{d} { e } {f").collect();
+        assert_eq!(found, [Braces::Placeholder("a"), Braces::Doubled("b"), Braces::Placeholder(" e ")]);
+    }
+}

@@ -1,0 +1,61 @@
+//! The validator against verdicts measured on the platform.
+
+use agentui_webhook::internals::{breaks_crd_schema, hook_names};
+use agentui_webhook::{Catalog, Severity, validate};
+use serde::Deserialize;
+use serde_json::Value;
+
+#[derive(Deserialize)]
+pub struct Case {
+    pub name: String,
+    pub spec: Value,
+    pub allowed: bool,
+    at: Option<String>,
+    #[serde(default)]
+    schema: bool,
+    #[serde(default)]
+    warns: bool,
+    hooks: Option<Vec<String>>,
+}
+
+/// The cases in the repository, and those in the file that `CONFORMANCE_CASES` names.
+pub fn cases() -> Vec<Case> {
+    let more = std::env::var_os("CONFORMANCE_CASES").map(|path| std::fs::read_to_string(path).unwrap());
+    let lines = include_str!("../fixtures/conformance.jsonl").lines().chain(more.iter().flat_map(|text| text.lines()));
+    lines.map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn every_case_agrees_on_verdict_place_warnings_and_hooks() {
+    let catalog = Catalog::builtin();
+    let cases = cases();
+    for Case { name, spec, allowed, at, schema, warns, hooks } in &cases {
+        let report = validate(spec, &catalog);
+        let context = format!("{name}: {:#?}", report.findings());
+        assert_eq!(report.is_valid(), *allowed, "{context}");
+        assert_eq!(breaks_crd_schema(spec), *schema, "{context}");
+        assert!(!warns || report.count(Severity::Warning) > 0, "{context}");
+        if let Some(at) = at {
+            let errors = report.findings().iter().filter(|finding| finding.severity() == Severity::Error);
+            let mut fields = errors.map(|error| error.field().replace("[\"", ".").replace("\"]", ""));
+            let is_at = |field: String| {
+                field.strip_prefix(at).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+            };
+            assert!(fields.any(is_at), "expected at {at}, {context}");
+        }
+        if let Some(hooks) = hooks {
+            assert_eq!(&hook_names(spec, &catalog), hooks, "{context}");
+        }
+    }
+    println!("{} cases agree", cases.len());
+}
+
+#[test]
+fn a_well_written_use_of_each_component_draws_no_warning() {
+    let catalog = Catalog::builtin();
+    let examples: Vec<_> = cases().into_iter().filter(|case| case.name.starts_with("component/")).collect();
+    assert_eq!(examples.len(), 32);
+    for case in examples {
+        assert_eq!(validate(&case.spec, &catalog).findings(), [], "{}", case.name);
+    }
+}

@@ -1,0 +1,3 @@
+//! Tests that need nothing but Rust.
+
+mod conformance;
