@@ -9,13 +9,21 @@
 //! assert_eq!(report.findings()[0].message(), r#"unknown component "ap:buton"; did you mean "ap:button"?"#);
 //! ```
 
+mod admission;
 mod catalog;
+mod check;
+mod cli;
+mod cluster;
+mod gate;
 #[doc(hidden)]
 pub mod internals;
 mod json;
+mod migrate;
 mod resource;
+mod server;
 mod source;
 mod text;
+mod tls;
 mod validate;
 
 pub use catalog::Catalog;

@@ -9,7 +9,7 @@ mod yaml;
 use std::io::Read;
 use std::ops::Range;
 
-pub use node::{Content, Entry, Node};
+pub use node::{Content, Entry, Node, Reached};
 
 use crate::json::MAX_NESTING;
 

@@ -32,7 +32,7 @@ impl Collector {
         let found = &mut self.found[code.severity() as usize];
         *found += 1;
         if *found > MAX_SHOWN {
-            return self.report.tally(code);
+            return self.report.tally(code, 1);
         }
         let (problem, fix) = word(&mut self.suggester);
         self.report.push(Finding::new(code, at, problem, fix));

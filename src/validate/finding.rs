@@ -82,20 +82,31 @@ impl Report {
         self.counts.iter().map(|(_, count)| count).sum::<usize>() - self.findings.len()
     }
 
+    /// Each code once, joined by commas.
+    pub(crate) fn codes(&self) -> String {
+        self.counts.iter().map(|(code, _)| code.as_str()).collect::<Vec<_>>().join(",")
+    }
+
     pub(crate) fn has(&self, code: Code) -> bool {
         self.counts.iter().any(|(found, _)| *found == code)
     }
 
+    pub(crate) fn absorb(&mut self, other: Report) {
+        other.counts.into_iter().for_each(|(code, count)| self.tally(code, count));
+        self.findings.extend(other.findings);
+        self.findings.sort_by_key(Finding::severity);
+    }
+
     pub(crate) fn push(&mut self, finding: Finding) {
-        self.tally(finding.code);
+        self.tally(finding.code, 1);
         let place = self.findings.partition_point(|kept| kept.severity() <= finding.severity());
         self.findings.insert(place, finding);
     }
 
-    pub(super) fn tally(&mut self, code: Code) {
+    pub(super) fn tally(&mut self, code: Code, more: usize) {
         match self.counts.iter_mut().find(|(found, _)| *found == code) {
-            Some((_, count)) => *count += 1,
-            None => self.counts.push((code, 1)),
+            Some((_, count)) => *count += more,
+            None => self.counts.push((code, more)),
         }
     }
 }

@@ -1,0 +1,221 @@
+//! An AdmissionReview in, an AdmissionReview out. Synchronous, and free of HTTP.
+
+mod defaults;
+mod response;
+mod review;
+mod unchanged;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+pub use defaults::Defaults;
+pub use review::{Operation, Request};
+
+use crate::catalog::Catalog;
+use crate::json::Json;
+use crate::validate::code::{Code, Severity};
+use crate::validate::finding::{Finding, Report};
+use crate::validate::grants::{ObjectName, RequestedTool};
+use crate::validate::path::Path;
+use crate::validate::{Origin, analyze, breaks_crd_schema};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Route {
+    Validate,
+    Mutate,
+}
+
+impl Route {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Route::Validate => "validate",
+            Route::Mutate => "mutate",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Enforcement {
+    /// Deny on errors
+    Enforce,
+    /// Admit everything, with errors as warnings
+    Warn,
+    /// Deny on errors and on warnings
+    Strict,
+}
+
+impl Enforcement {
+    pub fn denies(self, severity: Severity) -> bool {
+        matches!(
+            (self, severity),
+            (Enforcement::Enforce | Enforcement::Strict, Severity::Error) | (Enforcement::Strict, Severity::Warning)
+        )
+    }
+
+    pub fn denies_any(self, report: &Report) -> bool {
+        report.counts.iter().any(|(code, _)| self.denies(code.severity()))
+    }
+}
+
+/// Gives the note on a page's missing grants. It must answer at once.
+pub type GrantNotes = Box<dyn Fn(&ObjectName, &[RequestedTool]) -> Option<Finding> + Send + Sync>;
+
+pub struct Policy {
+    pub catalog: Catalog,
+    pub enforcement: Enforcement,
+    pub defaults: Defaults,
+    pub grant_notes: Option<GrantNotes>,
+}
+
+#[derive(Default)]
+pub struct Decision {
+    pub verdict: Verdict,
+    pub report: Report,
+    patch: json_patch::Patch,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Verdict {
+    #[default]
+    Allowed,
+    /// Allowed whatever its faults, because the update leaves the spec as it is.
+    Unchanged,
+    Denied(Enforcement),
+}
+
+impl Verdict {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Verdict::Allowed | Verdict::Unchanged => "allowed",
+            Verdict::Denied(_) => "denied",
+        }
+    }
+}
+
+impl Policy {
+    /// Answers a review, and shows the decision to `record`. Fails only when no uid can be read.
+    pub fn answer(
+        &self,
+        route: Route,
+        body: &[u8],
+        record: impl FnOnce(&Request, &Decision),
+    ) -> Result<Vec<u8>, String> {
+        let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(body);
+        let request = Request::read(&text)?;
+        let decision = catch_unwind(AssertUnwindSafe(|| self.decide(route, &request))).unwrap_or_else(|_| {
+            let fix = "this is a bug in agentui-webhook, so please report it with the page";
+            let finding =
+                Finding::new(Code::InternalError, &Path::SPEC, "the webhook failed while checking this page", fix);
+            self.unchecked(route, &request, finding)
+        });
+        record(&request, &decision);
+        response::write(&request, &decision).map_err(|error| error.to_string())
+    }
+
+    fn decide(&self, route: Route, request: &Request) -> Decision {
+        if !request.is_page_write {
+            return Decision::default();
+        }
+        let spec = match &request.spec {
+            Ok(spec) => spec.root(),
+            Err(cause) => {
+                let problem = format!("the page could not be read: {cause}");
+                let finding = Finding::new(Code::Unreadable, &Path::SPEC, problem, "send it as a JSON object");
+                return self.unchecked(route, request, finding);
+            }
+        };
+        match route {
+            Route::Validate => self.judge(request, self.check(request, spec)),
+            Route::Mutate => self.mutate(request, spec),
+        }
+    }
+
+    fn check(&self, request: &Request, spec: Json) -> Report {
+        let mut analysis = analyze(spec, &self.catalog, Origin::Apiserver);
+        if let Some(grant_notes) = self.grant_notes.as_ref().filter(|_| !analysis.tools.is_empty()) {
+            let page = ObjectName { namespace: request.namespace.to_string(), name: request.name.to_string() };
+            if let Some(note) = grant_notes(&page, &analysis.tools) {
+                analysis.report.push(note);
+            }
+        }
+        analysis.report
+    }
+
+    /// The old object is read only where it could change the verdict.
+    fn judge(&self, request: &Request, report: Report) -> Decision {
+        let verdict = match self.enforcement.denies_any(&report) {
+            false => Verdict::Allowed,
+            true if request.leaves_spec_unchanged() => Verdict::Unchanged,
+            true => Verdict::Denied(self.enforcement),
+        };
+        Decision { verdict, report, ..Decision::default() }
+    }
+
+    fn mutate(&self, request: &Request, spec: Json) -> Decision {
+        // The CRD's schema runs before /validate, and would answer with a bare regular expression.
+        let must_deny = self.enforcement != Enforcement::Warn && breaks_crd_schema(spec);
+        let patch = self.defaults.patch(&request.name, spec);
+        if (!must_deny && patch.is_empty()) || request.leaves_spec_unchanged() {
+            Decision::default()
+        } else if must_deny {
+            Decision {
+                verdict: Verdict::Denied(self.enforcement),
+                report: self.check(request, spec),
+                ..Decision::default()
+            }
+        } else {
+            Decision { patch, ..Decision::default() }
+        }
+    }
+
+    /// For a page that could not be checked. Denying it is left to /validate.
+    fn unchecked(&self, route: Route, request: &Request, finding: Finding) -> Decision {
+        match route {
+            Route::Validate => self.judge(request, finding.into()),
+            Route::Mutate => Decision::default(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn answer_after_panic(route: Route, enforcement: Enforcement, old_spec: Value) -> Value {
+        let grant_notes: GrantNotes = Box::new(|_, _| panic!("a bug"));
+        let policy = Policy {
+            catalog: Catalog::builtin(),
+            enforcement,
+            defaults: Defaults::default(),
+            grant_notes: Some(grant_notes),
+        };
+        let request =
+            json!({"uid": "u", "operation": "UPDATE", "object": {"spec": spec()}, "oldObject": {"spec": old_spec}});
+        let body = policy.answer(route, json!({"request": request}).to_string().as_bytes(), |_, _| ()).unwrap();
+        let response = serde_json::from_slice::<Value>(&body).unwrap()["response"].take();
+        assert_eq!(response["uid"], "u");
+        response
+    }
+
+    fn spec() -> Value {
+        json!({"tools": ["good", "Bad"], "view": {"component": "ap:text"}})
+    }
+
+    #[test]
+    fn after_a_panic_validate_denies_unless_it_must_admit() {
+        let denial = answer_after_panic(Route::Validate, Enforcement::Enforce, json!({}));
+        assert_eq!(denial["allowed"], false);
+        assert!(denial["status"]["message"].as_str().unwrap().contains("[internal-error]"));
+        assert_eq!(answer_after_panic(Route::Validate, Enforcement::Warn, json!({}))["allowed"], true);
+        assert_eq!(answer_after_panic(Route::Validate, Enforcement::Enforce, spec())["allowed"], true);
+    }
+
+    #[test]
+    fn after_a_panic_mutate_admits_unpatched() {
+        assert_eq!(
+            answer_after_panic(Route::Mutate, Enforcement::Enforce, json!({})),
+            json!({"uid": "u", "allowed": true})
+        );
+    }
+}

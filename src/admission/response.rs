@@ -1,0 +1,152 @@
+//! Writes a decision in the shape that kubectl and Helm print well.
+
+use base64::Engine;
+use kube::core::response::{Status, StatusCause, StatusDetails};
+use serde::Serialize;
+
+use super::{Decision, Enforcement, Request, Verdict};
+use crate::resource::{GROUP, PAGE_KIND};
+use crate::text::{counted, escaped, quoted_up_to};
+use crate::validate::code::Severity;
+use crate::validate::collector::MAX_SHOWN;
+use crate::validate::finding::{Finding, Report};
+
+/// Past 4,096 characters in all, the apiserver cuts every warning short. The rest is for the two
+/// closing lines.
+const WARNING_BYTES: usize = 4096 - 256;
+
+/// Each cause is sent twice, so this keeps a response under 64 KiB.
+const CAUSE_BYTES: usize = 24 * 1024;
+
+const MAX_OBJECT_NAME: usize = 253;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Review<'a> {
+    api_version: &'static str,
+    kind: &'static str,
+    response: Response<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Response<'a> {
+    uid: &'a str,
+    allowed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<Status>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch_type: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    audit_annotations: Option<AuditAnnotations>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+struct AuditAnnotations {
+    finding_codes: String,
+}
+
+pub fn write(request: &Request, Decision { verdict, report, patch }: &Decision) -> serde_json::Result<Vec<u8>> {
+    let denied_under = match verdict {
+        Verdict::Denied(enforcement) => Some(*enforcement),
+        Verdict::Allowed | Verdict::Unchanged => None,
+    };
+    let patch = match patch.is_empty() {
+        true => None,
+        false => Some(base64::prelude::BASE64_STANDARD.encode(serde_json::to_vec(patch)?)),
+    };
+    let response = Response {
+        uid: &request.uid,
+        allowed: denied_under.is_none(),
+        status: denied_under.map(|enforcement| denial(&request.name, report, enforcement)),
+        patch_type: patch.is_some().then_some("JSONPatch"),
+        patch,
+        warnings: warnings(report, *verdict, denied_under.unwrap_or(Enforcement::Warn)),
+        audit_annotations: (!report.counts.is_empty()).then(|| AuditAnnotations { finding_codes: report.codes() }),
+    };
+    let mut body = Vec::with_capacity(512);
+    serde_json::to_writer(
+        &mut body,
+        &Review { api_version: "admission.k8s.io/v1", kind: "AdmissionReview", response },
+    )?;
+    Ok(body)
+}
+
+/// kubectl prints only the causes, and Helm only the message, so both hold every finding.
+fn denial(name: &str, report: &Report, enforcement: Enforcement) -> Status {
+    let mut budget = CAUSE_BYTES;
+    let (shown, more) = select(report, |severity| enforcement.denies(severity), &mut budget);
+    let mut message = format!("{PAGE_KIND} {} is invalid:", quoted_up_to(name, MAX_OBJECT_NAME));
+    let mut causes = Vec::new();
+    for Line { text, field_length } in shown.into_iter().chain(more.map(|count| Line::of(&Finding::more(count)))) {
+        message.extend(["\n* ", &text]);
+        let (field, rest) = text.split_at_checked(field_length).unwrap_or_default();
+        let message = rest.trim_start_matches(": ").to_owned();
+        causes.push(StatusCause { reason: "FieldValueInvalid".into(), field: field.to_owned(), message });
+    }
+    Status::failure(&message, "Invalid").with_code(422).with_details(StatusDetails {
+        name: escaped(name, MAX_OBJECT_NAME).to_string(),
+        group: GROUP.into(),
+        kind: PAGE_KIND.into(),
+        uid: String::new(),
+        retry_after_seconds: 0,
+        causes,
+    })
+}
+
+/// Whatever is not a cause of a denial under `enforcement`.
+fn warnings(report: &Report, verdict: Verdict, enforcement: Enforcement) -> Vec<String> {
+    let mut budget = WARNING_BYTES;
+    // Notes take their room first, since nothing else would ever show them.
+    let (notes, _) = select(report, |severity| severity == Severity::Note, &mut budget);
+    let (faults, more) =
+        select(report, |severity| severity != Severity::Note && !enforcement.denies(severity), &mut budget);
+    let mut lines: Vec<_> = faults.into_iter().chain(notes).map(|line| line.text).collect();
+    lines.extend(more.map(|count| Finding::more(count).to_string()));
+    let reason = match verdict {
+        Verdict::Allowed => "the webhook only warns for now",
+        Verdict::Unchanged => "its spec is unchanged",
+        Verdict::Denied(_) => return lines,
+    };
+    let errors = report.count(Severity::Error);
+    lines.extend(
+        (errors > 0).then(|| format!("this page has {}, and is admitted because {reason}", counted(errors, "error"))),
+    );
+    lines
+}
+
+/// A finding as text, which starts with its field.
+struct Line {
+    text: String,
+    field_length: usize,
+}
+
+impl Line {
+    fn of(finding: &Finding) -> Line {
+        let mut text = finding.field();
+        let field_length = text.len();
+        text.extend([": ", &finding.problem, "; ", &finding.fix, " [", finding.code(), "]"]);
+        Line { text, field_length }
+    }
+}
+
+/// The wanted findings that fit, and how many do not.
+fn select(report: &Report, wanted: impl Fn(Severity) -> bool, budget: &mut usize) -> (Vec<Line>, Option<usize>) {
+    let mut lines = Vec::new();
+    for finding in report.findings().iter().filter(|finding| wanted(finding.severity())).take(MAX_SHOWN) {
+        let line = Line::of(finding);
+        let escapes = line.text.bytes().filter(|byte| matches!(byte, b'"' | b'\\')).count();
+        if let Some(left) = budget.checked_sub(line.text.len() + escapes) {
+            *budget = left;
+            lines.push(line);
+        }
+    }
+    let total: usize = report.counts.iter().filter(|(code, _)| wanted(code.severity())).map(|(_, count)| count).sum();
+    let more = total.saturating_sub(lines.len());
+    (lines, (more > 0).then_some(more))
+}

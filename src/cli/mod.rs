@@ -1,0 +1,67 @@
+//! The `agentui` command, with one file for each subcommand.
+
+mod catalog;
+mod check;
+mod daemon;
+mod gate;
+mod input;
+mod migrate;
+mod observe;
+mod output;
+mod serve;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use input::CatalogArgs;
+use output::Reported;
+
+/// A page was denied.
+const DENIED: u8 = 1;
+
+/// The command could not do its work. clap exits with this too.
+const FAILED: u8 = 2;
+
+/// Checks AgentUI pages: at admission, in files and on an agent's event stream
+#[derive(Parser)]
+#[command(name = "agentui", version, propagate_version = true, max_term_width = 110)]
+enum Command {
+    /// Run the admission webhook
+    Serve(Box<serve::Args>),
+    /// Check manifests as the webhook would
+    Check(check::Args),
+    /// List the components, or one component's props
+    Catalog(catalog::Args),
+    /// Print a JSON Schema of the manifest, for editors
+    Schema(CatalogArgs),
+    /// Print a manifest with legacy slots rewritten as a view
+    Migrate(migrate::Args),
+    /// Filter an agent's event stream from standard input to standard output
+    Gate(gate::Args),
+    /// Write AgentUI status, where no platform controller does
+    Observe(observe::Args),
+}
+
+pub fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Serve(args) => serve::run(*args),
+        Command::Check(args) => check::run(args),
+        Command::Catalog(args) => catalog::list(args),
+        Command::Schema(args) => catalog::schema(args),
+        Command::Migrate(args) => migrate::run(args),
+        Command::Gate(args) => gate::run(args),
+        Command::Observe(args) => observe::run(args),
+    };
+    result.unwrap_or_else(|error| {
+        // A reader such as `head` has seen enough.
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        let _ = match error.downcast_ref::<Reported>() {
+            Some(Reported(text)) => writeln!(anstream::stderr(), "{text}"),
+            None => writeln!(io::stderr(), "error: {error:#}"),
+        };
+        ExitCode::from(FAILED)
+    })
+}

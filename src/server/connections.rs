@@ -1,0 +1,150 @@
+//! The accept loop: a task for each connection, a bound on their number, and a drain at the end.
+
+use std::collections::HashMap;
+use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use axum::Router;
+use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::task::{AbortHandle, Id, JoinSet};
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use crate::tls::Tls;
+
+/// An apiserver has at most 600 requests of all kinds in flight by default.
+const MAX_CONNECTIONS: usize = 512;
+
+/// At the bound, a connection that has started no request for this long makes room for a new one.
+const EVICTABLE_AFTER: Duration = Duration::from_secs(1);
+
+/// Longer than the apiserver's 90 s, so that we never close a connection as it is being reused.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(100);
+
+/// Outlasts a body's own timeout.
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(15);
+
+const READ_BUFFER: usize = 32 * 1024;
+const RETRY: Duration = Duration::from_millis(20);
+
+/// Serves until `stop`, then finishes the requests in flight.
+pub async fn serve(listener: TcpListener, tls: Option<Arc<Tls>>, router: Router, stop: CancellationToken) {
+    let mut open = Open { tasks: JoinSet::new(), activity: HashMap::new(), epoch: Instant::now() };
+    let accept = async {
+        loop {
+            match listener.accept().await {
+                Ok((stream, _)) => {
+                    open.make_room().await;
+                    let activity = Arc::new(Activity { epoch: open.epoch, millis: AtomicU64::new(0) });
+                    activity.touch();
+                    let connection =
+                        Connection { router: router.clone(), stop: stop.child_token(), activity: activity.clone() };
+                    let task = open.tasks.spawn(connection.run(stream, tls.clone()));
+                    open.activity.insert(task.id(), (task, activity));
+                }
+                Err(error) => {
+                    tracing::warn!(%error, "cannot accept a connection");
+                    sleep(EVICTABLE_AFTER).await;
+                }
+            }
+        }
+    };
+    stop.run_until_cancelled(accept).await;
+    drop(listener);
+    if timeout(DRAIN_TIMEOUT, async { while open.tasks.join_next().await.is_some() {} }).await.is_err() {
+        tracing::warn!(connections = open.tasks.len(), "closing connections that did not finish");
+    }
+}
+
+/// When a connection was opened or last started a request.
+struct Activity {
+    epoch: Instant,
+    millis: AtomicU64,
+}
+
+impl Activity {
+    fn touch(&self) {
+        self.millis.store(self.epoch.elapsed().as_millis() as u64, Ordering::Relaxed);
+    }
+
+    fn last(&self) -> Instant {
+        self.epoch + Duration::from_millis(self.millis.load(Ordering::Relaxed))
+    }
+}
+
+struct Open {
+    tasks: JoinSet<()>,
+    activity: HashMap<Id, (AbortHandle, Arc<Activity>)>,
+    epoch: Instant,
+}
+
+impl Open {
+    /// Closes the longest-silent connection if need be, so that stalled clients lock nobody out.
+    async fn make_room(&mut self) {
+        loop {
+            while let Some(ended) = self.tasks.try_join_next_with_id() {
+                self.activity.remove(&ended.map_or_else(|error| error.id(), |(id, ())| id));
+            }
+            if self.activity.len() < MAX_CONNECTIONS {
+                return;
+            }
+            let quietest = self.activity.values().min_by_key(|(_, activity)| activity.last());
+            if let Some((task, _)) = quietest.filter(|(_, activity)| activity.last().elapsed() >= EVICTABLE_AFTER) {
+                task.abort();
+                self.activity.remove(&task.id());
+                return;
+            }
+            sleep(RETRY).await;
+        }
+    }
+}
+
+struct Connection {
+    router: Router,
+    stop: CancellationToken,
+    activity: Arc<Activity>,
+}
+
+impl Connection {
+    async fn run(self, stream: TcpStream, tls: Option<Arc<Tls>>) {
+        // Failing means that the peer has gone, which the first read will show.
+        let _ = stream.set_nodelay(true);
+        match tls {
+            None => self.speak_http(stream).await,
+            Some(tls) => {
+                if let Some(Some(stream)) = self.stop.run_until_cancelled(tls.accept(stream)).await {
+                    self.speak_http(stream).await;
+                }
+            }
+        }
+    }
+
+    async fn speak_http(self, stream: impl AsyncRead + AsyncWrite + Unpin) {
+        let router = TowerToHyperService::new(self.router);
+        let service = service_fn(|request| {
+            self.activity.touch();
+            router.call(request)
+        });
+        let mut builder = http1::Builder::new();
+        builder.timer(TokioTimer::new()).header_read_timeout(IDLE_TIMEOUT).max_buf_size(READ_BUFFER);
+        let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service));
+        let result = tokio::select! {
+            biased;
+            result = connection.as_mut() => result,
+            () = self.stop.cancelled() => {
+                connection.as_mut().graceful_shutdown();
+                connection.await
+            }
+        };
+        if let Err(error) = result {
+            tracing::debug!(%error, "connection ended");
+        }
+    }
+}

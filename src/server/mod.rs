@@ -1,0 +1,9 @@
+//! HTTP and TLS around the admission logic.
+
+pub mod admin;
+mod body;
+pub mod connections;
+pub mod lifecycle;
+pub mod listen;
+pub mod metrics;
+pub mod reviews;

@@ -1,0 +1,99 @@
+//! The routes /validate and /mutate.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use axum::Router;
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::post;
+use tokio::sync::Semaphore;
+
+use super::body::{Bodies, Refusal};
+use super::lifecycle::Lifecycle;
+use super::metrics::ReviewMetrics;
+use crate::admission::{Policy, Route};
+use crate::text::escaped;
+
+/// A larger review could take more than a few milliseconds, so it leaves the async threads.
+const INLINE_BYTES: usize = 192 * 1024;
+
+/// No name or uid that the apiserver sends is longer.
+const LOGGED_CHARACTERS: usize = 253;
+
+pub struct Reviews {
+    policy: Policy,
+    bodies: Bodies,
+    /// Large reviews are checked one at a time, which bounds their memory and leaves CPU for the rest.
+    large_turn: Semaphore,
+    metrics: ReviewMetrics,
+    lifecycle: Arc<Lifecycle>,
+}
+
+impl Reviews {
+    pub fn new(policy: Policy, max_body: usize, metrics: ReviewMetrics, lifecycle: Arc<Lifecycle>) -> Self {
+        Reviews { policy, bodies: Bodies::new(max_body), large_turn: Semaphore::new(1), metrics, lifecycle }
+    }
+
+    pub fn router(self) -> Router {
+        let route = |route| post(move |State(reviews): State<Arc<Reviews>>, body: Body| reviews.handle(route, body));
+        Router::new()
+            .route("/validate", route(Route::Validate))
+            .route("/mutate", route(Route::Mutate))
+            .with_state(Arc::new(self))
+    }
+
+    async fn handle(self: Arc<Self>, route: Route, body: Body) -> Response {
+        let start = Instant::now();
+        let mut response = match self.review(route, body).await {
+            Ok(answer) => {
+                self.metrics.observe_duration(route, start.elapsed());
+                json_response(answer)
+            }
+            Err((status, cause)) => {
+                self.metrics.count_refusal(status);
+                tracing::warn!(route = route.as_str(), status = status.as_u16(), "request refused");
+                (status, cause + "\n").into_response()
+            }
+        };
+        // Moves the apiserver off its kept-alive connections while we can still answer.
+        if self.lifecycle.is_draining() {
+            response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+        }
+        response
+    }
+
+    async fn review(self: &Arc<Self>, route: Route, body: Body) -> Result<Vec<u8>, Refusal> {
+        let received = self.bodies.read(body).await?;
+        if received.bytes.len() <= INLINE_BYTES {
+            return self.answer(route, &received.bytes);
+        }
+        let _turn = self.large_turn.acquire().await;
+        tokio::task::block_in_place(|| self.answer(route, &received.bytes))
+    }
+
+    fn answer(&self, route: Route, body: &[u8]) -> Result<Vec<u8>, Refusal> {
+        let answer = self.policy.answer(route, body, |request, decision| {
+            self.metrics.count_review(route, request.operation, decision);
+            tracing::info!(
+                route = %route.as_str(),
+                uid = %escaped(&request.uid, LOGGED_CHARACTERS),
+                namespace = %escaped(&request.namespace, LOGGED_CHARACTERS),
+                name = %escaped(&request.name, LOGGED_CHARACTERS),
+                operation = %request.operation.as_str(),
+                verdict = %decision.verdict.as_str(),
+                codes = %decision.report.codes(),
+                "review"
+            );
+        });
+        answer.map_err(|cause| (StatusCode::BAD_REQUEST, cause))
+    }
+}
+
+fn json_response(body: Vec<u8>) -> Response {
+    let mut response = Response::new(Body::from(body));
+    response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    response
+}

@@ -1,0 +1,68 @@
+//! Certificates from files, followed as they change.
+//!
+//! The files' contents are polled. That sees every way of replacing them, the kubelet's swap of
+//! a symlink included.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use rustls::RootCertStore;
+use rustls::server::WebPkiClientVerifier;
+use time::OffsetDateTime;
+
+use super::identity::{Identity, Pem, certificates};
+use super::{Tls, provider};
+
+const POLL: Duration = Duration::from_secs(1);
+
+pub fn follow_pair(tls: Arc<Tls>, chain: PathBuf, key: PathBuf) -> Result<()> {
+    follow(tls, [chain, key], |tls, [chain, key]| {
+        let identity = Identity::from_pem(chain, key)?;
+        let end = identity.validity.end;
+        ensure!(end > OffsetDateTime::now_utc(), "the certificate in {} expired on {}", chain.name, end.date());
+        tls.serve(identity)
+    })
+}
+
+pub fn follow_client_ca(tls: Arc<Tls>, bundle: PathBuf) -> Result<()> {
+    follow(tls, [bundle], |tls, [bundle]| {
+        let mut roots = RootCertStore::empty();
+        for certificate in certificates(bundle)? {
+            roots.add(certificate).with_context(|| format!("{} holds an unusable CA", bundle.name))?;
+        }
+        tls.require_clients(WebPkiClientVerifier::builder_with_provider(roots.into(), provider()).build()?)
+    })
+}
+
+/// Loads the files now, and again after each change. A later failure leaves the last good state.
+fn follow<const N: usize>(tls: Arc<Tls>, paths: [PathBuf; N], load: fn(&Tls, [Pem; N]) -> Result<()>) -> Result<()> {
+    let names = paths.each_ref().map(|path| path.display().to_string());
+    let read = move || paths.each_ref().map(|path| std::fs::read(path).map_err(|error| error.to_string()));
+    let load = move |tls: &Tls, contents: &[Result<Vec<u8>, String>; N]| {
+        let mut files = names.each_ref().map(|name| Pem { name, bytes: &[] });
+        for (file, content) in files.iter_mut().zip(contents) {
+            file.bytes = content.as_ref().map_err(|error| anyhow::anyhow!("cannot read {}: {error}", file.name))?;
+        }
+        load(tls, files)
+    };
+
+    let mut seen = read();
+    load(&tls, &seen)?;
+    // A thread, because a read from a volume can block.
+    std::thread::Builder::new().name("tls-files".into()).spawn(move || {
+        loop {
+            std::thread::sleep(POLL);
+            let contents = read();
+            if contents != seen
+                && let Err(error) = load(&tls, &contents)
+            {
+                tls.metrics.reload_failures.inc();
+                tracing::error!(error = format!("{error:#}"), "cannot reload; keeping the last good certificate");
+            }
+            seen = contents;
+        }
+    })?;
+    Ok(())
+}
