@@ -1,0 +1,93 @@
+{{- $name := include "agentui.name" . }}
+{{- $hasTlsFiles := ne .Values.tls.mode "self" }}
+{{- $hasConfig := or .Values.catalog .Values.tls.clientCA }}
+{{- if eq (int .Values.ports.webhook) (int .Values.ports.admin) }}
+{{- fail "ports.webhook and ports.admin must differ" }}
+{{- end }}
+{{- if and .Values.hostNetwork (has 10250 (list (int .Values.ports.webhook) (int .Values.ports.admin))) }}
+{{- fail "with hostNetwork, port 10250 belongs to the kubelet; choose another in ports" }}
+{{- end }}
+apiVersion: apps/v1
+kind: Deployment
+metadata: {{- include "agentui.metadata" (list . "") | nindent 2 }}
+spec:
+  replicas: {{ .Values.replicaCount }}
+  strategy:
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+  selector:
+    matchLabels: {{- include "agentui.webhookSelector" . | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- merge (include "agentui.webhookSelector" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+      annotations: {{- include "agentui.podAnnotations" . | nindent 8 }}
+    spec:
+      {{- include "agentui.podSpec" . | nindent 6 }}
+      serviceAccountName: {{ $name }}
+      automountServiceAccountToken: {{ or .Values.grants.enabled (not $hasTlsFiles) }}
+      # The delay, then at most 15 s for what is in flight.
+      terminationGracePeriodSeconds: {{ add .Values.shutdownDelaySeconds 25 }}
+      {{- if .Values.hostNetwork }}
+      hostNetwork: true
+      dnsPolicy: ClusterFirstWithHostNet
+      {{- end }}
+      topologySpreadConstraints:
+        {{- with .Values.topologySpreadConstraints }}
+        {{- toYaml . | nindent 8 }}
+        {{- else }}
+        {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
+        - topologyKey: {{ . }}
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {{- include "agentui.webhookSelector" $ | nindent 14 }}
+        {{- end }}
+        {{- end }}
+      containers:
+        - name: webhook
+          {{- include "agentui.container" . | nindent 10 }}
+          args:
+            - serve
+            - --listen=:{{ .Values.ports.webhook }}
+            {{- include "agentui.sharedArgs" . | nindent 12 }}
+            - --enforcement={{ .Values.enforcement }}
+            - --defaults={{ join "," .Values.defaults | default "none" }}
+            - --shutdown-delay={{ .Values.shutdownDelaySeconds }}s
+            {{- if .Values.grants.enabled }}
+            - --grants
+            {{- end }}
+            {{- if $hasTlsFiles }}
+            - --tls-cert=/etc/agentui/tls/tls.crt
+            - --tls-key=/etc/agentui/tls/tls.key
+            {{- else }}
+            - --tls-secret={{ include "agentui.tlsSecret" . }}
+            - --namespace={{ .Release.Namespace }}
+            - --service={{ $name }}
+            - --webhook-configuration={{ $name }}
+            - --leaf-lifetime={{ .Values.tls.leafLifetime }}
+            - --ca-lifetime={{ .Values.tls.caLifetime }}
+            {{- end }}
+            {{- if .Values.tls.clientCA }}
+            - --client-ca=/etc/agentui/config/client-ca.crt
+            {{- end }}
+          ports:
+            - {name: webhook, containerPort: {{ .Values.ports.webhook }}}
+            - {name: admin, containerPort: {{ .Values.ports.admin }}}
+          resources: {{- toYaml .Values.resources | nindent 12 }}
+          {{- if or $hasTlsFiles $hasConfig }}
+          volumeMounts:
+            {{- if $hasTlsFiles }}
+            - {name: tls, mountPath: /etc/agentui/tls, readOnly: true}
+            {{- end }}
+            {{- if $hasConfig }}
+            - {name: config, mountPath: /etc/agentui/config, readOnly: true}
+            {{- end }}
+      volumes:
+        {{- if $hasTlsFiles }}
+        - name: tls
+          secret: {secretName: {{ include "agentui.tlsSecret" . | quote }}}
+        {{- end }}
+        {{- if $hasConfig }}
+        - name: config
+          configMap: {name: {{ $name }}}
+        {{- end }}
+          {{- end }}

@@ -1,0 +1,51 @@
+{{- if .Values.observer.enabled }}
+apiVersion: v1
+kind: ServiceAccount
+metadata: {{- include "agentui.metadata" (list . "-observer") | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {{- include "agentui.clusterMetadata" (list . "-observer") | nindent 2 }}
+rules:
+  - apiGroups: [agentprimitives.authzed.com]
+    resources: [agentuis, agentclasses]
+    verbs: [list, watch]
+  - apiGroups: [agentprimitives.authzed.com]
+    resources: [agentuis/status]
+    verbs: [patch]
+---
+{{ include "agentui.binding" (list . "ClusterRole" "-observer") }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {{- include "agentui.metadata" (list . "-observer") | nindent 2 }}
+spec:
+  replicas: 1
+  # Two with different catalogs would overwrite each other's status.
+  strategy: {type: Recreate}
+  selector:
+    matchLabels: {{- include "agentui.observerSelector" . | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- merge (include "agentui.observerSelector" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+      annotations: {{- include "agentui.podAnnotations" . | nindent 8 }}
+    spec:
+      {{- include "agentui.podSpec" . | nindent 6 }}
+      serviceAccountName: {{ include "agentui.name" . }}-observer
+      containers:
+        - name: observer
+          {{- include "agentui.container" . | nindent 10 }}
+          args:
+            - observe
+            {{- include "agentui.sharedArgs" . | nindent 12 }}
+          ports:
+            - {name: admin, containerPort: {{ .Values.ports.admin }}}
+          resources: {{- toYaml .Values.observer.resources | nindent 12 }}
+          {{- if .Values.catalog }}
+          volumeMounts:
+            - {name: config, mountPath: /etc/agentui/config, readOnly: true}
+      volumes:
+        - name: config
+          configMap: {name: {{ include "agentui.name" . }}}
+          {{- end }}
+{{- end }}

@@ -1,0 +1,50 @@
+{{- $name := include "agentui.name" . }}
+{{- range $kind, $route := dict "Mutating" "mutate" "Validating" "validate" }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: {{ $kind }}WebhookConfiguration
+metadata:
+  {{- include "agentui.clusterMetadata" (list $ "") | nindent 2 }}
+  annotations:
+    # After a switch from self mode, this stops the old replicas from writing their CA back.
+    agentui-webhook/tls-mode: {{ $.Values.tls.mode }}
+    {{- if eq $.Values.tls.mode "cert-manager" }}
+    cert-manager.io/inject-ca-from: {{ $.Release.Namespace }}/{{ $name }}
+    {{- end }}
+webhooks:
+  - name: {{ $route }}.agentuis.agentprimitives.authzed.com
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    # Defaults are a convenience, so only the validating webhook may block a write.
+    failurePolicy: {{ ternary "Ignore" (include "agentui.failurePolicy" $) (eq $route "mutate") }}
+    timeoutSeconds: {{ $.Values.timeoutSeconds }}
+    clientConfig:
+      service:
+        name: {{ $name }}
+        namespace: {{ $.Release.Namespace | quote }}
+        port: {{ $.Values.service.port }}
+        path: /{{ $route }}
+      {{- /* In the other modes it is written at run time, and survives upgrades only if absent here. */}}
+      {{- if eq $.Values.tls.mode "secret" }}
+      caBundle: {{ required "tls.mode=secret needs tls.caBundle; pass it with --set-file tls.caBundle=ca.crt" $.Values.tls.caBundle | b64enc }}
+      {{- end }}
+    rules:
+      - apiGroups: [agentprimitives.authzed.com]
+        apiVersions: [v1alpha1]
+        resources: [agentuis]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+    {{- with $.Values.namespaceSelector }}
+    namespaceSelector: {{- toYaml . | nindent 6 }}
+    {{- end }}
+    {{- with $.Values.objectSelector }}
+    objectSelector: {{- toYaml . | nindent 6 }}
+    {{- end }}
+    matchConditions:
+      # Lets finalizers be removed while the webhook is down, but no edit of the spec.
+      - name: not-only-finishing-a-deletion
+        expression: "!(oldObject != null && has(object.metadata.deletionTimestamp) && object.?spec == oldObject.?spec)"
+      {{- with $.Values.matchConditions }}
+      {{- toYaml . | nindent 6 }}
+      {{- end }}
+{{- end }}
