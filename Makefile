@@ -1,0 +1,34 @@
+# K8S_VERSION=1.30 and HELM_VERSION=3.19.0 choose versions. KEEP=1 leaves the demo's cluster up.
+export K8S_VERSION HELM_VERSION KEEP
+
+.PHONY: demo test test-cluster lint tools bench soak fuzz
+
+demo:
+	cargo build --locked
+	@cargo run --locked --quiet --example demo
+
+test: tools
+	cargo test --locked -- --include-ignored
+
+test-cluster: tools
+	cargo test --locked --test cluster -- --include-ignored
+
+lint:
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- --deny warnings
+	helm=$$(cargo run --locked --quiet --example tools) && \
+		"$$helm" lint --strict charts/agentui-webhook --set image.repository=agentui-webhook
+
+tools:
+	cargo run --locked --example tools > /dev/null
+
+# ONLY=cpu, growth, check, cluster or observer runs one part.
+bench:
+	cargo bench --locked --bench bench -- $(ONLY)
+
+soak:
+	cargo bench --locked --bench soak
+
+FUZZ_SECONDS ?= 300
+fuzz:
+	fuzz/run $(FUZZ_SECONDS)

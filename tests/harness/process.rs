@@ -1,0 +1,158 @@
+//! Child processes: run to their end, or kept until they are dropped.
+
+use std::ffi::OsStr;
+use std::io::{Seek, Write};
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus};
+
+use rustix::process::{Pid, Signal, kill_process};
+use tempfile::NamedTempFile;
+
+use super::http::Client;
+use super::{wait_for, wait_until};
+
+/// A command that inherits only PATH, so that no proxy, kubeconfig or AGENTUI_ variable reaches it.
+pub fn command(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    command
+        .env_clear()
+        .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
+        .current_dir(env!("CARGO_MANIFEST_DIR"));
+    command
+}
+
+pub fn agentui() -> Command {
+    // Cargo names the binary for tests and benchmarks. An example lies one folder below it.
+    let beside_examples = || std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("agentui");
+    command(option_env!("CARGO_BIN_EXE_agentui").map_or_else(beside_examples, PathBuf::from))
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Outcome {
+    /// Standard output, of a command that must have succeeded.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.code, Some(0), "{}{}", self.stdout, self.stderr);
+        self.stdout
+    }
+
+    /// Standard error, of a command that must have failed.
+    #[track_caller]
+    pub fn failed(self) -> String {
+        assert_ne!(self.code, Some(0), "{}{}", self.stdout, self.stderr);
+        self.stderr
+    }
+
+    pub fn succeeded(&self) -> bool {
+        self.code == Some(0)
+    }
+}
+
+pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Outcome {
+    let mut stdin = tempfile::tempfile().unwrap();
+    stdin.write_all(input.as_ref()).and_then(|()| stdin.rewind()).unwrap();
+    let output = command.stdin(stdin).output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+    Outcome { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+}
+
+/// A process with its output in a file. It is killed when dropped.
+pub struct Daemon {
+    child: Child,
+    log: NamedTempFile,
+}
+
+impl Daemon {
+    pub fn start(command: &mut Command) -> Daemon {
+        let log = tempfile::Builder::new().append(true).tempfile().unwrap();
+        let [stdout, stderr] = [(); 2].map(|()| log.as_file().try_clone().unwrap());
+        let child = command.stdin(std::process::Stdio::null()).stdout(stdout).stderr(stderr).spawn();
+        Daemon { child: child.unwrap_or_else(|error| panic!("cannot start {command:?}: {error}")), log }
+    }
+
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    pub fn log(&self) -> String {
+        String::from_utf8_lossy(&std::fs::read(self.log.path()).unwrap()).into_owned()
+    }
+
+    #[track_caller]
+    pub fn wait_for_log(&self, text: &str) {
+        wait_until(&format!("{text:?} in the log"), || self.log().contains(text));
+    }
+
+    /// The address under `key` in the line where `agentui` says that it is listening.
+    pub fn listening_on(&mut self, key: &str) -> SocketAddr {
+        wait_for("the process to listen", || {
+            self.assert_running();
+            let log = self.log();
+            let line = log.split_inclusive('\n').find(|line| line.contains("listening") && line.ends_with('\n'))?;
+            line.split_once(key)?.1.trim_start_matches(['"', ':', '=']).split(['"', ' ', '\n']).next()?.parse().ok()
+        })
+    }
+
+    #[track_caller]
+    pub fn assert_running(&mut self) {
+        assert_eq!(self.child.try_wait().unwrap(), None, "the process ended:\n{}", self.log());
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.child), signal).unwrap();
+    }
+
+    pub fn wait(&mut self) -> ExitStatus {
+        wait_for("the process to end", || self.child.try_wait().unwrap())
+    }
+
+    /// A line of /proc/PID/status that is given in kB, such as `VmHWM`, in MiB.
+    pub fn memory(&self, field: &str) -> f64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.id())).unwrap();
+        let line = status.lines().find(|line| line.starts_with(field)).unwrap();
+        line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
+    }
+}
+
+impl Drop for Daemon {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+        if std::thread::panicking() {
+            let log = self.log();
+            let last: Vec<_> = log.lines().rev().take(12).map(|line| &line[..line.floor_char_boundary(300)]).collect();
+            eprintln!("--- last lines of process {}, newest first\n{}", self.id(), last.join("\n"));
+        }
+    }
+}
+
+/// The admin port of an `agentui` process.
+#[derive(Clone, Copy)]
+pub struct Admin(pub SocketAddr);
+
+impl Admin {
+    pub fn status(self, path: &str) -> Option<u16> {
+        Some(Client::plain(self.0).and_then(|mut client| client.send("GET", path, &[], b"")).ok()?.status)
+    }
+
+    pub fn is_ready(self) -> bool {
+        self.status("/readyz") == Some(200)
+    }
+
+    pub fn metrics(self) -> String {
+        Client::plain(self.0).and_then(|mut client| client.send("GET", "/metrics", &[], b"")).unwrap().text()
+    }
+
+    /// The value of one series, or 0 if it has none yet.
+    pub fn metric(self, series: &str) -> f64 {
+        let metrics = self.metrics();
+        metrics.lines().find_map(|line| line.strip_prefix(series)?.strip_prefix(' ')?.parse().ok()).unwrap_or(0.0)
+    }
+}

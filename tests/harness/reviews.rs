@@ -1,0 +1,53 @@
+//! Manifests and AdmissionReviews around a spec.
+
+use serde_json::{Value, json};
+
+pub const GROUP: &str = "agentprimitives.authzed.com";
+pub const API_VERSION: &str = "agentprimitives.authzed.com/v1alpha1";
+pub const UID: &str = "0f7d6c1e-5a42-4b0e-9d3a-7c1b2e8f4a65";
+
+pub fn good_spec() -> Value {
+    json!({"view": {"component": "ap:text", "props": {"text": "Hello"}}})
+}
+
+pub fn bad_spec() -> Value {
+    json!({"view": {"component": "ap:buton"}})
+}
+
+pub fn page(name: &str, spec: &Value) -> Value {
+    json!({"apiVersion": API_VERSION, "kind": "AgentUI", "metadata": {"name": name}, "spec": spec})
+}
+
+pub fn class(name: &str, page: &str, tools: &[&str]) -> Value {
+    let spec = json!({"agentUI": {"ref": page, "grantedTools": tools}});
+    json!({"apiVersion": API_VERSION, "kind": "AgentClass", "metadata": {"name": name}, "spec": spec})
+}
+
+pub fn create(spec: &Value) -> Value {
+    let request = json!({
+        "uid": UID,
+        "kind": {"group": GROUP, "version": "v1alpha1", "kind": "AgentUI"},
+        "name": "desk",
+        "namespace": "support",
+        "operation": "CREATE",
+        "object": page("desk", spec),
+        "oldObject": null,
+    });
+    json!({"kind": "AdmissionReview", "apiVersion": "admission.k8s.io/v1", "request": request})
+}
+
+pub fn update(old: &Value, new: &Value) -> Value {
+    let mut review = create(new);
+    review["request"]["operation"] = "UPDATE".into();
+    review["request"]["oldObject"] = page("desk", old);
+    review
+}
+
+/// As text, with each `"DEEP"` replaced by lists nested `levels` deep, which no `Value` could hold.
+pub fn deepened(value: &Value, levels: usize) -> String {
+    value.to_string().replace("\"DEEP\"", &format!("{}{}", "[".repeat(levels), "]".repeat(levels)))
+}
+
+pub fn deep_spec() -> Value {
+    json!({"view": {"component": "ap:table", "props": {"rows": [{"cell": "DEEP"}]}}})
+}

@@ -1,0 +1,62 @@
+//! `agentui serve` on its own, with certificates from files.
+
+use std::net::SocketAddr;
+use std::path::Path;
+use std::process::Command;
+use std::sync::Arc;
+
+use rustls::ClientConfig;
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::http::{TlsClient, trusting};
+use super::pki::Authority;
+use super::process::{Admin, Daemon, agentui};
+
+pub const HOST: &str = "127.0.0.1";
+pub const ANY_PORT: &str = "127.0.0.1:0";
+
+pub struct Webhook {
+    pub daemon: Daemon,
+    pub address: SocketAddr,
+    pub admin: Admin,
+    pub authority: Authority,
+    pub trust: Arc<ClientConfig>,
+    pub volume: TempDir,
+}
+
+pub fn serve_command(volume: &Path) -> Command {
+    let mut command = agentui();
+    command.args(["serve", "--listen", ANY_PORT, "--admin-listen", ANY_PORT]);
+    command.arg("--tls-cert").arg(volume.join("tls.crt")).arg("--tls-key").arg(volume.join("tls.key"));
+    command
+}
+
+impl Webhook {
+    pub fn start(args: &[&str]) -> Webhook {
+        Webhook::start_with(|command| command.args(args))
+    }
+
+    pub fn start_with(adjust: impl FnOnce(&mut Command) -> &mut Command) -> Webhook {
+        let (authority, volume) = (Authority::new(), TempDir::new().unwrap());
+        authority.leaf(HOST).mount(volume.path());
+        let mut command = serve_command(volume.path());
+        adjust(&mut command);
+        let mut daemon = Daemon::start(&mut command);
+        let (address, admin) = (daemon.listening_on("address"), Admin(daemon.listening_on("admin")));
+        Webhook { daemon, address, admin, trust: trusting(&authority.pem(), None), authority, volume }
+    }
+
+    pub fn connect(&self) -> TlsClient {
+        TlsClient::tls(self.address, HOST, &self.trust).unwrap()
+    }
+
+    /// The `response` of the answer, which must be a review that echoes the uid.
+    #[track_caller]
+    pub fn ask(&self, route: &str, review: impl ToString) -> Value {
+        let mut answer = self.connect().post(&format!("/{route}?timeout=10s"), review.to_string()).unwrap().json();
+        assert_eq!([&answer["apiVersion"], &answer["kind"]], ["admission.k8s.io/v1", "AdmissionReview"]);
+        assert_eq!(answer["response"]["uid"], super::reviews::UID);
+        answer["response"].take()
+    }
+}
