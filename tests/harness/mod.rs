@@ -6,6 +6,7 @@
 #![allow(dead_code)]
 
 pub mod cluster;
+pub mod costly;
 pub mod http;
 pub mod pki;
 pub mod process;

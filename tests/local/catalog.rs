@@ -1,0 +1,140 @@
+//! Users' catalogs, `agentui catalog` and `agentui schema`.
+
+use agentui_webhook::internals::extended_catalog;
+use agentui_webhook::{Catalog, Severity, validate};
+use serde_json::{Value, json};
+
+use crate::conformance::cases;
+use crate::harness::assert_has;
+use crate::harness::process::{agentui, run};
+use crate::harness::reviews::page;
+
+pub const SUPPORT_DESK: &str = "--catalog=examples/catalogs/support-desk.yaml";
+
+fn faults(catalog: &str, view: Value) -> Vec<String> {
+    let report = validate(&json!({"view": view}), &extended_catalog(catalog).unwrap());
+    report
+        .findings()
+        .iter()
+        .map(|finding| format!("{} {}", finding.field().trim_start_matches("spec.view."), finding.code()))
+        .collect()
+}
+
+#[test]
+fn the_support_desk_page_needs_its_catalog() {
+    let check = |flags: &[&str]| {
+        run(agentui().args(["check", "--strict", "examples/support-desk-page.yaml"]).args(flags), "").code
+    };
+    assert_eq!([check(&[SUPPORT_DESK]), check(&[])], [Some(0), Some(1)]);
+}
+
+#[test]
+fn props_of_every_type_are_checked_and_can_be_required() {
+    let catalog = "
+components:
+  ext:shop/card:
+    props:
+      text: {type: string, required: true, bindable: true}
+      count: {type: integer, required: true, min: 0}
+      price: {type: number}
+      gift: {type: boolean, required: true}
+      lines: {type: list, items: {type: object, props: {sku: {type: string, required: true}}}}
+      extra: {type: object}";
+    let node = |props: Value| json!({"component": "ext:shop/card", "props": props});
+    assert!(
+        faults(catalog, node(json!({"text": "", "count": 0, "price": 2, "gift": false, "extra": {"a": [1]}})))
+            .is_empty()
+    );
+    let wrong = node(json!({"count": -1, "price": "free", "gift": null, "lines": [{}], "extra": []}));
+    let expected = [
+        "count invalid-value",
+        "price wrong-type",
+        "lines[0].sku missing-value",
+        "extra wrong-type",
+        "text missing-value",
+        "gift missing-value",
+    ];
+    assert_eq!(faults(catalog, wrong), expected.map(|fault| format!("props.{fault}")));
+
+    let mut bound = node(json!({"count": 1, "gift": true}));
+    bound["bindings"] = json!({"text": {"source": "memory", "ref": "note"}});
+    assert!(faults(catalog, bound).is_empty());
+}
+
+#[test]
+fn a_component_can_be_replaced_or_switched_off() {
+    let catalog = "components: {'ap:raw_html': {enabled: false}, 'ap:text': {props: {size: {type: integer}}}}";
+    assert_eq!(
+        faults(catalog, json!({"component": "ap:text", "props": {"size": 2, "text": "a"}})),
+        ["props.text unknown-prop"]
+    );
+    let hook = json!({"component": "oap:generative", "props": {"name": "a", "allowedComponents": ["ap:raw_html"]}, "children": [{"component": "ap:raw_html"}]});
+    assert_eq!(
+        faults(catalog, hook),
+        ["props.allowedComponents[0] unknown-component", "children[0].component unknown-component"]
+    );
+    assert_has(&run(agentui().args(["catalog", "ap:raw_html", "--catalog=-"]), catalog).failed(), "switched off");
+}
+
+#[test]
+fn a_faulty_catalog_is_refused_with_its_place_and_fix() {
+    let faulty = [
+        "",
+        "version: 2\ncomponents: {}",
+        "componets: {}",
+        "components:\n  ap:stack: {enabled: false}",
+        "components:\n  oap:frame: {}",
+        "components:\n  ap:rawhtml: {enabled: false}",
+        "components:\n  card: {}\n  card: {}",
+        "components:\n  card:\n    props:\n      id: string",
+        "components:\n  card:\n    props:\n      id: {type: text}",
+        "components:\n  card:\n    props:\n      id: {type: string, requried: true}",
+        "components:\n  card:\n    props:\n      y: {type: number}",
+        "components:\n  card:\n    props:\n      id: {type: string, oneOf: [yes, no]}",
+    ];
+    let refusal = |text| {
+        let outcome = run(agentui().args(["schema", "--catalog=-"]), text);
+        assert_eq!((outcome.code, outcome.stdout.as_str()), (Some(2), ""));
+        outcome.stderr
+    };
+    insta::assert_snapshot!(faulty.map(refusal).join("\n"));
+    assert_has(
+        &run(agentui().args(["serve", "--listen=127.0.0.1:0", "--catalog=-"]), faulty[3]).failed(),
+        "<stdin>:2:3",
+    );
+}
+
+#[test]
+fn the_vocabulary_can_be_listed() {
+    let list = |args: &[&str]| run(agentui().arg("catalog").args(args), "");
+    assert_eq!([list(&[]), list(&[SUPPORT_DESK])].map(|outcome| outcome.ok().lines().count()), [32, 34]);
+    assert_has(&list(&["order-card", SUPPORT_DESK]).ok(), "total   number  The amount paid. Must be set.");
+    assert_has(&list(&["table"]).failed(), "did you mean \"ap:table\"?");
+}
+
+#[test]
+fn the_schema_accepts_clean_pages_and_refuses_unknown_components_and_props() {
+    let schema: Value = serde_json::from_str(&run(agentui().args(["schema", SUPPORT_DESK]), "").ok()).unwrap();
+    assert!(jsonschema::meta::is_valid(&schema));
+    let validator = jsonschema::validator_for(&schema).unwrap();
+    let (catalog, mut accepted) = (Catalog::builtin(), 0);
+    for case in
+        cases().iter().filter(|case| case.allowed && validate(&case.spec, &catalog).count(Severity::Warning) == 0)
+    {
+        let manifest = page("desk", &case.spec);
+        assert!(validator.is_valid(&manifest), "{}: {:?}", case.name, validator.validate(&manifest).err());
+        accepted += 1;
+    }
+    assert!(accepted > 100, "{accepted}");
+
+    let accepts =
+        |node: Value| validator.is_valid(&page("desk", &json!({"view": {"component": "ap:card", "children": [node]}})));
+    assert!(accepts(json!({"component": "order-card", "props": {"id": "a", "item": "b", "status": "c", "total": 1}})));
+    let refused = [
+        json!({"component": "ap:buton"}),
+        json!({"component": "ap:text", "props": {"icon": "a"}}),
+        json!({"component": "ap:table", "props": {"columns": [{"width": 1}]}}),
+        json!({"component": "order-card", "props": {"id": "a"}}),
+    ];
+    assert_eq!(refused.map(accepts), [false; 4]);
+}

@@ -1,0 +1,162 @@
+//! `agentui check`
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::harness::process::{Outcome, agentui, run};
+use crate::harness::reviews::{API_VERSION, bad_spec, class, good_spec, page};
+use crate::harness::{assert_has, project_file};
+
+fn check(args: &[&str], input: impl AsRef<[u8]>) -> Outcome {
+    run(agentui().arg("check").args(args), input)
+}
+
+fn findings(args: &[&str], input: impl AsRef<[u8]>) -> Vec<Value> {
+    let outcome = check(&[&["--format=json"], args].concat(), input);
+    serde_json::from_value(serde_json::from_str::<Value>(&outcome.stdout).unwrap()["findings"].take()).unwrap()
+}
+
+fn manifest(view: &str) -> String {
+    format!(
+        "apiVersion: {API_VERSION}\nkind: AgentUI\nmetadata: {{name: desk, namespace: support}}\nspec:\n  view: {view}\n"
+    )
+}
+
+#[test]
+fn diagnostics_show_the_place_the_line_and_the_fix() {
+    let outcome = check(&["examples/bad", "examples/good"], "");
+    assert_eq!(outcome.code, Some(1));
+    insta::assert_snapshot!(outcome.stdout);
+    assert_has(&run(agentui().args(["check", "examples/bad"]).env("CLICOLOR_FORCE", "1"), "").stdout, "\x1b[");
+}
+
+#[test]
+fn json_output_has_every_key() {
+    let expected = json!({
+        "file": "<stdin>", "line": 5, "column": 21, "namespace": "support", "name": "desk", "severity": "error",
+        "code": "unknown-component", "field": "spec.view.component",
+        "message": "unknown component \"ap:buton\"; did you mean \"ap:button\"?",
+    });
+    assert_eq!(findings(&["-"], manifest("{component: ap:buton}")), [expected]);
+    assert_eq!(check(&["--format=json"], manifest("{component: ap:text}")).ok(), "{\"findings\": []}\n");
+}
+
+#[test]
+fn users_text_stays_text_in_annotations_and_on_a_terminal() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a,b:c%.yaml"), manifest(r#"{component: "100%\n::error::forged"}"#)).unwrap();
+    let annotation = run(agentui().current_dir(&folder).args(["check", "--format=github", "."]), "").stdout;
+    let start = r#"::error file=a%2Cb%3Ac%25.yaml,line=5,col=21,title=unknown-component::spec.view.component in support/desk: unknown component "100%25\n"#;
+    assert!(annotation.starts_with(start) && annotation.lines().count() == 1, "{annotation}");
+
+    let raw = page("desk", &json!({"view": {"component": "\u{9b}2J\u{202e}\u{7f}"}})).to_string();
+    let text = run(agentui().arg("check").env("CLICOLOR_FORCE", "1"), raw).stdout;
+    assert!(text.contains("unknown component") && !text.contains(['\u{9b}', '\u{202e}', '\u{7f}']), "{text:?}");
+}
+
+#[test]
+fn strict_denies_on_warnings_but_not_on_notes() {
+    let warning = manifest("{component: ap:button}");
+    assert_eq!([check(&[], &warning).code, check(&["--strict"], &warning).code], [Some(0), Some(1)]);
+    assert_eq!(check(&["--strict", "examples/good"], "").code, Some(0));
+}
+
+#[test]
+fn a_file_as_people_save_it_gives_the_same_findings() {
+    let clean = project_file("examples/bad/desk.yaml");
+    let expected = findings(&[], &clean);
+    assert_eq!(expected.len(), 3);
+    let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        clean.replace('\n', "\r\n"),
+        format!("\u{feff}{clean}"),
+        clean.trim_end().into(),
+        format!("{clean}---\n# end\n---\n"),
+    ];
+    for saved in texts.map(String::into_bytes).into_iter().chain([utf16]) {
+        assert_eq!(findings(&[], saved), expected);
+    }
+    assert_has(&check(&[], [clean.as_bytes(), b"# caf\xe9\n"].concat()).failed(), "line 18 is not UTF-8");
+}
+
+#[test]
+fn lists_streams_and_other_kinds_are_understood() {
+    let (bad, other) = (page("bad", &bad_spec()), json!({"apiVersion": "v1", "kind": "Agent", "spec": bad_spec()}));
+    let list = json!({"apiVersion": "v1", "items": [other, bad, {"kind": "List", "items": [bad]}], "kind": "List"});
+    for input in [
+        format!("{list:#}"),
+        format!("{bad}\n{other}\n{bad}"),
+        format!("# Source: a.yaml\n{bad}\n---\n{other}\n---\n\n---\n{bad}"),
+    ] {
+        assert_has(&check(&[], input).stdout, "2 AgentUIs checked, 2 denied: 2 errors\n");
+    }
+    assert_eq!(check(&[], other.to_string()).ok(), "no AgentUI found in the input\n");
+    assert_has(&check(&["--format=json"], "").stderr, "no AgentUI found");
+}
+
+#[test]
+fn a_near_miss_is_reported() {
+    let good = page("desk", &good_spec()).to_string();
+    let misses = [
+        ("AgentUI", "AgentUi", "kind"),
+        ("AgentUI", "AgnetUI", "kind"),
+        ("v1alpha1", "v1", "apiVersion"),
+        ("authzed.com", "authzed.io", "apiVersion"),
+    ];
+    for (right, wrong, field) in misses {
+        let [finding] = &findings(&[], good.replace(right, wrong))[..] else { panic!("{wrong}") };
+        assert_eq!([&finding["code"], &finding["field"]], ["wrong-kind", field]);
+    }
+    assert_has(&check(&[], format!("[{good}]")).stdout, "bare list");
+}
+
+#[test]
+fn where_yaml_retyped_text_the_fix_quotes_what_was_written() {
+    let message = |view: &str| findings(&[], manifest(view)).remove(0)["message"].as_str().unwrap().to_owned();
+    for (written, read) in [("no", "false"), ("010", "8"), ("1.10", "1.1")] {
+        let fix = format!("quote it: \"{written}\" (without quotes, YAML reads it as {read})");
+        assert_has(&message(&format!("{{component: ap:text, props: {{text: {written}}}}}")), &fix);
+    }
+    let retyped_key = check(&[], manifest("{component: ap:form, props: {fields: [{name: 'on'}], values: {on: x}}}"));
+    assert_has(&retyped_key.stdout, "quote it: \"on\" (without quotes, YAML reads it as true)");
+}
+
+#[test]
+fn one_unreadable_file_hides_no_other_findings() {
+    let outcome = check(&["--format=json", "no-such-file", "-", "examples/bad/desk.yaml"], "a: [1\nb: 2\n");
+    assert_eq!(outcome.code, Some(2));
+    assert_eq!((outcome.stdout.matches("\"unreadable\"").count(), outcome.stdout.matches("desk.yaml").count()), (2, 3));
+    assert_has(&outcome.stderr, "2 files could not be read");
+}
+
+#[test]
+fn input_past_a_limit_is_refused_with_the_limit() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len((256 << 20) + 1).unwrap();
+    assert_has(&check(&[file.path().to_str().unwrap()], "").failed(), "over the limit of 256 MiB");
+    assert_has(
+        &check(&[], format!("a: &a {}\nb: [{}]", "x".repeat(1 << 20), "*a,".repeat(17))).failed(),
+        "over the limit of 16 MiB",
+    );
+    assert_has(&check(&[], "[".repeat(100_000)).failed(), "not valid YAML");
+}
+
+#[test]
+fn past_50_findings_the_rest_are_counted() {
+    let found =
+        findings(&[], manifest(&format!("{{component: ap:stack, children: [{}]}}", "{component: x},".repeat(60))));
+    assert_eq!(found.len(), 51);
+    assert_has(found[50]["message"].as_str().unwrap(), "10 more findings");
+}
+
+#[test]
+fn classes_anywhere_in_the_input_give_notes_on_grants() {
+    let tickets = "examples/good/tickets.yaml";
+    assert!(findings(&[tickets], "").is_empty() && findings(&[tickets, "examples/agentclass.yaml"], "").is_empty());
+    let partial = class("reader", "tickets", &["desk_list"]).to_string();
+    let [note] = &findings(&[tickets, "-"], &partial)[..] else { panic!("expected one note") };
+    assert_eq!((&note["code"], &note["line"]), (&json!("missing-grant"), &json!(9)));
+    assert_has(note["message"].as_str().unwrap(), r#""desk_open" is not granted, and the page uses it"#);
+    check(&["--strict", tickets, "-"], partial).ok();
+}
