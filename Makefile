@@ -1,7 +1,7 @@
 # K8S_VERSION=1.30 and HELM_VERSION=3.19.0 choose versions. KEEP=1 leaves the demo's cluster up.
 export K8S_VERSION HELM_VERSION KEEP
 
-.PHONY: demo test test-cluster lint tools bench soak fuzz
+.PHONY: demo test test-cluster lint tools static bench soak fuzz
 
 demo:
 	cargo build --locked
@@ -15,12 +15,19 @@ test-cluster: tools
 
 lint:
 	cargo fmt --check
+	rustfmt --check --edition 2024 fuzz/fuzz_targets/*.rs
 	cargo clippy --locked --all-targets -- --deny warnings
 	helm=$$(cargo run --locked --quiet --example tools) && \
 		"$$helm" lint --strict charts/agentui-webhook --set image.repository=agentui-webhook
 
 tools:
 	cargo run --locked --example tools > /dev/null
+
+# The image's binary. Naming the target keeps the flag away from build scripts and macros.
+HOST = $(shell rustc --print host-tuple)
+static:
+	RUSTFLAGS="-C target-feature=+crt-static" cargo build --locked --release --target $(HOST)
+	cp target/$(HOST)/release/agentui target/agentui
 
 # ONLY=cpu, growth, check, cluster or observer runs one part.
 bench:

@@ -1,0 +1,45 @@
+//! `agentui check` on many files, and on a dump of a cluster.
+
+use std::fs;
+use std::path::Path;
+
+use agentui_webhook::internals::to_yaml;
+use serde_json::json;
+
+use crate::harness::assert_has;
+use crate::harness::process::{agentui, run as run_command};
+use crate::harness::reviews::page;
+use crate::{heading, median, pages, timed};
+
+const DUMP_BYTES: usize = 100_000_000;
+
+pub fn run() {
+    let folder = tempfile::tempdir().unwrap();
+    let typical = page("typical", &pages::typical());
+    heading(&["Input", "Pages", "Seconds"]);
+    for index in 0..1000 {
+        fs::write(folder.path().join(format!("{index}.yaml")), to_yaml(&typical).unwrap()).unwrap();
+    }
+    report("A folder of YAML files", folder.path(), 1000);
+
+    let dump = folder.path().join("dump");
+    let item = to_yaml(&json!([typical])).unwrap();
+    let count = DUMP_BYTES / item.len();
+    fs::write(&dump, format!("apiVersion: v1\nitems:\n{}kind: List\n", item.repeat(count))).unwrap();
+    report("A 100 MB YAML List", &dump, count);
+    let item = format!("{typical:#}");
+    let count = DUMP_BYTES / item.len();
+    fs::write(&dump, format!(r#"{{"apiVersion": "v1", "items": [{}], "kind": "List"}}"#, vec![item; count].join(",")))
+        .unwrap();
+    report("A 100 MB JSON List", &dump, count);
+}
+
+fn report(input: &str, path: &Path, pages: usize) {
+    let check = || {
+        assert_has(
+            &run_command(agentui().arg("check").arg(path), "").ok(),
+            &format!("{pages} AgentUIs checked, none denied\n"),
+        )
+    };
+    println!("| {input} | {pages} | {:.2} |", median(&[(); 3].map(|()| timed(check))) / 1e3);
+}

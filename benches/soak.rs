@@ -1,0 +1,109 @@
+//! `make soak`: ten minutes of good, bad, oversized and stalled clients, while certificates are swapped.
+
+#[path = "../tests/harness/mod.rs"]
+mod harness;
+
+use std::io::Read;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread::{self, sleep};
+use std::time::{Duration, Instant};
+
+use harness::costly::{WORST_CASES, review_of_size};
+use harness::http::connect;
+use harness::reviews::{bad_spec, create, good_spec};
+use harness::webhook::{HOST, Webhook};
+use harness::{project_file, wait_until};
+use serde_json::Value;
+
+const PERIODS: u32 = 10;
+
+/// One kind of client. Each turn panics unless the answer is right.
+struct Clients<'a> {
+    name: &'static str,
+    count: usize,
+    pause: Duration,
+    turn: Box<dyn Fn(usize) + Sync + 'a>,
+}
+
+fn clients<'a>(name: &'static str, count: usize, pause_millis: u64, turn: impl Fn(usize) + Sync + 'a) -> Clients<'a> {
+    Clients { name, count, pause: Duration::from_millis(pause_millis), turn: Box::new(turn) }
+}
+
+fn main() {
+    let length = Duration::from_secs(std::env::var("SOAK_SECONDS").map_or(600, |seconds| seconds.parse().unwrap()));
+    let values: Value = serde_saphyr::from_str(&project_file("charts/agentui-webhook/values.yaml")).unwrap();
+    let limit: f64 =
+        values["resources"]["limits"]["memory"].as_str().unwrap().strip_suffix("Mi").unwrap().parse().unwrap();
+    let webhook = Webhook::start(&[]);
+    let [good, bad] = [good_spec(), bad_spec()].map(|spec| create(&spec).to_string());
+    let costly = WORST_CASES.map(|(_, grow)| review_of_size(grow, 7 << 20));
+    let large_good = review_of_size(harness::costly::DIMENSIONS[6].1, 1 << 20);
+    let oversized = vec![b' '; 8 << 20];
+
+    let expect = |review: &str, is_allowed: bool, times| {
+        let mut client = webhook.connect();
+        for _ in 0..times {
+            assert_eq!(client.post("/validate", review).unwrap().json()["response"]["allowed"], is_allowed);
+        }
+    };
+    let stall_in_body = |_| {
+        let mut client = webhook.connect();
+        client
+            .write_head("POST", "/validate", &[], 7 << 20)
+            .and_then(|()| client.write(&oversized[..500_000]))
+            .unwrap();
+        assert_eq!(client.read().unwrap().status, 408);
+    };
+    let swap_certificate = |_| {
+        let leaf = webhook.authority.leaf(HOST);
+        leaf.mount(webhook.volume.path());
+        wait_until("the new certificate", || webhook.connect().server_certificate() == leaf.der());
+    };
+    let all = [
+        clients("connections of 20 good reviews", 4, 50, |_| expect(&good, true, 20)),
+        clients("connections of 20 bad reviews", 2, 50, |_| expect(&bad, false, 20)),
+        clients("good reviews of 1 MiB", 2, 200, |_| expect(&large_good, true, 1)),
+        clients("costly reviews of 7 MiB", 3, 2000, |turn| drop(webhook.ask("validate", &costly[turn % costly.len()]))),
+        clients("oversized bodies", 1, 500, |_| {
+            assert_eq!(webhook.connect().post("/validate", &oversized).unwrap().status, 413)
+        }),
+        clients("stalled bodies", 10, 0, stall_in_body),
+        clients("stalled handshakes", 10, 0, |_| {
+            assert_eq!(connect(webhook.address).unwrap().read(&mut [0]).unwrap(), 0)
+        }),
+        clients("probes", 1, 500, |_| assert!(webhook.admin.is_ready())),
+        clients("certificate swaps", 1, 5000, swap_certificate),
+    ];
+
+    let (start, turns) = (Instant::now(), all.each_ref().map(|_| AtomicUsize::new(0)));
+    thread::scope(|scope| {
+        for (clients, turns) in all.iter().zip(&turns) {
+            for _ in 0..clients.count {
+                scope.spawn(move || {
+                    while start.elapsed() < length {
+                        (clients.turn)(turns.fetch_add(1, Ordering::Relaxed));
+                        sleep(clients.pause);
+                    }
+                });
+            }
+        }
+        for period in 1..=PERIODS {
+            let mut samples = Vec::new();
+            while start.elapsed() < length * period / PERIODS {
+                sleep(Duration::from_millis(100));
+                samples.push(webhook.daemon.memory("VmRSS"));
+            }
+            samples.sort_by(f64::total_cmp);
+            println!(
+                "{:>4} s: median {:.0} MiB, peak so far {:.0} MiB",
+                start.elapsed().as_secs(),
+                samples[samples.len() / 2],
+                webhook.daemon.memory("VmHWM")
+            );
+        }
+    });
+    all.iter().zip(turns).for_each(|(clients, turns)| println!("{} {}", turns.into_inner(), clients.name));
+    let peak = webhook.daemon.memory("VmHWM");
+    assert!(peak < limit, "the peak of {peak:.0} MiB is over the chart's limit of {limit} MiB");
+    println!("Every answer was right, and the peak of {peak:.0} MiB is under the chart's limit of {limit} MiB.");
+}
