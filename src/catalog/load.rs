@@ -4,7 +4,7 @@ use super::format::FORMATS;
 use super::{Builtin, Catalog, Component, Limits, Prop, Props, STACK, STRUCTURAL_PREFIX, Shape};
 use crate::source::{Content, Entry, Fault, Node, read_objects};
 use crate::text::{escaped, listed, quoted};
-use crate::validate::suggest::Suggester;
+use crate::validate::suggest::{Suggester, did_you_mean, is_misspelling};
 
 const FORMAT_VERSION: u64 = 1;
 const MAX_NAME: usize = 64;
@@ -111,6 +111,15 @@ fn read_props(node: &Node, level: Level) -> Result<Props, Fault> {
 fn read_prop(node: &Node, level: Level) -> Result<Prop, Fault> {
     let untyped = Fields(node);
     let Some(kind) = untyped.one_of("type", &TYPES)? else {
+        if let Some(typo) =
+            node.entries().iter().find(|entry| entry.key != "type" && is_misspelling(&entry.key, "type"))
+        {
+            return Err(Fault::new(
+                &typo.key_span,
+                format!("a prop has no setting {}", quoted(&typo.key)),
+                did_you_mean("type"),
+            ));
+        }
         let fix = format!("write it as {{type: string}}, with {} as the type", listed(TYPES, "or"));
         return Err(Fault::new(&node.span, "this has no type", fix));
     };

@@ -155,6 +155,7 @@ fn value(prop: &Prop) -> Value {
         let choices: Vec<_> = limits.one_of.iter().map(String::as_str).chain(empty).collect();
         let keywords = [
             ("enum", (!limits.one_of.is_empty()).then(|| choices.into())),
+            (if schema["type"] == "array" { "minItems" } else { "minLength" }, empty.is_none().then(|| 1.into())),
             ("maxLength", limits.max_length.map(Value::from)),
             ("maxItems", limits.max_items.map(Value::from)),
             ("minimum", limits.min.map(Value::from)),

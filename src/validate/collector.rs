@@ -79,6 +79,13 @@ impl Collector {
         }
     }
 
+    /// Whether `object` lacks `key` only because an unknown key, an error itself, misspells it.
+    /// Once errors are only counted, any unknown key will do, since comparing names is costly.
+    pub fn misspells(&self, object: Json, key: &str, is_known: impl Fn(&str) -> bool) -> bool {
+        let mut unknown = object.entries().map(|(written, _)| written).filter(|written| !is_known(written));
+        unknown.any(|written| self.errors() > MAX_SHOWN || is_misspelling(written, key))
+    }
+
     /// Drops each warning whose place also has an error, which says more.
     pub fn finish(self) -> Report {
         let Report { findings, mut counts } = self.report;
@@ -94,11 +101,6 @@ impl Collector {
         counts.retain(|(_, count)| *count > 0);
         Report { findings: kept, counts }
     }
-}
-
-/// Whether `object` lacks `key` only because an unknown key, reported already, misspells it.
-pub fn misspells(object: Json, key: &str, is_known: impl Fn(&str) -> bool) -> bool {
-    object.entries().any(|(written, _)| !is_known(written) && is_misspelling(written, key))
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -18,8 +18,8 @@ use finding::Report;
 use grants::RequestedTool;
 use outline::Outline;
 pub use rules::bindings::SOURCES;
-pub use rules::declarations::CHROME_STATES;
 use rules::declarations::Declarations;
+pub use rules::declarations::{CHROME_STATES, SPEC_KEYS};
 pub use rules::hooks::{ANY_COMPONENT, Hook};
 use rules::page::Page;
 
@@ -52,9 +52,9 @@ pub fn analyze<'a>(spec: Json<'a>, catalog: &'a Catalog, origin: Origin) -> Anal
     let mut out = Collector::default();
     let declared = Declarations::read(spec, origin, &mut out);
     let outline = Outline::survey(spec, catalog, origin);
-    let mut checker = Checker { catalog, out, declared, outline, page: Page::default() };
-    checker.check_actions();
-    checker.check_page(spec, origin);
+    let mut checker = Checker { catalog, origin, out, declared, outline, page: Page::default() };
+    checker.check_actions(spec.get("actions"));
+    checker.check_page(spec);
     checker.check_unused(spec);
     rules::nesting::check(spec, &mut checker.out);
 
@@ -62,7 +62,7 @@ pub fn analyze<'a>(spec: Json<'a>, catalog: &'a Catalog, origin: Origin) -> Anal
     Analysis {
         report: out.finish(),
         hooks: page.hooks.into_values().collect(),
-        action_tool_not_listed: declared.action_tool_not_listed(),
+        action_tool_not_listed: declared.action_tool_not_listed(spec),
         tools: declared.tools.requested(),
     }
 }
@@ -78,6 +78,7 @@ pub fn breaks_crd_schema(spec: Json) -> bool {
 /// What the rules share during one walk. Each file under `rules/` adds its methods.
 struct Checker<'a> {
     catalog: &'a Catalog,
+    origin: Origin,
     out: Collector,
     declared: Declarations<'a>,
     outline: Outline<'a>,

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::rules::declarations::SLOT_KEYS;
 use super::rules::page::NodeParts;
 use super::{Origin, Set};
 use crate::catalog::{Builtin, Catalog, Component};
@@ -36,6 +37,9 @@ impl<'a> Outline<'a> {
         let (mut in_view, mut in_slots) = Default::default();
         outline.visit(view, catalog, &mut in_view);
         for slot in slots.items() {
+            if origin == Origin::File {
+                outline.doubt_unknown_keys(slot, |key| SLOT_KEYS.contains(&key));
+            }
             outline.visit(slot.get("default"), catalog, &mut in_slots);
         }
         Outline { view_timeline: in_view, slots_timeline: in_slots, ..outline }
@@ -62,6 +66,11 @@ impl<'a> Outline<'a> {
         }
         match parts.component.as_str().and_then(|name| catalog.get(name)) {
             Some(component) if parts.props.is_object() || parts.props.is_null() => {
+                if let Some(misplaced) =
+                    parts.props.entry("children").filter(|_| !component.props.contains_key("children"))
+                {
+                    self.doubt(misplaced);
+                }
                 if component.drives_parameters {
                     self.note_parameters(component, parts.props);
                 }
@@ -73,7 +82,10 @@ impl<'a> Outline<'a> {
                 self.parameters_unknown |= component.drives_parameters;
                 timeline.ids_unknown |= component.builtin == Some(Builtin::Steps);
             }
-            None => self.doubt(parts.props),
+            None => {
+                timeline.ids_unknown |= parts.props.entry("steps").is_some();
+                self.doubt(parts.props);
+            }
         }
         if !parts.children.is_list() {
             self.doubt(parts.children);
@@ -107,11 +119,13 @@ impl<'a> Outline<'a> {
         timeline.is_bound |= parts.bindings.entry("steps").is_some();
         timeline.ids_unknown |= !steps.is_null() && !steps.is_list();
         let item_keys = component.props.get("steps").and_then(|steps| steps.item_props());
+        let id_format = item_keys.and_then(|keys| keys.get("id")?.rules.format);
         for step in steps.items().filter(|step| !step.is_null()) {
             self.doubt_unknown_keys(step, |key| item_keys.is_none_or(|known| known.contains_key(key)));
             match step.get("id").str_or_empty().filter(|_| step.is_object()) {
                 None => timeline.ids_unknown = true,
                 Some("") => {}
+                Some(id) if id_format.is_some_and(|format| !(format.accepts)(id)) => timeline.ids_unknown = true,
                 Some(id) => drop(timeline.ids.insert(id)),
             }
         }

@@ -55,14 +55,16 @@ pub fn is_artifact_id(text: &str) -> bool {
 
 /// RFC 3339, less what the platform's parser refuses: another separator, `z` and a leap second.
 pub fn is_timestamp(text: &str) -> bool {
-    text.get(10..11) == Some("T")
-        && text.get(17..19) != Some("60")
-        && !text.ends_with('z')
-        && OffsetDateTime::parse(text, &Rfc3339).is_ok()
+    is_any_rfc_3339(text) && text.get(17..19) != Some("60") && !text.contains(['t', 'z'])
+}
+
+/// The parser would take any character between date and time.
+fn is_any_rfc_3339(text: &str) -> bool {
+    matches!(text.get(10..11), Some("T" | "t")) && OffsetDateTime::parse(text, &Rfc3339).is_ok()
 }
 
 pub fn is_date_or_timestamp(text: &str) -> bool {
-    is_timestamp(text) || (text.len() == 10 && is_timestamp(&format!("{text}T00:00:00Z")))
+    is_any_rfc_3339(text) || (text.len() == 10 && is_timestamp(&format!("{text}T00:00:00Z")))
 }
 
 pub fn is_longer_than(text: &str, limit: usize) -> bool {
@@ -115,8 +117,8 @@ pub fn prompt_braces(prompt: &str) -> impl Iterator<Item = Braces<'_>> {
             if is_name(inside) {
                 return Some(Braces::Placeholder(inside));
             }
-            if let Some((_, name)) = inside.rsplit_once('{')
-                && inside.starts_with('{')
+            if let Some((before, name)) = inside.rsplit_once('{')
+                && (before.is_empty() || before.ends_with('{'))
                 && is_name(name)
                 && after.starts_with('}')
             {

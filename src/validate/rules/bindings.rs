@@ -6,7 +6,7 @@ use crate::json::Json;
 use crate::text::{listed, quoted};
 use crate::validate::Checker;
 use crate::validate::code::Code;
-use crate::validate::collector::{Expected, misspells};
+use crate::validate::collector::Expected;
 use crate::validate::path::Path;
 use crate::validate::syntax::selector_fault;
 
@@ -33,11 +33,14 @@ impl Checker<'_> {
 
     fn check_binding(&mut self, binding: Json, at: &Path) {
         self.out.unknown_keys(binding, KEYS, "a binding", at);
-        let is_typo = |key| misspells(binding, key, |key| KEYS.contains(&key));
+        // One written in another shape, such as {tool: search}, has its error already.
+        let is_foreign = binding.entries().next().is_some() && binding.entries().all(|(key, _)| !KEYS.contains(&key));
+        let is_typo = |key| is_foreign || self.out.misspells(binding, key, |key| KEYS.contains(&key));
+        let (is_source_typo, is_ref_typo) = (is_typo("source"), is_typo("ref"));
 
         let source = self.out.string(binding.get("source"), &at.key("source"));
         match source {
-            Some("") if !is_typo("source") => self.out.add(Code::MissingValue, &at.key("source"), |_| {
+            Some("") if !is_source_typo => self.out.add(Code::MissingValue, &at.key("source"), |_| {
                 ("the binding has no source", format!("set it to {}", listed(SOURCES, "or")))
             }),
             Some(source) if !source.is_empty() && !SOURCES.contains(&source) => {
@@ -50,7 +53,7 @@ impl Checker<'_> {
 
         let ref_at = at.key("ref");
         match (self.out.string(binding.get("ref"), &ref_at), source) {
-            (Some(""), _) if is_typo("ref") => {}
+            (Some(""), _) if is_ref_typo => {}
             (Some(""), _) => self.out.add(Code::MissingValue, &ref_at, |_| {
                 ("the binding has no ref", "name the tool, memory, artifact or action to read")
             }),
@@ -64,7 +67,7 @@ impl Checker<'_> {
                 ("a binding to an action takes no args", "remove the key, and set args on the action")
             }),
             Some(args) => {
-                Scope { outline: &self.outline, action: None }.check_args(args, &at.key("args"), &mut self.out)
+                Scope { outline: &self.outline, inputs: None }.check_args(args, &at.key("args"), &mut self.out)
             }
             None => {}
         }

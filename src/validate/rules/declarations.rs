@@ -4,37 +4,61 @@ use super::tools::{Tools, check_tool_name};
 use crate::json::Json;
 use crate::text::{listed, quoted};
 use crate::validate::code::Code;
-use crate::validate::collector::{Collector, Expected, misspells};
+use crate::validate::collector::{Collector, Expected};
 use crate::validate::path::Path;
 use crate::validate::syntax::{MAX_ACTION_NAME, MAX_PROMPT, is_action_character, is_action_name, is_longer_than};
 use crate::validate::{Map, Origin};
 
 pub const SPEC_KEYS: &[&str] = &["displayName", "chrome", "view", "slots", "tools", "actions"];
 const CHROME_KEYS: &[&str] = &["initialState"];
-const SLOT_KEYS: &[&str] = &["name", "agentWritable", "default"];
-const ACTION_KEYS: &[&str] = &["name", "tool", "prompt", "inputs", "args"];
+pub const SLOT_KEYS: &[&str] = &["name", "agentWritable", "default"];
+pub const ACTION_KEYS: &[&str] = &["name", "tool", "prompt", "inputs", "args"];
 pub const CHROME_STATES: [&str; 2] = ["expanded", "collapsed"];
 
 #[derive(Default)]
 pub struct Declarations<'a> {
     pub tools: Tools<'a>,
-    pub actions: Vec<Action<'a>>,
-    /// Positions in `actions`.
-    pub action_by_name: Map<&'a str, usize>,
-    /// Some action's name cannot be read, so any reference may be right.
+    /// The first action of each name.
+    pub actions: Map<&'a str, Action<'a>>,
+    /// Some action's name is broken, so any reference may be right.
     pub actions_unknown: bool,
 }
 
 pub struct Action<'a> {
     /// Position in `spec.actions`.
     pub index: usize,
-    pub source: Json<'a>,
-    /// Positions in the action's `inputs`.
-    pub inputs: Map<&'a str, usize>,
-    pub inputs_unknown: bool,
-    /// An unknown key, reported already, seems to stand for `tool` or `prompt`.
-    pub has_misspelt_target: bool,
+    pub inputs: Inputs<'a>,
     pub is_used: bool,
+    /// A later action has this name too, so a form may mean either.
+    pub is_repeated: bool,
+}
+
+pub struct Inputs<'a> {
+    /// Where each first stands in the list.
+    pub positions: Map<&'a str, usize>,
+    /// Some input cannot be read, so any reference may be right.
+    pub unknown: bool,
+}
+
+impl<'a> Inputs<'a> {
+    pub fn of(action: Json<'a>, origin: Origin, out: &Collector) -> Self {
+        let list = action.get("inputs");
+        let unknown =
+            if list.is_null() { lacks_by_typo(action, "inputs", ACTION_KEYS, origin, out) } else { !list.is_list() };
+        let mut inputs = Inputs { positions: Map::default(), unknown };
+        for (index, input) in list.items().enumerate() {
+            match input.as_str() {
+                Some(name) => _ = inputs.positions.entry(name).or_insert(index),
+                None => inputs.unknown |= !input.is_null(),
+            }
+        }
+        inputs
+    }
+}
+
+/// Only a file can show a misspelt field of the CRD: the apiserver drops it.
+pub fn lacks_by_typo(object: Json, key: &str, known: &[&str], origin: Origin, out: &Collector) -> bool {
+    origin == Origin::File && object.get(key).is_null() && out.misspells(object, key, |key| known.contains(&key))
 }
 
 impl<'a> Declarations<'a> {
@@ -55,8 +79,8 @@ impl<'a> Declarations<'a> {
         declared
     }
 
-    pub fn action_tool_not_listed(&self) -> bool {
-        let mut tools = self.actions.iter().filter_map(|action| action.source.get("tool").as_str());
+    pub fn action_tool_not_listed(&self, spec: Json) -> bool {
+        let mut tools = spec.get("actions").items().filter_map(|action| action.get("tool").as_str());
         tools.any(|tool| !tool.is_empty() && !self.tools.lists(tool))
     }
 }
@@ -75,7 +99,7 @@ impl Reader<'_> {
     }
 
     fn lacks_by_typo(&self, object: Json, key: &str, known: &[&str]) -> bool {
-        self.origin == Origin::File && object.get(key).is_null() && misspells(object, key, |key| known.contains(&key))
+        lacks_by_typo(object, key, known, self.origin, self.out)
     }
 
     fn chrome(&mut self, chrome: Json, at: &Path) {
@@ -128,21 +152,20 @@ impl Reader<'_> {
                 continue;
             }
             let name = self.name(source, ACTION_KEYS, "action", &at.key("name"));
-            if let Some(name) = name {
-                self.action_name(name, "action", &at.key("name"));
-                let position = *declared.action_by_name.entry(name).or_insert(declared.actions.len());
-                if let Some(first) = declared.actions.get_mut(position) {
-                    // A form that names this action may mean either one.
-                    first.inputs_unknown = true;
-                    self.repeat(name, "actions", first.index, &at.key("name"));
-                }
+            declared.actions_unknown |= !name.is_some_and(|name| self.action_name(name, "action", &at.key("name")));
+            let inputs = Inputs::of(source, self.origin, self.out);
+            self.action(source, &inputs, &at);
+            let Some(name) = name else { continue };
+            let first =
+                declared.actions.entry(name).or_insert(Action { index, inputs, is_used: false, is_repeated: false });
+            if first.index != index {
+                first.is_repeated = true;
+                self.repeat(name, "actions", first.index, &at.key("name"));
             }
-            declared.actions_unknown |= name.is_none_or(str::is_empty);
-            declared.actions.push(self.action(index, source, &at));
         }
     }
 
-    fn action<'a>(&mut self, index: usize, source: Json<'a>, at: &Path) -> Action<'a> {
+    fn action(&mut self, source: Json, inputs: &Inputs, at: &Path) {
         let tool = source.get("tool");
         if !tool.is_null() {
             check_tool_name(tool, &at.key("tool"), self.out);
@@ -154,27 +177,22 @@ impl Reader<'_> {
         }
 
         let (list, at) = (source.get("inputs"), at.key("inputs"));
-        let mut inputs = Map::default();
-        let mut inputs_unknown = self.lacks_by_typo(source, "inputs", ACTION_KEYS);
-        inputs_unknown |= !list.is_null() && !self.out.expect(list, Expected::List, &at);
+        self.out.optional(list, Expected::List, &at);
         for (index, input) in list.items().enumerate() {
             let at = at.index(index);
-            inputs_unknown |= !self.out.expect(input, Expected::String, &at) && !input.is_null();
-            if let Some(input) = input.as_str() {
-                self.action_name(input, "input", &at);
-                let first = *inputs.entry(input).or_insert(index);
-                if first != index {
-                    self.repeat(input, "inputs", first, &at);
-                }
+            self.out.expect(input, Expected::String, &at);
+            let Some(input) = input.as_str() else { continue };
+            self.action_name(input, "input", &at);
+            if let Some(first) = inputs.positions.get(input).filter(|first| **first != index) {
+                self.repeat(input, "inputs", *first, &at);
             }
         }
-        let has_misspelt_target = ["tool", "prompt"].iter().any(|key| self.lacks_by_typo(source, key, ACTION_KEYS));
-        Action { index, source, inputs, inputs_unknown, has_misspelt_target, is_used: false }
     }
 
-    fn action_name(&mut self, name: &str, noun: &str, at: &Path) {
+    /// True when it is valid.
+    fn action_name(&mut self, name: &str, noun: &str, at: &Path) -> bool {
         if is_action_name(name) {
-            return;
+            return true;
         }
         self.out.add(Code::ActionName, at, |_| {
             let rule = format!("1 to {MAX_ACTION_NAME} letters, digits, \"_\", \".\" and \"-\"");
@@ -185,6 +203,7 @@ impl Reader<'_> {
             };
             (format!("{} is not a valid {noun} name", quoted(name)), fix)
         });
+        false
     }
 
     fn repeat(&mut self, name: &str, list: &str, first: usize, at: &Path) {

@@ -102,7 +102,10 @@ fn word(breach: Breach, code: Code, prop: &Prop, limits: &Limits, value: Json) -
                 (Some(wanted), _) => format!("set it to {wanted}"),
                 _ if prop.names_action => "set it to the name of an entry of spec.actions".to_owned(),
                 (None, "") => format!("set it to {}", prop.shape.expected().map_or("a value", |kind| kind.name())),
-                (None, description) => format!("set it ({description})"),
+                (None, description) => {
+                    let (first, rest) = description.split_at(description.ceil_char_boundary(1));
+                    format!("set it: {}{rest}", first.to_lowercase())
+                }
             };
             (format!("{state}{effect}"), fix)
         }

@@ -1,15 +1,15 @@
 //! The tree of nodes, written as `view` or as legacy `slots`.
 
-use super::declarations::SPEC_KEYS;
+use super::declarations::{SLOT_KEYS, SPEC_KEYS, lacks_by_typo};
 use super::hooks::Hook;
 use crate::catalog::{Builtin, Component};
 use crate::json::{Json, Value};
 use crate::text::quoted;
 use crate::validate::code::Code;
-use crate::validate::collector::{Expected, misspells};
+use crate::validate::collector::Expected;
 use crate::validate::outline::Timeline;
 use crate::validate::path::Path;
-use crate::validate::{Checker, Map, Origin, Set};
+use crate::validate::{Checker, Map, Set};
 
 const MAX_DEPTH: usize = 32;
 const MAX_NODES: usize = 512;
@@ -29,8 +29,6 @@ pub struct Page<'a> {
 pub struct Position {
     depth: usize,
     pub enclosure: Enclosure,
-    /// Of the children that pass the depth limit together, only the first is reported.
-    is_first: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,9 +66,9 @@ impl<'a> NodeParts<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub(in crate::validate) fn check_page(&mut self, spec: Json<'a>, origin: Origin) {
+    pub(in crate::validate) fn check_page(&mut self, spec: Json<'a>) {
         let (view, slots) = (spec.get("view"), spec.get("slots"));
-        let is_typo = |key| origin == Origin::File && misspells(spec, key, |key| SPEC_KEYS.contains(&key));
+        let is_typo = |key| lacks_by_typo(spec, key, SPEC_KEYS, self.origin, &self.out);
         let is_readable = (spec.is_null() || spec.is_object()) && (slots.is_null() || slots.is_list());
         match (!view.is_null(), slots.has_items()) {
             (true, true) => self.out.add(Code::ViewOrSlots, &Path::SPEC, |_| {
@@ -90,7 +88,7 @@ impl<'a> Checker<'a> {
             let (timeline, has_hook) = (std::mem::take(&mut self.outline.view_timeline), self.page.has_hook);
             self.page = Page { timeline, has_hook, ..Page::default() };
             let at = Path::SPEC.key("view");
-            self.check_node(view, Position { depth: 1, enclosure: Enclosure::None, is_first: true }, &at);
+            self.check_node(view, Position { depth: 1, enclosure: Enclosure::None }, &at);
             self.check_size(&at);
         }
     }
@@ -107,9 +105,13 @@ impl<'a> Checker<'a> {
         for (index, slot) in slots.items().enumerate() {
             let at = list.index(index);
             let name = slot.get("name").as_str().filter(|name| names.insert(*name));
-            let mut position = Position { depth: 2, enclosure: Enclosure::None, is_first: true };
-            if slot.get("agentWritable").value() == Value::Boolean(true) {
-                position = Position { depth: 3, enclosure: Enclosure::WritableSlot, ..position };
+            let mut position = Position { depth: 2, enclosure: Enclosure::None };
+            let writable = slot.get("agentWritable").value();
+            // A flag that is broken may have been meant to make a hook.
+            self.page.has_hook |= !matches!(writable, Value::Null | Value::Boolean(_))
+                || lacks_by_typo(slot, "agentWritable", SLOT_KEYS, self.origin, &self.out);
+            if writable == Value::Boolean(true) {
+                position = Position { depth: 3, enclosure: Enclosure::WritableSlot };
                 self.page.nodes += 1;
                 self.check_writable_slot(name, &at.key("name"));
             }
@@ -134,7 +136,7 @@ impl<'a> Checker<'a> {
 
     fn check_node(&mut self, node: Json<'a>, position: Position, at: &Path) {
         self.page.nodes += 1;
-        if position.depth == MAX_DEPTH + 1 && position.is_first {
+        if position.depth > MAX_DEPTH && !self.out.has(Code::PageTooDeep) {
             let added = if self.page.is_slots { ", with the root and hook that slots add" } else { "" };
             self.out.add(Code::PageTooDeep, at, |_| {
                 let problem = format!("this node lies {} deep{added}, over the limit of {MAX_DEPTH}", position.depth);
@@ -159,13 +161,14 @@ impl<'a> Checker<'a> {
             let is_misplaced =
                 |(key, _): (&str, Json)| !NodeParts::KEYS.contains(&key) && component.props.contains_key(key);
             let are_props_elsewhere = parts.has_unknown_keys
-                && (node.entries().any(is_misplaced) || misspells(node, "props", |key| NodeParts::KEYS.contains(&key)));
+                && (node.entries().any(is_misplaced)
+                    || self.out.misspells(node, "props", |key| NodeParts::KEYS.contains(&key)));
             if has_props || parts.props.is_null() {
                 self.check_props(component, &parts, are_props_elsewhere, &at.key("props"));
             }
             match component.builtin {
                 Some(Builtin::Page) => self.check_root(parts.props, position, at),
-                Some(Builtin::Form) => self.check_form(parts.props, &at.key("props")),
+                Some(Builtin::Form) => self.check_form(component, parts.props, &at.key("props")),
                 Some(Builtin::Hook) => {
                     self.check_hook(parts.props, position, at);
                     enclosure = Enclosure::Hook;
@@ -184,7 +187,7 @@ impl<'a> Checker<'a> {
 
         let children = at.key("children");
         for (index, child) in parts.children.items().enumerate() {
-            let position = Position { depth: position.depth + 1, enclosure, is_first: index == 0 };
+            let position = Position { depth: position.depth + 1, enclosure };
             self.check_node(child, position, &children.index(index));
         }
     }
@@ -195,7 +198,7 @@ impl<'a> Checker<'a> {
         let component = self.catalog.get(name);
         if component.is_none() && !name.is_empty() {
             self.unknown_component(name, &at);
-        } else if component.is_none() && !misspells(node, "component", |key| NodeParts::KEYS.contains(&key)) {
+        } else if component.is_none() && !self.out.misspells(node, "component", |key| NodeParts::KEYS.contains(&key)) {
             self.out.add(Code::MissingValue, &at, |_| {
                 ("the node names no component", "set one, such as \"ap:text\" (\"agentui catalog\" lists them)")
             });
@@ -222,6 +225,7 @@ impl<'a> Checker<'a> {
             self.out.add(Code::UnknownField, &at.key(key), |suggester| {
                 let fix = match component {
                     Some(component) if component.props.contains_key(key) => "move it under props".to_owned(),
+                    _ if SPEC_KEYS.contains(&key) => "move it out of the page, to stand directly under spec".to_owned(),
                     _ => suggester.fix(key, NodeParts::KEYS.iter().copied(), "remove it"),
                 };
                 (format!("a node has no field {}", quoted(key)), fix)

@@ -1,6 +1,6 @@
 //! `{"$param": name}` in arguments and `{name}` in prompts.
 
-use super::declarations::Action;
+use super::declarations::Inputs;
 use crate::json::Json;
 use crate::text::quoted;
 use crate::validate::Set;
@@ -15,7 +15,7 @@ const PARAM: &str = "$param";
 /// The names that a placeholder may use: the page's parameters and, in an action, its inputs.
 pub struct Scope<'s, 'a> {
     pub outline: &'s Outline<'a>,
-    pub action: Option<&'s Action<'a>>,
+    pub inputs: Option<&'s Inputs<'a>>,
 }
 
 impl Scope<'_, '_> {
@@ -52,13 +52,13 @@ impl Scope<'_, '_> {
     }
 
     fn check_name(&self, name: &str, in_prompt: bool, at: &Path, out: &mut Collector) {
-        let may_be_input = self.action.is_some_and(|action| action.inputs_unknown || action.inputs.contains_key(name));
+        let may_be_input = self.inputs.is_some_and(|inputs| inputs.unknown || inputs.positions.contains_key(name));
         if may_be_input || self.outline.may_be_parameter(name) {
             return;
         }
         out.add(Code::UnknownParameter, at, |suggester| {
             let parameters = &self.outline.parameters;
-            let (problem, otherwise) = match self.action {
+            let (problem, otherwise) = match self.inputs {
                 Some(_) => (
                     format!("{} is neither an input of this action nor driven by a control", quoted(name)),
                     "add it to the action's inputs",
@@ -66,7 +66,7 @@ impl Scope<'_, '_> {
                 None => (format!("no control drives {}", quoted(name)), "add a control with that param"),
             };
             let [from, to] = [".from", ".to"].map(|suffix| format!("{name}{suffix}"));
-            let inputs = self.action.into_iter().flat_map(|action| action.inputs.keys().copied());
+            let inputs = self.inputs.into_iter().flat_map(|inputs| inputs.positions.keys().copied());
             let names = inputs.chain(parameters.iter().map(|key| &**key));
             let fix = if parameters.contains(from.as_str()) && parameters.contains(to.as_str()) {
                 format!("the date range gives {} and {}", quoted(&from), quoted(&to))

@@ -6,7 +6,6 @@ use crate::json::{Json, Value};
 use crate::text::quoted;
 use crate::validate::Checker;
 use crate::validate::code::Code;
-use crate::validate::collector::misspells;
 use crate::validate::path::Path;
 
 impl Checker<'_> {
@@ -31,8 +30,9 @@ impl Checker<'_> {
 
     fn check_absent(&mut self, known: &Props, object: Json, bindings: Json, at: &Path) {
         for (key, prop) in known.iter().filter(|(_, prop)| prop.minds_absence()) {
-            let is_bound = prop.is_bindable && bindings.entry(key).is_some();
-            if object.get(key).is_null() && !is_bound && !misspells(object, key, |key| known.contains_key(key)) {
+            let is_bound = bindings.entry(key).is_some();
+            if object.get(key).is_null() && !is_bound && !self.out.misspells(object, key, |key| known.contains_key(key))
+            {
                 self.check_limits(prop, Json::default(), &at.key(key));
             }
         }

@@ -21,10 +21,9 @@ impl Checker<'_> {
         }
 
         // A broken reference was probably meant for the one that looks unused.
-        if !self.out.has(Code::UnknownAction) {
+        if !self.out.has(Code::UnknownAction) && !self.declared.actions_unknown {
             let list = Path::SPEC.key("actions");
-            for (name, position) in &self.declared.action_by_name {
-                let Some(action) = self.declared.actions.get(*position) else { continue };
+            for (name, action) in &self.declared.actions {
                 if !action.is_used && !in_page.contains(*name) {
                     self.out.add(Code::UnusedAction, &list.index(action.index).key("name"), |_| {
                         (format!("nothing uses the action {}", quoted(name)), "fire it from a control, or remove it")
