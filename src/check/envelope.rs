@@ -6,8 +6,9 @@ use crate::json::{Document, Json};
 use crate::resource::{API_VERSION, GROUP, PAGE_KIND};
 use crate::source::{Content, Node};
 use crate::text::quoted;
+use crate::validate::SPEC_KEYS;
 use crate::validate::code::Code;
-use crate::validate::collector::{Collector, Expected, misspells};
+use crate::validate::collector::{Collector, Expected};
 use crate::validate::finding::Report;
 use crate::validate::path::Path;
 use crate::validate::suggest::is_misspelling;
@@ -72,17 +73,22 @@ pub fn check(object: &Node) -> Report {
 
     for (key, wanted) in [("apiVersion", API_VERSION), ("kind", PAGE_KIND)] {
         let written = object.get(key).as_str();
-        if written != Some(wanted) && !(written.is_none() && misspells(object, key, |key| KEYS.contains(&key))) {
+        if written != Some(wanted) && !(written.is_none() && out.misspells(object, key, |key| KEYS.contains(&key))) {
             out.add(Code::WrongKind, &Path::Root.key(key), |_| {
-                let problem = written.map_or(format!("{key} is missing"), |text| {
+                let problem = written.map_or(format!("{key} is missing or not a string"), |text| {
                     format!("{} is not the {key} of an AgentUI", quoted(text))
                 });
                 (problem, format!("write \"{wanted}\""))
             });
         }
     }
-    out.unknown_keys(object, KEYS, "an AgentUI", &Path::Root);
-    if !misspells(object, "metadata", |key| KEYS.contains(&key)) {
+    out.unknown_keys(object, &[KEYS, SPEC_KEYS].concat(), "an AgentUI", &Path::Root);
+    for key in SPEC_KEYS.iter().filter(|key| object.entry(key).is_some()) {
+        out.add(Code::UnknownField, &Path::Root.key(key), |_| {
+            (format!("{key} stands beside spec"), "indent it under spec")
+        });
+    }
+    if !out.misspells(object, "metadata", |key| KEYS.contains(&key)) {
         check_metadata(object.get("metadata"), &Path::Root.key("metadata"), &mut out);
     }
     out.finish()
@@ -106,7 +112,7 @@ fn check_metadata(metadata: Json, at: &Path, out: &mut Collector) {
     }
     out.unknown_keys(metadata, METADATA_KEYS, "metadata", at);
     let is_excused =
-        !metadata.get("generateName").is_null() || misspells(metadata, "name", |key| METADATA_KEYS.contains(&key));
+        !metadata.get("generateName").is_null() || out.misspells(metadata, "name", |key| METADATA_KEYS.contains(&key));
     match out.string(metadata.get("name"), &at.key("name")) {
         Some("") if !is_excused => {
             out.add(Code::MissingValue, &at.key("name"), |_| ("the AgentUI has no name", "add one"))

@@ -86,10 +86,13 @@ impl<'c> Session<'c> {
     }
 
     fn visit(&mut self, file: &Rc<str>, places: &Places, object: &Node, each: &mut dyn FnMut(&Node, Option<Checked>)) {
-        if let Some(Node { content: Content::List(items), .. }) = object.get("items") {
-            return items.iter().for_each(|item| self.visit(file, places, item, each));
-        }
         let text_at = |key| object.get(key).and_then(Node::as_str);
+        if let Some(Node { content: Content::List(items), .. }) = object.get("items") {
+            items.iter().for_each(|item| self.visit(file, places, item, each));
+            if text_at("kind").is_none_or(|kind| kind.ends_with("List")) {
+                return;
+            }
+        }
         if text_at("kind") == Some(CLASS_KIND) && text_at("apiVersion") == Some(API_VERSION) {
             let agent_ui = json_text(object.get("spec").and_then(|spec| spec.get("agentUI")));
             let grant = Grant::read(document(&agent_ui).root());

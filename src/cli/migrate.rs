@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
+use serde_json::Value;
 
 use super::DENIED;
 use super::input::{CatalogArgs, Source};
 use super::output::{Reported, render_errors};
+use crate::json::Document;
 use crate::migrate::{slots_to_view, to_yaml};
 use crate::text::{listed, quoted};
 
@@ -57,9 +59,18 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
 
     if has_changed {
+        // The reader unpacks every `items` and cuts very deep data, so those could not be written back.
+        let is_whole = |object: &Value| {
+            object.is_object() && !object["items"].is_array() && !Document::of(object).root().holds_too_deep()
+        };
+        ensure!(
+            objects.iter().all(|(object, checked)| checked.is_some() || is_whole(object)),
+            "another object in the file has an items list, is no mapping or nests too deeply to copy; move the page to a file of its own"
+        );
         let documents = objects.iter().map(|(object, _)| to_yaml(object)).collect::<Result<Vec<_>, _>>()?;
         io::stdout().write_all(documents.join("---\n").as_bytes())?;
         notes.push("the manifest is written anew, so comments, anchors and layout are not carried over".into());
+        notes.push("unquoted words such as y and no are written as kubectl reads them, as true and false".into());
     } else {
         io::stdout().write_all(source.text.as_bytes())?;
     }

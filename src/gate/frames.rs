@@ -1,5 +1,6 @@
 //! Splits server-sent events into frames, in bounded memory.
 
+use std::collections::VecDeque;
 use std::fmt;
 use std::io::{self, BufRead};
 
@@ -49,9 +50,18 @@ struct Pending {
     data_line: Option<usize>,
     data: Vec<u8>,
     is_too_large: bool,
+    /// The last line of `data`, if it is a whole object but not the first: its number and offset.
+    trailing_object: Option<(usize, usize)>,
 }
 
 impl Pending {
+    /// Splits off a last line that is a whole object, where what precedes it is a broken event of its own.
+    fn take_trailing_object(&mut self) -> Option<Frame> {
+        let (line, offset) = self.trailing_object.take()?;
+        let data = self.data.split_off(offset);
+        Some(Frame::Event { line, fields: Fields::default(), data })
+    }
+
     fn finish(self) -> Option<Frame> {
         match self.data_line {
             Some(line) if self.is_too_large => Some(Frame::TooLarge { line }),
@@ -65,6 +75,7 @@ impl Pending {
 pub struct Frames<R> {
     lines: Lines<R>,
     pending: Pending,
+    ready: VecDeque<Frame>,
     /// The last event ended with no blank line, so the stream may have none at all.
     is_unspaced: bool,
 }
@@ -72,11 +83,16 @@ pub struct Frames<R> {
 impl<R: BufRead> Frames<R> {
     pub fn new(input: R) -> Self {
         let lines = Lines { input, number: 0, text: Vec::new(), is_cut: false, last_byte: 0, follows_cr: false };
-        Frames { lines, pending: Pending::default(), is_unspaced: false }
+        Frames { lines, pending: Pending::default(), ready: VecDeque::new(), is_unspaced: false }
     }
 
     pub fn next(&mut self) -> io::Result<Option<Frame>> {
-        while self.lines.advance()? {
+        while self.ready.is_empty() {
+            if !self.lines.advance()? {
+                let object = self.pending.take_trailing_object();
+                self.ready.extend(std::mem::take(&mut self.pending).finish().into_iter().chain(object));
+                break;
+            }
             let mut line = self.lines.text.as_slice();
             if self.lines.number == 1 {
                 line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
@@ -90,14 +106,23 @@ impl<R: BufRead> Frames<R> {
                 b"" if line.is_empty() => true,
                 b"" => return Ok(Some(Frame::Comment(String::from_utf8_lossy(value).into_owned()))),
                 b"data" => {
+                    let shape = shape_of(field, &self.lines);
+                    // No JSON has two objects in a row, so the stream has no blank lines.
+                    if let Some(object) = (shape == Shape::Object).then(|| pending.take_trailing_object()).flatten() {
+                        self.ready.extend(std::mem::take(pending).finish().into_iter().chain([object]));
+                    }
                     let is_first = pending.data_line.is_none();
                     pending.data_line.get_or_insert(self.lines.number);
                     pending.is_too_large |= self.lines.is_cut || pending.data.len() + field.len() > MAX_FRAME;
+                    pending.trailing_object = None;
                     if !pending.is_too_large {
                         pending.data.extend((!is_first).then_some(b'\n'));
+                        pending.trailing_object =
+                            (shape == Shape::Object).then_some((self.lines.number, pending.data.len()));
                         pending.data.extend(field);
                     }
-                    is_first && stands_alone(field, &self.lines, self.is_unspaced)
+                    // With no blank lines, a line that cannot become an object would swallow all that follow.
+                    is_first && (shape == Shape::Object || (shape == Shape::Other && self.is_unspaced))
                 }
                 _ => {
                     pending.is_too_large |= self.lines.is_cut;
@@ -117,26 +142,31 @@ impl<R: BufRead> Frames<R> {
             };
             if ends_frame {
                 self.is_unspaced = !line.is_empty();
-                if let Some(frame) = std::mem::take(pending).finish() {
-                    return Ok(Some(frame));
-                }
+                self.ready.extend(std::mem::take(pending).finish());
             }
         }
-        Ok(std::mem::take(&mut self.pending).finish())
+        Ok(self.ready.pop_front())
     }
 }
 
-/// Whether a first `data:` line is a whole event. In a stream with no blank lines, so is one that
-/// can never become JSON: it would otherwise swallow all that follow.
-fn stands_alone<R>(data: &[u8], lines: &Lines<R>, is_unspaced: bool) -> bool {
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Object,
+    /// JSON that further lines could complete.
+    Unfinished,
+    Other,
+}
+
+fn shape_of<R>(data: &[u8], lines: &Lines<R>) -> Shape {
     let starts_object = data.trim_ascii_start().starts_with(b"{");
     if lines.is_cut {
-        return is_unspaced || (starts_object && lines.last_byte == b'}');
+        return if starts_object && lines.last_byte == b'}' { Shape::Object } else { Shape::Other };
     }
     // With the line feed that would follow, an unclosed string is an error and not merely short.
     match serde_json::from_slice::<IgnoredAny>(&[data, b"\n"].concat()) {
-        Ok(_) => starts_object || is_unspaced,
-        Err(error) => is_unspaced && !error.is_eof(),
+        Ok(_) if starts_object => Shape::Object,
+        Err(error) if error.is_eof() => Shape::Unfinished,
+        _ => Shape::Other,
     }
 }
 

@@ -72,7 +72,11 @@ impl<'a> Reader<'a, '_> {
             Some(Err(error)) => {
                 let at = error.marker().byte_offset().unwrap_or(end);
                 let problem = format!("this is not valid YAML: {}", escaped(&error.info(), 200));
-                Err(Fault::new(&(at..at), problem, "check the indentation and quotes here and on the line before"))
+                let fix = match self.text.as_bytes().get(at) {
+                    Some(b'*') => "put it in quotes, as in \"*\", unless it is an alias of an anchor above",
+                    _ => "check the indentation and quotes here and on the line before",
+                };
+                Err(Fault::new(&(at..at), problem, fix))
             }
             None => Err(Fault::new(&(end..end), "the YAML ends too early", "complete it")),
         }

@@ -109,6 +109,10 @@ fn a_near_miss_is_reported() {
         assert_eq!([&finding["code"], &finding["field"]], ["wrong-kind", field]);
     }
     assert_has(&check(&[], format!("[{good}]")).stdout, "bare list");
+    for (key, complaint) in [("items", "no field \"items\""), ("tools", "indent it under spec")] {
+        assert_has(&check(&[], good.replacen('{', &format!("{{\"{key}\": [],"), 1)).stdout, complaint);
+    }
+    assert_has(&check(&[], "allowedComponents: [*]").failed(), "as in \"*\"");
 }
 
 #[test]

@@ -104,6 +104,10 @@ fn a_bad_frame_is_withheld_with_its_reason_and_the_stream_goes_on() {
 fn junk_swallows_nothing_in_a_stream_with_no_blank_lines() {
     let end = END.trim_end();
     assert_eq!(gate(&[], format!("{end}\ndata: junk\ndata: {{\"type\":\"cut\n{end}\n")).ok(), END.repeat(2));
+    for (junk, events) in [("hello", 1), ("hello", 3), (r#"{"type":"ui","props":{"id":"a""#, 3)] {
+        let outcome = gate(&[], format!("data: {junk}\n{}", format!("{end}\n").repeat(events)));
+        assert_eq!((outcome.stderr.lines().count(), outcome.stdout), (1, END.repeat(events)));
+    }
     assert_withheld(&[], format!("data: {{\"pending\":\n{end}\n\n"), "not JSON");
 }
 

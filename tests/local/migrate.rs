@@ -37,3 +37,13 @@ fn a_page_that_is_denied_before_or_after_is_refused() {
         assert_has(&outcome.stderr, cause);
     }
 }
+
+#[test]
+fn a_neighbour_that_could_not_be_copied_whole_stops_it() {
+    for neighbour in [json!({"kind": "Other", "items": [{"a": 1}]}), json!({"kind": "Other", "data": "DEEP"})] {
+        let outcome =
+            migrate(&format!("{}---\n{}", project_file("examples/good/legacy-slots.yaml"), deepened(&neighbour, 120)));
+        assert_eq!(outcome.stdout, "");
+        assert_has(&outcome.failed(), "a file of its own");
+    }
+}
