@@ -152,18 +152,16 @@ impl Policy {
 
     fn mutate(&self, request: &Request, spec: Json) -> Decision {
         // The CRD's schema runs before /validate, and would answer with a bare regular expression.
-        let must_deny = self.enforcement != Enforcement::Warn && breaks_crd_schema(spec);
+        let breaks_schema = breaks_crd_schema(spec);
         let patch = self.defaults.patch(&request.name, spec);
-        if (!must_deny && patch.is_empty()) || request.leaves_spec_unchanged() {
-            Decision::default()
-        } else if must_deny {
-            Decision {
-                verdict: Verdict::Denied(self.enforcement),
-                report: self.check(request, spec),
-                ..Decision::default()
-            }
-        } else {
-            Decision { patch, ..Decision::default() }
+        if (!breaks_schema && patch.is_empty()) || request.leaves_spec_unchanged() {
+            return Decision::default();
+        }
+        let report = if breaks_schema { self.check(request, spec) } else { Report::default() };
+        match self.enforcement.denies_any(&report) {
+            true => Decision { verdict: Verdict::Denied(self.enforcement), report, ..Decision::default() },
+            // Warnings show beside the schema's own denial.
+            false => Decision { verdict: Verdict::Allowed, report, patch },
         }
     }
 

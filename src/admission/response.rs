@@ -109,13 +109,15 @@ fn warnings(report: &Report, verdict: Verdict, enforcement: Enforcement) -> Vec<
     let mut lines: Vec<_> = faults.into_iter().chain(notes).map(|line| line.text).collect();
     lines.extend(more.map(|count| Finding::more(count).to_string()));
     let reason = match verdict {
-        Verdict::Allowed => "the webhook only warns for now",
+        Verdict::Allowed => "it is set to warn",
         Verdict::Unchanged => "its spec is unchanged",
         Verdict::Denied(_) => return lines,
     };
     let errors = report.count(Severity::Error);
     lines.extend(
-        (errors > 0).then(|| format!("this page has {}, and is admitted because {reason}", counted(errors, "error"))),
+        (errors > 0).then(|| {
+            format!("this page has {}, which the webhook lets pass because {reason}", counted(errors, "error"))
+        }),
     );
     lines
 }

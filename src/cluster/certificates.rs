@@ -149,7 +149,14 @@ impl Keeper {
 
         let bundles: Vec<_> = configurations.iter().flat_map(|(_, configuration)| ca_bundles(configuration)).collect();
         let secret = format!("Secret {}/{}", self.names.namespace, self.names.secret);
-        let keys = self.renew(&bundles.join(&b'\n')).await.context(secret)?;
+        let keys = match self.renew(&bundles.join(&b'\n')).await {
+            Ok(keys) => keys,
+            Err(error) if error.is::<LostRace>() => return Err(error),
+            Err(error) => {
+                self.stay_trusted(&configurations).await;
+                return Err(error.context(secret));
+            }
+        };
         if self.serving.is_none() {
             self.serve(&keys)?;
         }
@@ -172,7 +179,24 @@ impl Keeper {
         }
         self.serve(&keys)?;
         self.tls.set_trusted(true);
+        ensure!(
+            configurations.len() == self.configuration_kinds.len(),
+            "one of the two webhook configurations is missing"
+        );
         Ok(self.rest())
+    }
+
+    /// Without the Secret, an erased bundle can still get the root that is being served.
+    async fn stay_trusted(&self, configurations: &[(Api<DynamicObject>, DynamicObject)]) {
+        let Some(Serving { root, .. }) = &self.serving else { return };
+        let mut is_trusted = true;
+        for (api, configuration) in configurations {
+            is_trusted &= match ca_bundles(configuration).all(|bundle| bundle.is_empty()) {
+                true => publish(api, configuration, root).await.map_or_else(|error| error.is::<LostRace>(), |()| true),
+                false => ca_bundles(configuration).all(|bundle| pem_certificates(&bundle).contains(root)),
+            };
+        }
+        self.tls.set_trusted(is_trusted);
     }
 
     async fn renew(&self, published: &[u8]) -> Result<Keys> {

@@ -75,12 +75,15 @@ impl ClassCache {
         loop {
             let failure = self.watch(&client, &on_change, &mut trouble).await;
             if let Some((knowledge, cause)) = diagnose(&client, failure).await {
+                // One error may be a blip, and doubting every page over it would rewrite them all twice.
+                let is_blip = trouble.0.is_none()
+                    && matches!((&knowledge, &*self.read()), (Some(Knowledge::Unreadable), Knowledge::Known(_)));
                 if trouble.is_news(&cause) {
                     tracing::warn!(cause, "grants are unknown until AgentClasses can be read");
                 }
                 self.is_known.set(0);
                 let is_change = |new: &Knowledge| std::mem::discriminant(new) != std::mem::discriminant(&self.read());
-                if let Some(knowledge) = knowledge.filter(is_change) {
+                if let Some(knowledge) = knowledge.filter(|new| !is_blip && is_change(new)) {
                     *self.write() = knowledge;
                     on_change(Change::Everything);
                 }

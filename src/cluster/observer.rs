@@ -140,7 +140,7 @@ impl Observer {
             }
             // The watch will bring the newer version.
             Err(kube::Error::Api(status)) if status.is_conflict() => {}
-            Err(kube::Error::Api(status)) if status.is_not_found() => return Ok(Action::requeue(RETRY)),
+
             Err(error) => {
                 self.metrics.failures.inc();
                 let error = format!("{:#}", explain(error));

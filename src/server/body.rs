@@ -9,7 +9,7 @@ use axum::body::{Body, HttpBody};
 use axum::http::StatusCode;
 use http_body_util::BodyExt;
 use tokio::sync::{Semaphore, SemaphorePermit};
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout, timeout_at};
 
 /// What a body may hold without paying. The bound on connections bounds the sum.
 const FREE_BYTES: usize = 64 * 1024;
@@ -21,6 +21,9 @@ const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Others are waiting for the reserve, so a body in it may pause only this long.
 const RESERVE_PAUSE: Duration = Duration::from_secs(1);
+
+/// No apiserver waits longer than this for an answer.
+const RESERVE_WAIT: Duration = Duration::from_secs(30);
 
 pub struct Bodies {
     max_body: usize,
@@ -43,7 +46,7 @@ impl Bodies {
     }
 
     pub async fn read(&self, mut body: Body) -> Result<Received<'_>, Refusal> {
-        let result = timeout(BODY_TIMEOUT, self.collect(&mut body)).await.unwrap_or_else(|_| Err(stalled()));
+        let result = self.collect(&mut body).await;
         if matches!(result, Err((StatusCode::PAYLOAD_TOO_LARGE, _))) {
             // Closing on unread data resets the connection, and the client would miss the answer.
             tokio::spawn(timeout(BODY_TIMEOUT, async move { while let Some(Ok(_discarded)) = body.frame().await {} }));
@@ -64,11 +67,11 @@ impl Bodies {
             from_pool: None,
             from_reserve: None,
         };
+        let mut deadline = Instant::now() + BODY_TIMEOUT;
         loop {
-            let frame = match received.from_reserve {
-                Some(_) => timeout(RESERVE_PAUSE, body.frame()).await.map_err(|_| stalled())?,
-                None => body.frame().await,
-            };
+            let next_by =
+                if received.from_reserve.is_some() { deadline.min(Instant::now() + RESERVE_PAUSE) } else { deadline };
+            let frame = timeout_at(next_by, body.frame()).await.map_err(|_| stalled())?;
             let Some(frame) = frame else { return Ok(received) };
             let frame = frame.map_err(|error| (StatusCode::BAD_REQUEST, format!("the body broke off: {error}")))?;
             let Some(chunk) = frame.data_ref() else { continue };
@@ -81,7 +84,13 @@ impl Bodies {
                 match (paid, &mut received.from_pool) {
                     (Some(paid), Some(held)) => held.merge(paid),
                     (Some(paid), held) => *held = Some(paid),
-                    (None, _) => received.from_reserve = self.reserve.acquire().await.ok(),
+                    (None, _) => {
+                        // Waiting for us is not the client's stall.
+                        let waiting_since = Instant::now();
+                        received.from_reserve =
+                            timeout(RESERVE_WAIT, self.reserve.acquire()).await.map_err(|_| busy())?.ok();
+                        deadline += waiting_since.elapsed();
+                    }
                 }
             }
             received.bytes.extend_from_slice(chunk);
@@ -91,4 +100,8 @@ impl Bodies {
 
 fn stalled() -> Refusal {
     (StatusCode::REQUEST_TIMEOUT, "the body did not arrive in time".into())
+}
+
+fn busy() -> Refusal {
+    (StatusCode::SERVICE_UNAVAILABLE, "too many large reviews are waiting".into())
 }

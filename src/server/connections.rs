@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 use std::pin::pin;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use axum::Router;
+use futures::FutureExt;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -22,8 +22,9 @@ use crate::tls::Tls;
 /// An apiserver has at most 600 requests of all kinds in flight by default.
 const MAX_CONNECTIONS: usize = 512;
 
-/// At the bound, a connection that has started no request for this long makes room for a new one.
-const EVICTABLE_AFTER: Duration = Duration::from_secs(1);
+/// At the bound, a connection makes room for a new one once it has been idle, or in one request, this long.
+const IDLE_GRACE: Duration = Duration::from_secs(1);
+const REQUEST_GRACE: Duration = Duration::from_secs(5);
 
 /// Longer than the apiserver's 90 s, so that we never close a connection as it is being reused.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(100);
@@ -36,14 +37,13 @@ const RETRY: Duration = Duration::from_millis(20);
 
 /// Serves until `stop`, then finishes the requests in flight.
 pub async fn serve(listener: TcpListener, tls: Option<Arc<Tls>>, router: Router, stop: CancellationToken) {
-    let mut open = Open { tasks: JoinSet::new(), activity: HashMap::new(), epoch: Instant::now() };
+    let mut open = Open { tasks: JoinSet::new(), activity: HashMap::new() };
     let accept = async {
         loop {
             match listener.accept().await {
                 Ok((stream, _)) => {
                     open.make_room().await;
-                    let activity = Arc::new(Activity { epoch: open.epoch, millis: AtomicU64::new(0) });
-                    activity.touch();
+                    let activity = Arc::new(Activity(Mutex::new(Instant::now() + IDLE_GRACE)));
                     let connection =
                         Connection { router: router.clone(), stop: stop.child_token(), activity: activity.clone() };
                     let task = open.tasks.spawn(connection.run(stream, tls.clone()));
@@ -51,7 +51,7 @@ pub async fn serve(listener: TcpListener, tls: Option<Arc<Tls>>, router: Router,
                 }
                 Err(error) => {
                     tracing::warn!(%error, "cannot accept a connection");
-                    sleep(EVICTABLE_AFTER).await;
+                    sleep(IDLE_GRACE).await;
                 }
             }
         }
@@ -63,26 +63,22 @@ pub async fn serve(listener: TcpListener, tls: Option<Arc<Tls>>, router: Router,
     }
 }
 
-/// When a connection was opened or last started a request.
-struct Activity {
-    epoch: Instant,
-    millis: AtomicU64,
-}
+/// From when a connection may be closed to make room.
+struct Activity(Mutex<Instant>);
 
 impl Activity {
-    fn touch(&self) {
-        self.millis.store(self.epoch.elapsed().as_millis() as u64, Ordering::Relaxed);
+    fn protect_for(&self, grace: Duration) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now() + grace;
     }
 
-    fn last(&self) -> Instant {
-        self.epoch + Duration::from_millis(self.millis.load(Ordering::Relaxed))
+    fn protected_until(&self) -> Instant {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 struct Open {
     tasks: JoinSet<()>,
     activity: HashMap<Id, (AbortHandle, Arc<Activity>)>,
-    epoch: Instant,
 }
 
 impl Open {
@@ -95,8 +91,8 @@ impl Open {
             if self.activity.len() < MAX_CONNECTIONS {
                 return;
             }
-            let quietest = self.activity.values().min_by_key(|(_, activity)| activity.last());
-            if let Some((task, _)) = quietest.filter(|(_, activity)| activity.last().elapsed() >= EVICTABLE_AFTER) {
+            let quietest = self.activity.values().min_by_key(|(_, activity)| activity.protected_until());
+            if let Some((task, _)) = quietest.filter(|(_, activity)| activity.protected_until() <= Instant::now()) {
                 task.abort();
                 self.activity.remove(&task.id());
                 return;
@@ -129,8 +125,8 @@ impl Connection {
     async fn speak_http(self, stream: impl AsyncRead + AsyncWrite + Unpin) {
         let router = TowerToHyperService::new(self.router);
         let service = service_fn(|request| {
-            self.activity.touch();
-            router.call(request)
+            self.activity.protect_for(REQUEST_GRACE);
+            router.call(request).inspect(|_| self.activity.protect_for(IDLE_GRACE))
         });
         let mut builder = http1::Builder::new();
         builder.timer(TokioTimer::new()).header_read_timeout(IDLE_TIMEOUT).max_buf_size(READ_BUFFER);

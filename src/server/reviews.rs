@@ -27,14 +27,14 @@ pub struct Reviews {
     policy: Policy,
     bodies: Bodies,
     /// Large reviews are checked one at a time, which bounds their memory and leaves CPU for the rest.
-    large_turn: Semaphore,
+    large_turn: Arc<Semaphore>,
     metrics: ReviewMetrics,
     lifecycle: Arc<Lifecycle>,
 }
 
 impl Reviews {
     pub fn new(policy: Policy, max_body: usize, metrics: ReviewMetrics, lifecycle: Arc<Lifecycle>) -> Self {
-        Reviews { policy, bodies: Bodies::new(max_body), large_turn: Semaphore::new(1), metrics, lifecycle }
+        Reviews { policy, bodies: Bodies::new(max_body), large_turn: Semaphore::new(1).into(), metrics, lifecycle }
     }
 
     pub fn router(self) -> Router {
@@ -66,12 +66,18 @@ impl Reviews {
     }
 
     async fn review(self: &Arc<Self>, route: Route, body: Body) -> Result<Vec<u8>, Refusal> {
-        let received = self.bodies.read(body).await?;
+        let mut received = self.bodies.read(body).await?;
         if received.bytes.len() <= INLINE_BYTES {
             return self.answer(route, &received.bytes);
         }
-        let _turn = self.large_turn.acquire().await;
-        tokio::task::block_in_place(|| self.answer(route, &received.bytes))
+        // The turn goes with the work, which runs on even if its client leaves.
+        let turn = self.large_turn.clone().acquire_owned().await;
+        let (reviews, bytes) = (self.clone(), std::mem::take(&mut received.bytes));
+        let work = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            reviews.answer(route, &bytes)
+        });
+        work.await.unwrap_or_else(|_| Err((StatusCode::INTERNAL_SERVER_ERROR, "the review was not finished".into())))
     }
 
     fn answer(&self, route: Route, body: &[u8]) -> Result<Vec<u8>, Refusal> {

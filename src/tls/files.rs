@@ -3,6 +3,7 @@
 //! The files' contents are polled. That sees every way of replacing them, the kubelet's swap of
 //! a symlink included.
 
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,11 +18,15 @@ use super::{Tls, provider};
 
 const POLL: Duration = Duration::from_secs(1);
 
+/// Some issuers do not backdate, and their clock may run ahead of ours.
+const CLOCK_SKEW: Duration = Duration::from_secs(60);
+
 pub fn follow_pair(tls: Arc<Tls>, chain: PathBuf, key: PathBuf) -> Result<()> {
     follow(tls, [chain, key], |tls, [chain, key]| {
         let identity = Identity::from_pem(chain, key)?;
-        let end = identity.validity.end;
-        ensure!(end > OffsetDateTime::now_utc(), "the certificate in {} expired on {}", chain.name, end.date());
+        let (Range { start, end }, now) = (identity.validity.clone(), OffsetDateTime::now_utc());
+        ensure!(start <= now + CLOCK_SKEW, "the certificate in {} is not valid until {start}", chain.name);
+        ensure!(end > now, "the certificate in {} expired on {}", chain.name, end.date());
         tls.serve(identity)
     })
 }
@@ -52,12 +57,17 @@ fn follow<const N: usize>(tls: Arc<Tls>, paths: [PathBuf; N], load: fn(&Tls, [Pe
     load(&tls, &seen)?;
     // A thread, because a read from a volume can block.
     std::thread::Builder::new().name("tls-files".into()).spawn(move || {
+        let mut has_failed = false;
         loop {
             std::thread::sleep(POLL);
             let contents = read();
-            if contents != seen
-                && let Err(error) = load(&tls, &contents)
-            {
+            if contents == seen && !has_failed {
+                continue;
+            }
+            // Unchanged files are tried again, since a certificate becomes valid with time.
+            let result = load(&tls, &contents);
+            has_failed = result.is_err();
+            if let Some(error) = result.err().filter(|_| contents != seen) {
                 tls.metrics.reload_failures.inc();
                 tracing::error!(error = format!("{error:#}"), "cannot reload; keeping the last good certificate");
             }

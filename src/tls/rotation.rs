@@ -134,7 +134,8 @@ fn is_due(pair: &Pair, wanted: Duration, now: OffsetDateTime) -> bool {
     pair.identity().map_or(true, |identity| {
         let issued = identity.validity.start + BACKDATE;
         let lifetime = (identity.validity.end - issued).unsigned_abs().min(wanted);
-        now >= issued + lifetime * 2 / 3
+        // One from the future was issued on a node whose clock was wrong.
+        now >= issued + lifetime * 2 / 3 || now < identity.validity.start
     })
 }
 
@@ -175,6 +176,14 @@ mod tests {
     fn nothing_changes_until_two_thirds_of_a_life_have_passed() {
         let keys = first();
         assert_eq!(renewed(&keys, 59).to_secret_data().unwrap(), keys.to_secret_data().unwrap());
+    }
+
+    #[test]
+    fn a_ca_from_the_future_is_replaced() {
+        let early = Keys::renew(&SecretData::new(), b"", &plan(), day(30)).unwrap();
+        let mended = renewed(&early, 0);
+        verify(&mended.leaf, &mended.authority, &plan(), day(0)).unwrap();
+        assert!(mended.authority != early.authority);
     }
 
     #[test]

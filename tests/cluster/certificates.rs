@@ -50,15 +50,18 @@ fn three_replicas_started_at_once_agree_on_one_ca_and_stop_writing() {
     let logs: String = pods.iter().map(|pod| pod.daemon.log()).collect();
     assert_eq!((logs.matches("wrote the Secret").count(), logs.matches("wrote caBundle").count()), (1, 2), "{logs}");
 
-    for kind in CONFIGURATIONS {
-        cluster
-            .kubectl(&format!(
-                r#"patch {kind} {NAME} --type=json -p [{{"op":"remove","path":"/webhooks/0/clientConfig/caBundle"}}]"#
-            ))
-            .ok();
-    }
-    wait_until("caBundle to be restored", || bundles(&cluster) == [root.clone(), root.clone()]);
-    release.wait_until_answering();
+    let assert_erased_bundles_return = || {
+        let erase = json!([{"op": "remove", "path": "/webhooks/0/clientConfig/caBundle"}]);
+        for kind in CONFIGURATIONS {
+            cluster.kubectl(&format!("patch {kind} {NAME} --type=json -p {erase}")).ok();
+        }
+        wait_until("caBundle to be restored", || bundles(&cluster) == [root.clone(), root.clone()]);
+        release.wait_until_answering();
+    };
+    assert_erased_bundles_return();
+    // Also while the Secret is in a format that this release must leave alone.
+    cluster.kubectl(&format!("patch {SECRET} -p {}", json!({"stringData": {"state.json": r#"{"version":2}"#}}))).ok();
+    assert_erased_bundles_return();
 
     assert_no_call_fails(&cluster, || {
         cluster.kubectl(&format!("delete {SECRET}")).ok();

@@ -1,6 +1,7 @@
 //! Certificates for tests, made without the product's own code.
 
 use std::fs;
+use std::ops::Range;
 use std::path::Path;
 
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
@@ -35,12 +36,12 @@ impl Authority {
     }
 
     pub fn leaf(&self, name: &str) -> Leaf {
-        self.leaf_with(name, &KeyPair::generate().unwrap(), 2100)
+        self.leaf_with(name, &KeyPair::generate().unwrap(), 2000..2100)
     }
 
-    pub fn leaf_with(&self, name: &str, key: &KeyPair, last_year: i32) -> Leaf {
+    pub fn leaf_with(&self, name: &str, key: &KeyPair, years: Range<i32>) -> Leaf {
         let mut params = CertificateParams::new([name.to_owned()]).unwrap();
-        params.not_after = rcgen::date_time_ymd(last_year, 1, 1);
+        [params.not_before, params.not_after] = [years.start, years.end].map(|year| rcgen::date_time_ymd(year, 1, 1));
         Leaf { certificate: params.signed_by(key, &self.0).unwrap().pem(), key: key.serialize_pem() }
     }
 }

@@ -52,7 +52,9 @@ fn enforcement_decides_what_denies() {
             assert_eq!(response["allowed"], is_allowed, "{mode} {spec}");
             assert_eq!(response["warnings"].is_array(), is_allowed, "{mode} {response}");
         }
-        assert_eq!(webhook.ask("mutate", create(&breaks_the_crd()))["allowed"], mode == "warn");
+        let mutated = webhook.ask("mutate", create(&breaks_the_crd()));
+        assert_eq!(mutated["allowed"], mode == "warn");
+        assert_has(&mutated.to_string(), "widgets_createissue");
     }
 }
 

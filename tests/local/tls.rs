@@ -36,7 +36,7 @@ fn a_symlink_swap_brings_a_chain_with_any_form_of_key() {
         (&rsa, rsa.serialize_pem()),
     ];
     for (year, (pair, key)) in (2090..).zip(forms) {
-        let leaf = intermediate.leaf_with(HOST, pair, year);
+        let leaf = intermediate.leaf_with(HOST, pair, 2000..year);
         Leaf { certificate: leaf.certificate.clone() + &intermediate.pem(), key }.mount(webhook.volume.path());
         wait_until_served(&webhook, &leaf);
         let expiry = rcgen::date_time_ymd(year, 1, 1).unix_timestamp();
@@ -71,7 +71,8 @@ fn an_unusable_pair_at_start_is_an_error_that_names_the_file() {
         (Leaf { certificate: "junk".into(), ..good.clone() }, "tls.crt holds no certificate"),
         (Leaf { key: "junk".into(), ..good.clone() }, "tls.key holds no whole"),
         (Leaf { key: authority.leaf(HOST).key, ..good }, "tls.key does not belong"),
-        (authority.leaf_with(HOST, &KeyPair::generate().unwrap(), 2001), "tls.crt expired on 2001-01-01"),
+        (authority.leaf_with(HOST, &KeyPair::generate().unwrap(), 2099..2100), "tls.crt is not valid until 2099-01-01"),
+        (authority.leaf_with(HOST, &KeyPair::generate().unwrap(), 2000..2001), "tls.crt expired on 2001-01-01"),
     ];
     for (leaf, complaint) in cases {
         leaf.mount(volume.path());

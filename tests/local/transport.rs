@@ -79,11 +79,14 @@ fn stalled_clients_time_out_and_hold_up_nobody() {
 #[test]
 fn at_the_bound_the_longest_silent_connection_makes_room() {
     let webhook = Webhook::start(&[]);
+    let (review, mut in_flight) = (create(&good_spec()).to_string(), webhook.connect());
+    in_flight.write_head("POST", "/validate", &[], review.len()).unwrap();
     let mut first = webhook.connect();
     assert_eq!(webhook.ask("validate", create(&good_spec()))["allowed"], true);
-    let _idle: Vec<_> = (0..512).map(|_| webhook.connect()).collect();
+    let _idle: Vec<_> = (0..510).map(|_| connect(webhook.address).unwrap()).collect();
     assert_eq!(webhook.ask("validate", create(&good_spec()))["allowed"], true);
     assert!(first.post("/validate", "").is_err());
+    assert_eq!(in_flight.write(review.as_bytes()).and_then(|()| in_flight.read()).unwrap().status, 200);
 }
 
 #[test]
