@@ -1,5 +1,5 @@
 image:
-  # Required. No image is published: build one from the Dockerfile.
+  # Required. No image is published: build one from the Dockerfile. It may end in @sha256:….
   repository: ""
   # Empty means the chart's appVersion.
   tag: ""
@@ -67,7 +67,7 @@ resources:
   limits: {memory: 256Mi}
 # How long an ending Pod keeps serving while the Service forgets it.
 shutdownDelaySeconds: 5
-# text or json, and a RUST_LOG filter.
+# text or json, and a level from error to trace.
 logFormat: text
 logLevel: info
 

@@ -43,6 +43,7 @@ fn two_renders_are_identical_in_every_mode_and_hold_no_secret() {
 fn bad_values_stop_the_render_and_name_their_cause() {
     let cases = [
         (json!({"image": {"repository": ""}}), "docker build -t"),
+        (json!({"logLevel": "warning"}), "logLevel"),
         (json!({"enforcment": "warn"}), "enforcment"),
         (json!({"tls": {"mode": "auto"}}), "mode"),
         (json!({"tls": {"leafLifetime": "1s"}}), "leafLifetime"),
@@ -97,4 +98,17 @@ fn cert_manager_issues_the_leaf_from_a_ca_and_injects_it() {
     let theirs = json!({"tls": {"mode": "cert-manager", "issuerRef": {"name": "company", "kind": "ClusterIssuer"}}});
     assert!(rendered(&theirs, "Issuer").is_empty());
     assert_eq!(rendered(&theirs, "Certificate")[0]["spec"]["issuerRef"], theirs["tls"]["issuerRef"]);
+}
+
+#[test]
+#[ignore = "needs Helm: make test"]
+fn any_release_name_and_image_reference_renders_soundly() {
+    let args = ["template", "1st.pages", CHART, "--kube-version=1.30.0", "--set=image.repository=image,podLabels=null"];
+    assert_has(&run(command(&tools().helm).args(args), "").ok(), "--service=agentui-1st-pages\n");
+    for (image, expected) in
+        [(json!({"tag": 20261225}), "agentui-webhook:20261225"), (json!({"repository": "a@sha256:0"}), "a@sha256:0")]
+    {
+        let deployment = &rendered(&json!({"image": image}), "Deployment")[0];
+        assert_eq!(deployment["spec"]["template"]["spec"]["containers"][0]["image"], expected);
+    }
 }

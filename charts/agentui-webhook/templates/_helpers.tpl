@@ -1,7 +1,7 @@
-{{/* Short enough for every suffix that the templates add. */}}
+{{/* A valid Service name for any release, and short enough for every suffix that the templates add. */}}
 {{- define "agentui.name" -}}
-{{- $name := ternary .Release.Name (printf "%s-%s" .Release.Name .Chart.Name) (hasPrefix "agentui" .Release.Name) -}}
-{{- $name | trunc 53 | trimSuffix "-" -}}
+{{- $name := ternary .Release.Name (printf "agentui-%s" .Release.Name) (hasPrefix "agentui" .Release.Name) -}}
+{{- $name | replace "." "-" | trunc 53 | trimSuffix "-" -}}
 {{- end -}}
 
 {{- define "agentui.selector" -}}
@@ -46,7 +46,13 @@ namespace: {{ (first .).Release.Namespace | quote }}
 
 Then add --set image.repository=REGISTRY/agentui-webhook` -}}
 {{- end -}}
-{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
+{{- $tag := .Values.image.tag | default .Chart.AppVersion -}}
+{{- if contains "@" .Values.image.repository -}}
+{{ .Values.image.repository }}
+{{- else -}}
+{{- /* Helm reads a number in a values file as a float, which would print with an exponent. */ -}}
+{{ .Values.image.repository }}:{{ ternary $tag (int64 $tag) (kindIs "string" $tag) }}
+{{- end -}}
 {{- end -}}
 
 {{/* Each mode has a Secret of its own, so that a switch never overwrites another's keys. */}}
@@ -60,6 +66,11 @@ Then add --set image.repository=REGISTRY/agentui-webhook` -}}
 
 {{- define "agentui.catalog" -}}
 {{- if kindIs "string" .Values.catalog }}{{ .Values.catalog }}{{ else }}{{ toYaml .Values.catalog }}{{ end -}}
+{{- end -}}
+
+{{/* Named by its content: a change replaces the Pods, and a faulty catalog never reaches the old ones. */}}
+{{- define "agentui.catalogName" -}}
+{{ include "agentui.name" . }}-catalog-{{ include "agentui.catalog" . | sha256sum | trunc 8 }}
 {{- end -}}
 
 {{- define "agentui.failurePolicy" -}}

@@ -1,14 +1,5 @@
 {{/* What the webhook's and the observer's Pods share. Both meet the restricted Pod Security profile. */}}
 
-{{- define "agentui.podAnnotations" -}}
-{{- $annotations := deepCopy .Values.podAnnotations -}}
-{{- if .Values.catalog -}}
-{{- /* A catalog is read only at start, so a change must replace the Pods. */ -}}
-{{- $_ := set $annotations "checksum/catalog" (include "agentui.catalog" . | sha256sum) -}}
-{{- end -}}
-{{ toYaml $annotations }}
-{{- end -}}
-
 {{- define "agentui.podSpec" -}}
 # A Service's own variables would start with AGENTUI_ too.
 enableServiceLinks: false
@@ -45,6 +36,6 @@ terminationMessagePolicy: FallbackToLogsOnError
 - --admin-listen=:{{ .Values.ports.admin }}
 - --log-format={{ .Values.logFormat }}
 {{- if .Values.catalog }}
-- --catalog=/etc/agentui/config/catalog.yaml
+- --catalog=/etc/agentui/catalog/catalog.yaml
 {{- end }}
 {{- end -}}

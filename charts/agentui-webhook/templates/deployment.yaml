@@ -1,11 +1,23 @@
 {{- $name := include "agentui.name" . }}
 {{- $hasTlsFiles := ne .Values.tls.mode "self" }}
-{{- $hasConfig := or .Values.catalog .Values.tls.clientCA }}
+{{- $volumes := dict }}
+{{- if $hasTlsFiles }}
+{{- $_ := set $volumes "tls" (dict "secret" (dict "secretName" (include "agentui.tlsSecret" .))) }}
+{{- end }}
+{{- if .Values.catalog }}
+{{- $_ := set $volumes "catalog" (dict "configMap" (dict "name" (include "agentui.catalogName" .))) }}
+{{- end }}
+{{- if .Values.tls.clientCA }}
+{{- $_ := set $volumes "client-ca" (dict "configMap" (dict "name" (printf "%s-client-ca" $name))) }}
+{{- end }}
 {{- if eq (int .Values.ports.webhook) (int .Values.ports.admin) }}
 {{- fail "ports.webhook and ports.admin must differ" }}
 {{- end }}
 {{- if and .Values.hostNetwork (has 10250 (list (int .Values.ports.webhook) (int .Values.ports.admin))) }}
 {{- fail "with hostNetwork, port 10250 belongs to the kubelet; choose another in ports" }}
+{{- end }}
+{{- if and .Values.hostNetwork (lt (min .Values.ports.webhook .Values.ports.admin) 1024) }}
+{{- fail "with hostNetwork, a port below 1024 needs root; choose another in ports" }}
 {{- end }}
 apiVersion: apps/v1
 kind: Deployment
@@ -18,8 +30,10 @@ spec:
     matchLabels: {{- include "agentui.webhookSelector" . | nindent 6 }}
   template:
     metadata:
-      labels: {{- merge (include "agentui.webhookSelector" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
-      annotations: {{- include "agentui.podAnnotations" . | nindent 8 }}
+      labels: {{- merge (include "agentui.webhookSelector" . | fromYaml) (.Values.podLabels | default dict) | toYaml | nindent 8 }}
+      {{- with .Values.podAnnotations }}
+      annotations: {{- toYaml . | nindent 8 }}
+      {{- end }}
     spec:
       {{- include "agentui.podSpec" . | nindent 6 }}
       serviceAccountName: {{ $name }}
@@ -67,27 +81,20 @@ spec:
             - --ca-lifetime={{ .Values.tls.caLifetime }}
             {{- end }}
             {{- if .Values.tls.clientCA }}
-            - --client-ca=/etc/agentui/config/client-ca.crt
+            - --client-ca=/etc/agentui/client-ca/ca.crt
             {{- end }}
           ports:
             - {name: webhook, containerPort: {{ .Values.ports.webhook }}}
             - {name: admin, containerPort: {{ .Values.ports.admin }}}
           resources: {{- toYaml .Values.resources | nindent 12 }}
-          {{- if or $hasTlsFiles $hasConfig }}
+          {{- if $volumes }}
           volumeMounts:
-            {{- if $hasTlsFiles }}
-            - {name: tls, mountPath: /etc/agentui/tls, readOnly: true}
-            {{- end }}
-            {{- if $hasConfig }}
-            - {name: config, mountPath: /etc/agentui/config, readOnly: true}
+            {{- range $volume, $_ := $volumes }}
+            - {name: {{ $volume }}, mountPath: /etc/agentui/{{ $volume }}, readOnly: true}
             {{- end }}
       volumes:
-        {{- if $hasTlsFiles }}
-        - name: tls
-          secret: {secretName: {{ include "agentui.tlsSecret" . | quote }}}
-        {{- end }}
-        {{- if $hasConfig }}
-        - name: config
-          configMap: {name: {{ $name }}}
+        {{- range $volume, $source := $volumes }}
+        - name: {{ $volume }}
+          {{- toYaml $source | nindent 10 }}
         {{- end }}
           {{- end }}

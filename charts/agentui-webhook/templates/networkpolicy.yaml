@@ -9,7 +9,7 @@ spec:
   ingress:
     {{- range $port := list "webhook" "admin" }}
     - ports:
-        - {protocol: TCP, port: {{ get $.Values.ports $port }}}
+        - {protocol: TCP, port: {{ $port }}}
       {{- with get $.Values.networkPolicy (printf "%sFrom" $port) }}
       from: {{- toYaml . | nindent 8 }}
       {{- end }}

@@ -27,8 +27,10 @@ spec:
     matchLabels: {{- include "agentui.observerSelector" . | nindent 6 }}
   template:
     metadata:
-      labels: {{- merge (include "agentui.observerSelector" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
-      annotations: {{- include "agentui.podAnnotations" . | nindent 8 }}
+      labels: {{- merge (include "agentui.observerSelector" . | fromYaml) (.Values.podLabels | default dict) | toYaml | nindent 8 }}
+      {{- with .Values.podAnnotations }}
+      annotations: {{- toYaml . | nindent 8 }}
+      {{- end }}
     spec:
       {{- include "agentui.podSpec" . | nindent 6 }}
       serviceAccountName: {{ include "agentui.name" . }}-observer
@@ -43,9 +45,9 @@ spec:
           resources: {{- toYaml .Values.observer.resources | nindent 12 }}
           {{- if .Values.catalog }}
           volumeMounts:
-            - {name: config, mountPath: /etc/agentui/config, readOnly: true}
+            - {name: catalog, mountPath: /etc/agentui/catalog, readOnly: true}
       volumes:
-        - name: config
-          configMap: {name: {{ include "agentui.name" . }}}
+        - name: catalog
+          configMap: {name: {{ include "agentui.catalogName" . }}}
           {{- end }}
 {{- end }}

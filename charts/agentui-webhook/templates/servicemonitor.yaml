@@ -15,7 +15,7 @@ kind: ServiceMonitor
 metadata:
   name: {{ include "agentui.name" . }}
   namespace: {{ .Release.Namespace | quote }}
-  labels: {{- merge (include "agentui.labels" . | fromYaml) .Values.serviceMonitor.labels | toYaml | nindent 4 }}
+  labels: {{- merge (include "agentui.labels" . | fromYaml) (.Values.serviceMonitor.labels | default dict) | toYaml | nindent 4 }}
 spec:
   selector:
     matchLabels: {{- include "agentui.selector" . | nindent 6 }}
