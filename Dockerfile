@@ -1,6 +1,7 @@
 FROM rust:1.95-bookworm AS build
 WORKDIR /source
 COPY Cargo.toml Cargo.lock Makefile ./
+COPY .cargo .cargo
 COPY src src
 COPY benches benches
 RUN make static
