@@ -71,7 +71,7 @@ fn writes_work_after_every_step_of_a_releases_life() {
     // The replica outlives the release, as a terminating Pod does, and must bring nothing back.
     std::thread::sleep(Duration::from_secs(3));
     let kinds = "mutatingwebhookconfigurations,validatingwebhookconfigurations,validatingadmissionpolicies,validatingadmissionpolicybindings";
-    assert_eq!(cluster.kubectl(&format!("get {kinds} -o name")).ok(), "");
+    assert_eq!(cluster.kubectl(&format!("get {kinds} --no-headers")).ok(), "");
     assert_eq!(cluster.kubectl("get aui -o name").ok().lines().count(), 6);
     cluster.apply(page("bad", &bad_spec())).ok();
 }
