@@ -1,0 +1,127 @@
+//! A component's props: their types and their limits.
+
+use super::MAX_NAME;
+use super::fields::{Fields, mapping};
+use crate::catalog::format::FORMATS;
+use crate::catalog::{Limits, Prop, Props, Shape};
+use crate::source::{Content, Entry, Fault, Node};
+use crate::text::{listed, quoted};
+use crate::validate::suggest::{did_you_mean, is_misspelling};
+
+const TYPES: [&str; 6] = ["string", "integer", "number", "boolean", "list", "object"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Level {
+    Component,
+    /// Inside a list or object, where nothing can be bound or drive a parameter.
+    Nested,
+}
+
+pub fn read_props(node: &Node, level: Level) -> Result<Props, Fault> {
+    let read = |entry: &Entry| {
+        if entry.key.is_empty() || entry.key.len() > MAX_NAME || entry.key.contains(char::is_control) {
+            let problem = format!("{} is not a prop name", quoted(&entry.key));
+            return Err(Fault::new(&entry.key_span, problem, "use 1 to 64 printable characters"));
+        }
+        Ok((entry.key.to_string(), read_prop(&entry.value, level)?))
+    };
+    mapping(node, "props")?.iter().map(read).collect()
+}
+
+fn read_prop(node: &Node, level: Level) -> Result<Prop, Fault> {
+    let untyped = Fields(node);
+    let Some(kind) = untyped.one_of("type", &TYPES)? else {
+        if let Some(typo) =
+            node.entries().iter().find(|entry| entry.key != "type" && is_misspelling(&entry.key, "type"))
+        {
+            return Err(Fault::new(
+                &typo.key_span,
+                format!("a prop has no setting {}", quoted(&typo.key)),
+                did_you_mean("type"),
+            ));
+        }
+        let fix = format!("write it as {{type: string}}, with {} as the type", listed(TYPES, "or"));
+        return Err(Fault::new(&node.span, "this has no type", fix));
+    };
+    let limit_keys: &[&str] = match kind {
+        "string" => &["required", "notEmpty", "notBlank", "oneOf", "format", "maxLength", "singleLine"],
+        "integer" | "number" => &["required", "min", "max"],
+        "list" => &["required", "notEmpty", "maxItems", "uniqueBy"],
+        _ => &["required"],
+    };
+    let mut known = [&["type", "description", "advice"], limit_keys].concat();
+    known.extend((level == Level::Component).then_some("bindable"));
+    known.extend(match kind {
+        "string" if level == Level::Component => &["namesAction", "drivesParameters"][..],
+        "string" => &["namesAction"],
+        "list" => &["items"],
+        "object" => &["props", "values"],
+        _ => &[],
+    });
+    let fields = Fields::of(node, &format!("this {kind}"), &known)?;
+
+    let inner = |key| fields.get(key).map(|inner| read_prop(inner, Level::Nested).map(Box::new)).transpose();
+    let shape = match (kind, fields.get("props"), inner("values")?) {
+        ("string", ..) => Shape::String,
+        ("integer", ..) => Shape::Integer,
+        ("number", ..) => Shape::Number,
+        ("boolean", ..) => Shape::Boolean,
+        ("list", ..) => Shape::List(inner("items")?.unwrap_or_default()),
+        (_, Some(props), None) => Shape::Record(read_props(props, Level::Nested)?),
+        (_, None, Some(values)) => Shape::Map(values),
+        (_, None, None) => Shape::Object,
+        (_, Some(_), Some(_)) => {
+            let fix = "keep props for fixed keys, or values for free ones";
+            return Err(Fault::new(&node.span, "this object has both props and values", fix));
+        }
+    };
+    let mut prop = Prop {
+        description: fields.description()?,
+        shape,
+        is_bindable: fields.flag("bindable")?,
+        names_action: fields.flag("namesAction")?,
+        parameter_suffixes: fields.strings("drivesParameters")?,
+        ..Prop::default()
+    };
+    prop.rules = read_limits(fields, prop.item_props())?;
+    if let Some(advice) = fields.get("advice") {
+        prop.advice =
+            read_limits(Fields::of(advice, &format!("advice on this {kind}"), limit_keys)?, prop.item_props())?;
+    }
+    Ok(prop)
+}
+
+fn read_limits(fields: Fields, item_props: Option<&Props>) -> Result<Limits, Fault> {
+    let format = fields.one_of("format", &FORMATS.iter().map(|format| format.name).collect::<Vec<_>>())?;
+    let string_keys = item_props.into_iter().flatten().filter(|(_, prop)| matches!(prop.shape, Shape::String));
+    let string_keys: Vec<&str> = string_keys.map(|(key, _)| key.as_str()).collect();
+    let count = |key| {
+        fields.read(key, "a whole number, 0 or more", |content| match content {
+            Content::Number(number) => usize::try_from(number.as_u64()?).ok(),
+            _ => None,
+        })
+    };
+    let number = |key| {
+        fields.read(key, "a number", |content| match content {
+            Content::Number(number) => number.as_f64(),
+            _ => None,
+        })
+    };
+    let limits = Limits {
+        required: fields.flag("required")?,
+        not_empty: fields.flag("notEmpty")?,
+        not_blank: fields.flag("notBlank")?,
+        one_of: fields.strings("oneOf")?,
+        format: FORMATS.iter().find(|known| Some(known.name) == format),
+        max_length: count("maxLength")?,
+        single_line: fields.flag("singleLine")?,
+        min: number("min")?,
+        max: number("max")?,
+        max_items: count("maxItems")?,
+        unique_by: fields.one_of("uniqueBy", &string_keys)?.map(str::to_owned),
+    };
+    if limits.min.zip(limits.max).is_some_and(|(min, max)| min > max) {
+        return Err(Fault::new(&fields.0.span, "min is above max, so no value can pass", "swap them"));
+    }
+    Ok(limits)
+}
