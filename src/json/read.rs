@@ -1,7 +1,7 @@
 //! Fills a [`Document`] from any serde source.
 
 use std::borrow::Cow;
-use std::fmt;
+use std::{fmt, iter};
 
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
@@ -32,8 +32,9 @@ struct Append<'t, 'de> {
 }
 
 impl<'de> Append<'_, 'de> {
-    fn push<E>(self, token: Token<'de>) -> Result<(), E> {
-        self.tokens.push(token);
+    /// Makes the token once there is room for it. Copying a finished one in stalls the CPU.
+    fn push<E>(self, token: impl FnOnce() -> Token<'de>) -> Result<(), E> {
+        self.tokens.extend(iter::once_with(token));
         Ok(())
     }
 
@@ -43,14 +44,14 @@ impl<'de> Append<'_, 'de> {
 
     /// Reserves the place of a container's token, whose length is not known yet.
     fn open(&mut self) -> usize {
-        self.tokens.push(Token::Null);
+        self.tokens.extend(iter::once_with(|| Token::Null));
         self.tokens.len() - 1
     }
 
     fn close<E>(self, start: usize, token: impl FnOnce(usize) -> Token<'de>) -> Result<(), E> {
-        let token = token(self.tokens.len() - start);
-        if let Some(place) = self.tokens.get_mut(start) {
-            *place = token;
+        let length = self.tokens.len() - start;
+        if let Some(place @ Token::Null) = self.tokens.get_mut(start) {
+            *place = token(length);
         }
         Ok(())
     }
@@ -72,33 +73,33 @@ impl<'de> Visitor<'de> for Append<'_, 'de> {
     }
 
     fn visit_unit<E>(self) -> Result<(), E> {
-        self.push(Token::Null)
+        self.push(|| Token::Null)
     }
 
     fn visit_bool<E>(self, flag: bool) -> Result<(), E> {
-        self.push(Token::Boolean(flag))
+        self.push(|| Token::Boolean(flag))
     }
 
     fn visit_i64<E>(self, number: i64) -> Result<(), E> {
-        self.push(Token::Integer(number))
+        self.push(|| Token::Integer(number))
     }
 
     fn visit_u64<E>(self, number: u64) -> Result<(), E> {
-        self.push(i64::try_from(number).map_or(Token::Float(number as f64), Token::Integer))
+        self.push(|| i64::try_from(number).map_or(Token::Float(number as f64), Token::Integer))
     }
 
     fn visit_f64<E>(self, number: f64) -> Result<(), E> {
         let whole = number as i64;
         let fits = number.abs() < i64::MAX as f64 && whole as f64 == number;
-        self.push(if fits { Token::Integer(whole) } else { Token::Float(number) })
+        self.push(|| if fits { Token::Integer(whole) } else { Token::Float(number) })
     }
 
     fn visit_borrowed_str<E>(self, text: &'de str) -> Result<(), E> {
-        self.push(Token::String(Cow::Borrowed(text)))
+        self.push(|| Token::String(Cow::Borrowed(text)))
     }
 
     fn visit_str<E>(self, text: &str) -> Result<(), E> {
-        self.push(Token::String(Cow::Owned(text.to_owned())))
+        self.push(|| Token::String(Cow::Owned(text.to_owned())))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<(), A::Error> {
@@ -108,7 +109,7 @@ impl<'de> Visitor<'de> for Append<'_, 'de> {
             while let Some(item) = items.next_element::<Box<RawValue>>()? {
                 text.extend([item.get(), ","]);
             }
-            return self.push(Token::TooDeep(text.into()));
+            return self.push(|| Token::TooDeep(text.into()));
         }
         let start = self.open();
         while items.next_element_seed(self.inner())?.is_some() {}
@@ -121,7 +122,7 @@ impl<'de> Visitor<'de> for Append<'_, 'de> {
             while let Some((key, value)) = entries.next_entry::<String, Box<RawValue>>()? {
                 text.extend([&format!("{key:?}:"), value.get(), ","]);
             }
-            return self.push(Token::TooDeep(text.into()));
+            return self.push(|| Token::TooDeep(text.into()));
         }
         let start = self.open();
         while entries.next_key_seed(self.inner())?.is_some() {
