@@ -58,6 +58,25 @@ struct Reader<'a, 'e> {
     alias_budget: usize,
 }
 
+/// Names the causes that the parser's own message leaves out.
+fn syntax_fix(text: &str, at: usize) -> &'static str {
+    let (before, after) = text.split_at_checked(at).unwrap_or((text, ""));
+    let mut lines = before.rsplit('\n');
+    let (line_start, line_before) = (lines.next().unwrap_or_default(), lines.next().unwrap_or_default());
+    let line_end = after.lines().next().unwrap_or_default();
+    if after.starts_with('*') {
+        "put it in quotes, as in \"*\", unless it is an alias of an anchor above"
+    } else if after.starts_with("```") {
+        "remove the Markdown fence"
+    } else if line_start.contains('\t') && line_start.trim().is_empty() {
+        "indent with spaces"
+    } else if [line_before, line_start, line_end].iter().any(|part| part.contains('\u{a0}')) {
+        "replace the no-break space (U+00A0) here or on the line before with a plain one"
+    } else {
+        "check the indentation and quotes here and on the line before"
+    }
+}
+
 struct Anchored<'a> {
     node: Node<'a>,
     size: usize,
@@ -72,11 +91,7 @@ impl<'a> Reader<'a, '_> {
             Some(Err(error)) => {
                 let at = error.marker().byte_offset().unwrap_or(end);
                 let problem = format!("this is not valid YAML: {}", escaped(&error.info(), 200));
-                let fix = match self.text.as_bytes().get(at) {
-                    Some(b'*') => "put it in quotes, as in \"*\", unless it is an alias of an anchor above",
-                    _ => "check the indentation and quotes here and on the line before",
-                };
-                Err(Fault::new(&(at..at), problem, fix))
+                Err(Fault::new(&(at..at), problem, syntax_fix(self.text, at)))
             }
             None => Err(Fault::new(&(end..end), "the YAML ends too early", "complete it")),
         }

@@ -135,6 +135,18 @@ fn one_unreadable_file_hides_no_other_findings() {
 }
 
 #[test]
+fn damage_from_pasting_is_named() {
+    let page = manifest("{component: ap:text}");
+    for (damaged, fix) in [
+        (format!("```yaml\n{page}```\n"), "remove the Markdown fence"),
+        (page.replace("apiVersion: ", "apiVersion:\u{a0}"), "replace the no-break space"),
+        (page.replace("  view", "\tview"), "indent with spaces"),
+    ] {
+        assert_has(&check(&[], damaged).failed(), fix);
+    }
+}
+
+#[test]
 fn input_past_a_limit_is_refused_with_the_limit() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len((256 << 20) + 1).unwrap();
