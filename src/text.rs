@@ -25,6 +25,14 @@ pub fn escaped(text: &str, limit: usize) -> impl Display {
     fmt::from_fn(move |out| write_escaped(out, text, limit, |character| "'\"\\".contains(character)))
 }
 
+/// For sentences, whose accents and joiners must stay. Only what steers a terminal is escaped.
+pub fn prose(text: &str, limit: usize) -> impl Display {
+    let is_inert = |character: char| {
+        !character.is_control() && !matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    fmt::from_fn(move |out| write_escaped(out, text, limit, is_inert))
+}
+
 fn write_escaped(out: &mut fmt::Formatter, text: &str, limit: usize, keep: fn(char) -> bool) -> fmt::Result {
     let plain = |character: char| character.is_ascii_graphic() && !matches!(character, '"' | '\\');
     if text.len() <= limit && text.chars().all(plain) {
@@ -73,6 +81,13 @@ mod tests {
     fn control_and_direction_characters_are_escaped() {
         let text = "it's\n\"é\"\u{1b}[0m\u{202e}\u{85}";
         assert_eq!(quoted(text).to_string(), r#""it's\n\"é\"\u{1b}[0m\u{202e}\u{85}""#);
+    }
+
+    #[test]
+    fn prose_keeps_marks_and_joiners() {
+        let sentence = "Cafe\u{301} नमस्ते 👨\u{200d}🔬";
+        assert_eq!(prose(sentence, 64).to_string(), sentence);
+        assert_eq!(prose("\u{1b}[0m\u{202e}", 64).to_string(), r"\u{1b}[0m\u{202e}");
     }
 
     #[test]

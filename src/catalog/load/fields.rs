@@ -1,7 +1,7 @@
 //! Typed settings out of a YAML mapping.
 
 use crate::source::{Content, Entry, Fault, Node};
-use crate::text::{escaped, listed, quoted};
+use crate::text::{listed, prose, quoted};
 use crate::validate::suggest::Suggester;
 
 const MAX_DESCRIPTION: usize = 1000;
@@ -90,6 +90,6 @@ impl<'n, 'a> Fields<'n, 'a> {
             Content::String(text) => Some(text.split_whitespace().collect::<Vec<_>>().join(" ")),
             _ => None,
         });
-        Ok(escaped(&text?.unwrap_or_default(), MAX_DESCRIPTION).to_string())
+        Ok(prose(&text?.unwrap_or_default(), MAX_DESCRIPTION).to_string())
     }
 }

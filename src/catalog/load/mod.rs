@@ -31,7 +31,7 @@ impl Catalog {
             if let Some(version) = document.get("version")
                 && !matches!(&version.content, Content::Number(number) if number.as_u64() == Some(FORMAT_VERSION))
             {
-                let fix = format!("write version: {FORMAT_VERSION}, or upgrade agentui");
+                let fix = format!("write version: {FORMAT_VERSION} without quotes, or upgrade agentui");
                 return Err(Fault::new(&version.span, "unknown catalog version", fix));
             }
             let file = Fields::of(document, "a catalog", &["version", "components"])?;
