@@ -1,7 +1,7 @@
 image:
-  # Required. No image is published: build one from the Dockerfile. It may end in @sha256:….
+  # Required. No image is published: build one from the Dockerfile. It may end in a tag or digest.
   repository: ""
-  # Empty means the chart's appVersion.
+  # Empty means the chart's appVersion. Quote it, or YAML reads 1.0 as 1.
   tag: ""
   pullPolicy: IfNotPresent
 imagePullSecrets: []

@@ -43,6 +43,8 @@ fn two_renders_are_identical_in_every_mode_and_hold_no_secret() {
 fn bad_values_stop_the_render_and_name_their_cause() {
     let cases = [
         (json!({"image": {"repository": ""}}), "docker build -t"),
+        (json!({"image": {"repository": "a:1", "tag": "2"}}), "Keep one"),
+        (json!({"catalog": "examples/catalogs/support-desk.yaml"}), "--set-file catalog"),
         (json!({"logLevel": "warning"}), "logLevel"),
         (json!({"enforcment": "warn"}), "enforcment"),
         (json!({"tls": {"mode": "auto"}}), "mode"),
@@ -105,9 +107,12 @@ fn cert_manager_issues_the_leaf_from_a_ca_and_injects_it() {
 fn any_release_name_and_image_reference_renders_soundly() {
     let args = ["template", "1st.pages", CHART, "--kube-version=1.30.0", "--set=image.repository=image,podLabels=null"];
     assert_has(&run(command(&tools().helm).args(args), "").ok(), "--service=agentui-1st-pages\n");
-    for (image, expected) in
-        [(json!({"tag": 20261225}), "agentui-webhook:20261225"), (json!({"repository": "a@sha256:0"}), "a@sha256:0")]
-    {
+    for (image, expected) in [
+        (json!({"tag": 20261225}), "agentui-webhook:20261225"),
+        (json!({"repository": "a@sha256:0"}), "a@sha256:0"),
+        (json!({"repository": "localhost:5000/a:2"}), "localhost:5000/a:2"),
+        (json!({"repository": "localhost:5000/a", "tag": "2"}), "localhost:5000/a:2"),
+    ] {
         let deployment = &rendered(&json!({"image": image}), "Deployment")[0];
         assert_eq!(deployment["spec"]["template"]["spec"]["containers"][0]["image"], expected);
     }

@@ -104,7 +104,9 @@ fn an_install_with_only_the_image_set_names_the_missing_crd_and_meets_the_restri
     assert_has(&cluster.helm(&install, "").ok(), "The AgentUI CRD is missing");
 
     let everything = "crd.install=true,observer.enabled=true,networkPolicy.enabled=true,catalog.components.ap:raw_html.enabled=false";
-    assert!(!cluster.helm(&format!("{install} --set {everything}"), "").ok().contains("CRD is missing"));
+    let notes = cluster.helm(&format!("{install} --set {everything},tls.secretName=ours"), "").ok();
+    assert!(!notes.contains("CRD is missing"));
+    assert_has(&notes, "tls.secretName has no effect without tls.mode=secret.");
     for deployment in cluster.get(&format!("deployments -n {NAMESPACE}"))["items"].as_array().unwrap() {
         let pod = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "pod"}, "spec": deployment["spec"]["template"]["spec"]});
         cluster.kubectl_with(&format!("create --dry-run=server -n {NAMESPACE} -f -"), pod).ok();

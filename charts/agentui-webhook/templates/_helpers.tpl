@@ -47,7 +47,10 @@ namespace: {{ (first .).Release.Namespace | quote }}
 Then add --set image.repository=REGISTRY/agentui-webhook` -}}
 {{- end -}}
 {{- $tag := .Values.image.tag | default .Chart.AppVersion -}}
-{{- if contains "@" .Values.image.repository -}}
+{{- if regexMatch "[:@][^/]*$" .Values.image.repository -}}
+{{- if and .Values.image.tag (not (contains "@" .Values.image.repository)) -}}
+{{- fail "image.repository ends in a tag, and image.tag is set too. Keep one." -}}
+{{- end -}}
 {{ .Values.image.repository }}
 {{- else -}}
 {{- /* Helm reads a number in a values file as a float, which would print with an exponent. */ -}}
@@ -65,6 +68,9 @@ Then add --set image.repository=REGISTRY/agentui-webhook` -}}
 {{- end -}}
 
 {{- define "agentui.catalog" -}}
+{{- if and (kindIs "string" .Values.catalog) (not (contains ":" .Values.catalog)) -}}
+{{- fail "catalog takes a file's content, not its name. Use --set-file catalog=FILE." -}}
+{{- end -}}
 {{- if kindIs "string" .Values.catalog }}{{ .Values.catalog }}{{ else }}{{ toYaml .Values.catalog }}{{ end -}}
 {{- end -}}
 
