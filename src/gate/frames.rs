@@ -26,6 +26,10 @@ pub enum Frame {
     Stray {
         line: usize,
     },
+    /// An `event` field with no data after it.
+    LateName {
+        line: usize,
+    },
 }
 
 /// The fields that a browser reads, besides `data`.
@@ -46,6 +50,8 @@ impl fmt::Display for Fields {
 #[derive(Default)]
 struct Pending {
     fields: Fields,
+    /// The line of an `event` field that directly follows an event which its own data line ended.
+    late_name_line: Option<usize>,
     /// The line on which the data started.
     data_line: Option<usize>,
     data: Vec<u8>,
@@ -62,13 +68,15 @@ impl Pending {
         Some(Frame::Event { line, fields: Fields::default(), data })
     }
 
-    fn finish(self) -> Option<Frame> {
-        match self.data_line {
+    fn finish(self) -> impl Iterator<Item = Frame> {
+        let late_name = self.late_name_line.filter(|_| self.data_line.is_none()).map(|line| Frame::LateName { line });
+        let frame = match self.data_line {
             Some(line) if self.is_too_large => Some(Frame::TooLarge { line }),
             Some(line) => Some(Frame::Event { line, fields: self.fields, data: self.data }),
             None if self.fields.id.is_none() && self.fields.retry.is_none() => None,
             None => Some(Frame::Fields(Fields { event: None, ..self.fields })),
-        }
+        };
+        late_name.into_iter().chain(frame)
     }
 }
 
@@ -90,7 +98,7 @@ impl<R: BufRead> Frames<R> {
         while self.ready.is_empty() {
             if !self.lines.advance()? {
                 let object = self.pending.take_trailing_object();
-                self.ready.extend(std::mem::take(&mut self.pending).finish().into_iter().chain(object));
+                self.ready.extend(std::mem::take(&mut self.pending).finish().chain(object));
                 break;
             }
             let mut line = self.lines.text.as_slice();
@@ -109,7 +117,7 @@ impl<R: BufRead> Frames<R> {
                     let shape = shape_of(field, &self.lines);
                     // No JSON has two objects in a row, so the stream has no blank lines.
                     if let Some(object) = (shape == Shape::Object).then(|| pending.take_trailing_object()).flatten() {
-                        self.ready.extend(std::mem::take(pending).finish().into_iter().chain([object]));
+                        self.ready.extend(std::mem::take(pending).finish().chain([object]));
                     }
                     let is_first = pending.data_line.is_none();
                     pending.data_line.get_or_insert(self.lines.number);
@@ -128,7 +136,10 @@ impl<R: BufRead> Frames<R> {
                     pending.is_too_large |= self.lines.is_cut;
                     match name {
                         _ if self.lines.is_cut => {}
-                        b"event" => pending.fields.event = text(),
+                        b"event" => {
+                            pending.fields.event = text();
+                            pending.late_name_line = self.is_unspaced.then_some(self.lines.number);
+                        }
                         b"id" => pending.fields.id = text(),
                         b"retry" => pending.fields.retry = text(),
                         // A browser would ignore it, so it is worth a word only if it looks like an event.

@@ -23,6 +23,9 @@ pub fn filter(
             Frame::Fields(fields) => Ok(fields.to_string()),
             Frame::TooLarge { line } => Err((line, format!("the frame is over the limit of {} MiB", MAX_FRAME >> 20))),
             Frame::Stray { line } => Err((line, "the line does not start with \"data:\"".to_owned())),
+            Frame::LateName { line } => {
+                Err((line, "this \"event:\" has no data after it; send it before \"data:\"".to_owned()))
+            }
             Frame::Event { line, fields, data } => match event::judge(&data, fields.event.as_deref(), target) {
                 Ok(data) => Ok(data.split('\n').fold(fields.to_string(), |text, line| text + "data: " + line + "\n")),
                 Err(reason) => Err((line, reason)),

@@ -154,3 +154,10 @@ fn each_event_is_flushed_before_the_next_arrives() {
     drop(input);
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn a_name_that_comes_after_its_data_is_not_lost_in_silence() {
+    let outcome = gate(&[], "data: {\"type\":\"a\"}\nevent: late\n\n");
+    assert_has(&outcome.stderr, "line 2: this \"event:\" has no data after it");
+    assert_eq!(outcome.ok(), "data: {\"type\":\"a\"}\n\n");
+}
