@@ -140,8 +140,10 @@ impl<'a> Request<'a> {
             },
             Err(error) => {
                 let fields = request_in::<Fields<IgnoredAny>>(text).or_else(|_| request_in(text).map(Fields::of_uid));
-                let fields =
-                    fields.map_err(|error| format!("not an AdmissionReview: {}", escaped(&error.to_string(), 200)))?;
+                let fields = fields.map_err(|error| {
+                    let wanted = if error.is_data() { "an AdmissionReview" } else { "JSON" };
+                    format!("not {wanted}: {}", escaped(&error.to_string(), 200))
+                })?;
                 fields.into_request(text, Err(cause(&error)))
             }
         };

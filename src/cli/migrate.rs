@@ -70,10 +70,19 @@ pub fn run(args: Args) -> Result<ExitCode> {
         let documents = objects.iter().map(|(object, _)| to_yaml(object)).collect::<Result<Vec<_>, _>>()?;
         io::stdout().write_all(documents.join("---\n").as_bytes())?;
         notes.push("the manifest is written anew, so comments, anchors and layout are not carried over".into());
-        notes.push("unquoted words such as y and no are written as kubectl reads them, as true and false".into());
+        if has_retyped_word(&source.text) {
+            notes.push("unquoted words such as y and no are written as kubectl reads them, as true and false".into());
+        }
     } else {
         io::stdout().write_all(source.text.as_bytes())?;
     }
     notes.iter().try_for_each(|note| writeln!(io::stderr(), "note: {note}"))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Errs towards yes, since quotes and comments are not told apart.
+fn has_retyped_word(text: &str) -> bool {
+    let mut scalars =
+        text.split(['\n', ':', ',', '[', ']', '{', '}', '#']).map(|part| part.trim_matches([' ', '-', '\r']));
+    scalars.any(|scalar| ["y", "n", "yes", "no", "on", "off"].iter().any(|word| scalar.eq_ignore_ascii_case(word)))
 }

@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::check::{Checked, Diagnostic};
 use crate::text::escaped;
 use crate::validate::code::Severity;
+use crate::validate::finding::Finding;
 
 const MAX_PATH: usize = 4096;
 const MAX_NAME: usize = 253;
@@ -109,6 +110,14 @@ fn subject(Diagnostic { namespace, name, finding, .. }: &Diagnostic) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" in ")
 }
 
+/// A problem may start with its verb, because in one line it follows its field.
+fn headline(finding: &Finding) -> String {
+    match finding.problem.split(' ').next() {
+        Some("is" | "has" | "holds" | "must" | "sets") => format!("{} {}", finding.field.tail(), finding.problem),
+        _ => finding.problem.clone(),
+    }
+}
+
 /// With colour codes, which an `anstream` writer drops where there is no terminal.
 pub fn render(diagnostic: &Diagnostic) -> String {
     let Diagnostic { file, place, finding, .. } = diagnostic;
@@ -118,7 +127,7 @@ pub fn render(diagnostic: &Diagnostic) -> String {
         Severity::Note => Level::NOTE,
     };
     let file = escaped(file, MAX_PATH).to_string();
-    let mut group = Group::with_title(level.primary_title(&finding.problem).id(finding.code()));
+    let mut group = Group::with_title(level.primary_title(headline(finding)).id(finding.code()));
     group = match place {
         None => group.element(Origin::path(file)),
         Some(place) => {

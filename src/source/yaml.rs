@@ -68,6 +68,8 @@ fn syntax_fix(text: &str, at: usize) -> &'static str {
         "put it in quotes, as in \"*\", unless it is an alias of an anchor above"
     } else if after.starts_with("```") {
         "remove the Markdown fence"
+    } else if line_start.contains("{{") {
+        "if this is a Helm template, check the output of \"helm template\" instead"
     } else if line_start.contains('\t') && line_start.trim().is_empty() {
         "indent with spaces"
     } else if [line_before, line_start, line_end].iter().any(|part| part.contains('\u{a0}')) {

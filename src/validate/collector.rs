@@ -52,15 +52,22 @@ impl Collector {
     }
 
     pub fn expect(&mut self, value: Json, expected: Expected, at: &Path) -> bool {
-        let found = value.value();
-        let matches = expected.matches(found);
-        // The nesting rule reports what lies too deep to be read.
-        if !matches && !matches!(found, Value::TooDeep(_)) {
-            self.add(Code::WrongType, at, |_| {
-                (format!("must be {}, not {}", expected.name(), describe(found, expected)), expected.fix(found))
-            });
+        let matches = expected.matches(value.value());
+        if !matches {
+            self.wrong_type(value, expected, at, || None);
         }
         matches
+    }
+
+    pub fn wrong_type(&mut self, value: Json, expected: Expected, at: &Path, own_fix: impl FnOnce() -> Option<String>) {
+        let found = value.value();
+        // The nesting rule reports what lies too deep to be read.
+        if !matches!(found, Value::TooDeep(_)) {
+            self.add(Code::WrongType, at, |_| {
+                let problem = format!("must be {}, not {}", expected.name(), describe(found, expected));
+                (problem, own_fix().unwrap_or_else(|| expected.fix(found)))
+            });
+        }
     }
 
     /// The string, with null read as empty. Another type is reported and gives `None`.

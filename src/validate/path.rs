@@ -57,6 +57,14 @@ pub enum Step {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Field(pub Vec<Step>);
 
+impl Field {
+    /// From the last key on, such as `columns[0]`.
+    pub fn tail(&self) -> Field {
+        let start = self.0.iter().rposition(|step| matches!(step, Step::Key(_))).unwrap_or_default();
+        Field(self.0.iter().skip(start).cloned().collect())
+    }
+}
+
 impl fmt::Display for Field {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut length = 0;

@@ -71,7 +71,9 @@ fn distance(written: &str, name: &str) -> Option<usize> {
         return None;
     }
     let distance = strsim::osa_distance(&written.to_lowercase(), &name.to_lowercase());
-    (distance <= allowed && distance < name.len()).then_some(distance)
+    // Two edits turn most short words into one another.
+    let keeps_most = 2 * distance < name.len() || (distance == 1 && name.len() == 2);
+    (distance <= allowed && keeps_most).then_some(distance)
 }
 
 fn without_prefix(name: &str) -> &str {
@@ -91,6 +93,7 @@ mod tests {
         assert_eq!(nearest("Button"), Some("ap:button"));
         assert_eq!(nearest("ap:page"), Some("oap:page"));
         assert_eq!(nearest("iframe"), None);
+        assert_eq!(nearest("ap:image"), None);
         assert_eq!(nearest(""), None);
     }
 }

@@ -89,7 +89,8 @@ fn a_faulty_catalog_is_refused_with_its_place_and_fix() {
         "components:\n  card:\n    props:\n      id: string",
         "components:\n  card:\n    props:\n      id: {type: text}",
         "components:\n  card:\n    props:\n      id: {type: string, requried: true}",
-        "components:\n  card:\n    props:\n      y: {type: number}",
+        "components:\n  card:\n    props:\n      y: {type: number}\n      on: {type: number}",
+        "components:\n  card:\n    props:\n      id: {type: string, enum: [a]}",
         "components:\n  card:\n    props:\n      id: {type: string, oneOf: [yes, no]}",
     ];
     let refusal = |text| {

@@ -135,12 +135,13 @@ fn one_unreadable_file_hides_no_other_findings() {
 }
 
 #[test]
-fn damage_from_pasting_is_named() {
+fn common_causes_of_broken_yaml_are_named() {
     let page = manifest("{component: ap:text}");
     for (damaged, fix) in [
         (format!("```yaml\n{page}```\n"), "remove the Markdown fence"),
         (page.replace("apiVersion: ", "apiVersion:\u{a0}"), "replace the no-break space"),
         (page.replace("  view", "\tview"), "indent with spaces"),
+        (format!("{{{{- if .Values.page }}}}\n{page}"), "helm template"),
     ] {
         assert_has(&check(&[], damaged).failed(), fix);
     }

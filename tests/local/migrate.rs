@@ -21,6 +21,13 @@ fn slots_become_a_view_and_what_is_lost_is_said() {
 }
 
 #[test]
+fn retyped_words_are_mentioned_only_where_there_are_some() {
+    let text = project_file("examples/good/legacy-slots.yaml");
+    assert!(!migrate(&text).stderr.contains("unquoted"));
+    assert_has(&migrate(&(text + "---\nkind: Other\nanswers: [yes]\n")).stderr, "unquoted");
+}
+
+#[test]
 fn a_page_with_a_view_is_printed_as_it_is() {
     let text = project_file("examples/good/tickets.yaml");
     assert_eq!(migrate(&text).ok(), text);

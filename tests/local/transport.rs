@@ -22,7 +22,7 @@ fn a_body_with_no_uid_gets_400_and_the_cause() {
     let webhook = Webhook::start(&[]);
     let cases = [
         ("", "EOF"),
-        ("{oops", "line 1 column 2"),
+        ("{oops", "not JSON: key must be a string at line 1 column 2"),
         ("{}", "request"),
         (r#"{"request": {}}"#, "uid"),
         (r#"{"request": {"uid": ""}}"#, "uid"),

@@ -2,7 +2,7 @@
 
 use crate::source::{Content, Entry, Fault, Node};
 use crate::text::{listed, prose, quoted};
-use crate::validate::suggest::Suggester;
+use crate::validate::suggest::{Suggester, did_you_mean};
 
 const MAX_DESCRIPTION: usize = 1000;
 
@@ -11,11 +11,11 @@ pub fn mapping<'n, 'a>(node: &'n Node<'a>, what: &str) -> Result<&'n [Entry<'a>]
         return Err(Fault::new(&node.span, format!("{what} must be a mapping"), "write key: value pairs, or {}"));
     };
     for entry in entries.iter() {
-        if entry.is_repeat {
-            return Err(Fault::new(&entry.key_span, format!("{} stands twice", quoted(&entry.key)), "keep one"));
-        }
         if entry.is_key_retyped {
             return Err(Fault::new(&entry.key_span, format!("YAML reads this key as {}", entry.key), "quote it"));
+        }
+        if entry.is_repeat {
+            return Err(Fault::new(&entry.key_span, format!("{} stands twice", quoted(&entry.key)), "keep one"));
         }
     }
     Ok(entries)
@@ -29,7 +29,8 @@ impl<'n, 'a> Fields<'n, 'a> {
     pub fn of(node: &'n Node<'a>, what: &str, known: &[&str]) -> Result<Self, Fault> {
         match mapping(node, what)?.iter().find(|entry| !known.contains(&&*entry.key)) {
             Some(entry) => {
-                let fix = Suggester::default().fix(&entry.key, known.iter().copied(), "remove it");
+                let nearest = Suggester::default().nearest(&entry.key, known.iter().copied());
+                let fix = nearest.map_or_else(|| format!("use one of {}", known.join(", ")), did_you_mean);
                 Err(Fault::new(&entry.key_span, format!("{what} has no setting {}", quoted(&entry.key)), fix))
             }
             None => Ok(Fields(node)),
@@ -46,8 +47,11 @@ impl<'n, 'a> Fields<'n, 'a> {
         wanted: &str,
         convert: impl Fn(&'n Content) -> Option<T>,
     ) -> Result<Option<T>, Fault> {
-        let fault =
-            |value: &Node| Fault::new(&value.span, format!("{key} cannot have this value"), format!("use {wanted}"));
+        let fault = |value: &Node| {
+            let shown =
+                value.as_str().map_or_else(|| "this value".into(), |text| format!("the value {}", quoted(text)));
+            Fault::new(&value.span, format!("{key} cannot have {shown}"), format!("use {wanted}"))
+        };
         self.get(key).map(|value| convert(&value.content).ok_or_else(|| fault(value))).transpose()
     }
 

@@ -56,7 +56,7 @@ impl Catalog {
         }
         if author == Author::User && (name.starts_with(STRUCTURAL_PREFIX) || name == STACK) {
             return fault(
-                "cannot be changed",
+                "cannot be added or changed",
                 "leave ap:stack and oap:* alone, since slots and hooks are built from them",
             );
         }

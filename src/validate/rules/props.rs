@@ -3,7 +3,7 @@
 use super::page::NodeParts;
 use crate::catalog::{Component, Prop, Props, Shape};
 use crate::json::{Json, Value};
-use crate::text::quoted;
+use crate::text::{listed, quoted};
 use crate::validate::Checker;
 use crate::validate::code::Code;
 use crate::validate::path::Path;
@@ -40,7 +40,10 @@ impl Checker<'_> {
 
     fn check_value(&mut self, prop: &Prop, value: Json, at: &Path) {
         let Some(expected) = prop.shape.expected() else { return };
-        if !self.out.optional(value, expected, at) {
+        if !expected.matches(value.value()) {
+            if !value.is_null() {
+                self.out.wrong_type(value, expected, at, || better_fix(prop, value));
+            }
             return;
         }
         self.check_limits(prop, value, at);
@@ -93,5 +96,18 @@ impl Checker<'_> {
         } else {
             self.out.add(Code::NullItem, at, |_| ("the item is null, so it renders empty", "fill it in or remove it"));
         }
+    }
+}
+
+/// For a value of the wrong type, where the prop says more than the type does.
+fn better_fix(prop: &Prop, value: Json) -> Option<String> {
+    match &prop.shape {
+        _ if prop.is_bindable && ["source", "ref"].iter().all(|key| value.entry(key).is_some()) => {
+            Some("this is a binding, so move it from props to bindings".into())
+        }
+        Shape::Record(known) if !known.is_empty() => {
+            Some(format!("write it as key: value pairs, with {}", listed(known.keys().map(String::as_str), "or")))
+        }
+        _ => None,
     }
 }
