@@ -62,7 +62,9 @@ fn main() {
 
     if std::env::var("KEEP").is_ok_and(|keep| !matches!(keep.as_str(), "" | "0")) {
         let folders = [&tools().kubectl, &tools().helm].map(|program| program.parent().unwrap().display());
-        println!("\n# The cluster stays up until Ctrl-C. In another shell:");
+        println!("\n# No kubelet runs, so Deployments stay unready and a helm upgrade does not restart the webhook.");
+        println!("# Its metrics are at http://{}/metrics", webhook.admin.0);
+        println!("# The cluster stays up until Ctrl-C. In another shell:");
         println!("export KUBECONFIG={}", cluster.kubeconfig().display());
         println!("export PATH=\"{}:{}:$PATH\"", folders[0], folders[1]);
         runtime.block_on(async {
