@@ -1,6 +1,6 @@
 //! What the project's own binary, tests, benchmarks and fuzz targets reach for. Not an API.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use serde_json::Value;
 
@@ -41,7 +41,8 @@ pub fn components(catalog: &Catalog) -> impl Iterator<Item = &crate::catalog::Co
 
 /// The built-in catalog with a user's file on top.
 pub fn extended_catalog(text: &str) -> Option<Catalog> {
-    let mut catalog = Catalog::builtin();
+    static BUILTIN: LazyLock<Catalog> = LazyLock::new(Catalog::builtin);
+    let mut catalog = BUILTIN.clone();
     catalog.extend(text).ok().map(|()| catalog)
 }
 
