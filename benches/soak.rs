@@ -17,6 +17,9 @@ use serde_json::Value;
 
 const PERIODS: u32 = 10;
 
+/// How far the last three periods' memory may lie above the first three's.
+const FLAT: f64 = 1.15;
+
 /// One kind of client. Each turn panics unless the answer is right.
 struct Clients<'a> {
     name: &'static str,
@@ -76,6 +79,7 @@ fn main() {
     ];
 
     let (start, turns) = (Instant::now(), all.each_ref().map(|_| AtomicUsize::new(0)));
+    let mut medians = Vec::new();
     thread::scope(|scope| {
         for (clients, turns) in all.iter().zip(&turns) {
             for _ in 0..clients.count {
@@ -94,16 +98,17 @@ fn main() {
                 samples.push(webhook.daemon.memory("VmRSS"));
             }
             samples.sort_by(f64::total_cmp);
-            println!(
-                "{:>4} s: median {:.0} MiB, peak so far {:.0} MiB",
-                start.elapsed().as_secs(),
-                samples[samples.len() / 2],
-                webhook.daemon.memory("VmHWM")
-            );
+            let (median, peak) = (samples[samples.len() / 2], webhook.daemon.memory("VmHWM"));
+            println!("{:>4} s: median {median:.0} MiB, peak so far {peak:.0} MiB", start.elapsed().as_secs());
+            medians.push(median);
         }
     });
     all.iter().zip(turns).for_each(|(clients, turns)| println!("{} {}", turns.into_inner(), clients.name));
     let peak = webhook.daemon.memory("VmHWM");
     assert!(peak < limit, "the peak of {peak:.0} MiB is over the chart's limit of {limit} MiB");
-    println!("Every answer was right, and the peak of {peak:.0} MiB is under the chart's limit of {limit} MiB.");
+    let growth = medians.iter().rev().take(3).sum::<f64>() / medians.iter().take(3).sum::<f64>();
+    assert!(growth < FLAT, "memory grew {growth:.2} times");
+    println!(
+        "Every answer was right, memory is flat, and the peak of {peak:.0} MiB is under the chart's limit of {limit} MiB."
+    );
 }

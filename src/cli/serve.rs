@@ -121,7 +121,7 @@ async fn serve(args: Args) -> Result<()> {
     let grant_notes = args.grants.then(|| watch_grants(&mut registry));
     let policy = Policy { catalog, enforcement: args.enforcement, defaults: args.defaults, grant_notes };
     let max_body = usize::try_from(args.max_body.as_u64())?;
-    let reviews = Reviews::new(policy, max_body, ReviewMetrics::register(&mut registry), lifecycle.clone()).router();
+    let reviews = Reviews::new(policy, max_body, ReviewMetrics::register(&mut registry), lifecycle.clone())?.router();
     let admin = admin::router(registry, lifecycle.clone(), {
         let tls = tls.clone();
         move || tls.obstacle()

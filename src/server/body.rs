@@ -62,11 +62,9 @@ impl Bodies {
             )
         };
         let announced = usize::try_from(body.size_hint().lower()).ok().filter(|length| *length <= self.max_body);
-        let mut received = Received {
-            bytes: Vec::with_capacity(announced.ok_or_else(too_large)?),
-            from_pool: None,
-            from_reserve: None,
-        };
+        let announced = announced.ok_or_else(too_large)?;
+        let mut received =
+            Received { bytes: Vec::with_capacity(announced.min(FREE_BYTES)), from_pool: None, from_reserve: None };
         let mut deadline = Instant::now() + BODY_TIMEOUT;
         loop {
             let next_by =
@@ -92,6 +90,11 @@ impl Bodies {
                         deadline += waiting_since.elapsed();
                     }
                 }
+            }
+            // Room follows what has arrived. Room for all that is announced would let a stalled body
+            // sit on pages that earlier reviews made resident.
+            if length > received.bytes.capacity() && length <= announced {
+                received.bytes.reserve_exact(announced.min(2 * length) - received.bytes.len());
             }
             received.bytes.extend_from_slice(chunk);
         }

@@ -7,3 +7,4 @@ pub mod lifecycle;
 pub mod listen;
 pub mod metrics;
 pub mod reviews;
+mod worker;

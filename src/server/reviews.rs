@@ -1,5 +1,6 @@
 //! The routes /validate and /mutate.
 
+use std::io;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -9,11 +10,11 @@ use axum::extract::State;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
-use tokio::sync::Semaphore;
 
 use super::body::{Bodies, Refusal};
 use super::lifecycle::Lifecycle;
 use super::metrics::ReviewMetrics;
+use super::worker::Worker;
 use crate::admission::{Policy, Route};
 use crate::text::escaped;
 
@@ -26,15 +27,14 @@ const LOGGED_CHARACTERS: usize = 253;
 pub struct Reviews {
     policy: Policy,
     bodies: Bodies,
-    /// Large reviews are checked one at a time, which bounds their memory and leaves CPU for the rest.
-    large_turn: Arc<Semaphore>,
+    worker: Worker,
     metrics: ReviewMetrics,
     lifecycle: Arc<Lifecycle>,
 }
 
 impl Reviews {
-    pub fn new(policy: Policy, max_body: usize, metrics: ReviewMetrics, lifecycle: Arc<Lifecycle>) -> Self {
-        Reviews { policy, bodies: Bodies::new(max_body), large_turn: Semaphore::new(1).into(), metrics, lifecycle }
+    pub fn new(policy: Policy, max_body: usize, metrics: ReviewMetrics, lifecycle: Arc<Lifecycle>) -> io::Result<Self> {
+        Ok(Reviews { policy, bodies: Bodies::new(max_body), worker: Worker::start()?, metrics, lifecycle })
     }
 
     pub fn router(self) -> Router {
@@ -70,14 +70,9 @@ impl Reviews {
         if received.bytes.len() <= INLINE_BYTES {
             return self.answer(route, &received.bytes);
         }
-        // The turn goes with the work, which runs on even if its client leaves.
-        let turn = self.large_turn.clone().acquire_owned().await;
         let (reviews, bytes) = (self.clone(), std::mem::take(&mut received.bytes));
-        let work = tokio::task::spawn_blocking(move || {
-            let _turn = turn;
-            reviews.answer(route, &bytes)
-        });
-        work.await.unwrap_or_else(|_| Err((StatusCode::INTERNAL_SERVER_ERROR, "the review was not finished".into())))
+        let answer = self.worker.run(move || reviews.answer(route, &bytes)).await;
+        answer.unwrap_or_else(|| Err((StatusCode::INTERNAL_SERVER_ERROR, "the review was not finished".into())))
     }
 
     fn answer(&self, route: Route, body: &[u8]) -> Result<Vec<u8>, Refusal> {
