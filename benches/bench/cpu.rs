@@ -17,7 +17,7 @@ use crate::harness::{project_path, wait_for};
 use crate::pages::{self, Page};
 use crate::{constant, heading, median, millis};
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 
 const WRK_SCRIPT: &str = r#"
 wrk.method = "POST"
@@ -73,7 +73,7 @@ pub fn run() {
         let [our_peak, opa_peak] =
             [0, 2].map(|server| of(server, |sample| sample.peak_mib).into_iter().fold(0.0, f64::max));
         starts.extend(of(0, |sample| sample.first_answer_millis));
-        let (name, size) = (page.name, page.review.len() / 1000);
+        let (name, size) = (page.name, (page.review.len() + 500) / 1000);
         let ratios = format!("1/{:.0} | {:.1}×", opa / ours, ours / constant);
         println!(
             "| {name} | {size} | {ours:.0} | {mutate:.0} | {opa:.0} | {constant:.0} | {ratios} | {our_peak:.0} | {opa_peak:.0} |"
