@@ -12,6 +12,7 @@ use super::input::{CatalogArgs, Source};
 use super::output::{Reported, render_errors};
 use crate::json::Document;
 use crate::migrate::{slots_to_view, to_yaml};
+use crate::source::{Content, scalar};
 use crate::text::{listed, quoted};
 
 #[derive(clap::Args)]
@@ -84,5 +85,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
 fn has_retyped_word(text: &str) -> bool {
     let mut scalars =
         text.split(['\n', ':', ',', '[', ']', '{', '}', '#']).map(|part| part.trim_matches([' ', '-', '\r']));
-    scalars.any(|scalar| ["y", "n", "yes", "no", "on", "off"].iter().any(|word| scalar.eq_ignore_ascii_case(word)))
+    scalars.any(|text| match scalar::resolve(text) {
+        Ok(Some(Content::Boolean(flag))) => !text.eq_ignore_ascii_case(&flag.to_string()),
+        _ => false,
+    })
 }

@@ -3,7 +3,7 @@
 mod json;
 mod node;
 pub mod place;
-mod scalar;
+pub mod scalar;
 mod yaml;
 
 use std::io::Read;
