@@ -140,7 +140,6 @@ impl Observer {
             }
             // The watch will bring the newer version.
             Err(kube::Error::Api(status)) if status.is_conflict() => {}
-
             Err(error) => {
                 self.metrics.failures.inc();
                 let error = format!("{:#}", explain(error));

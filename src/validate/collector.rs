@@ -52,22 +52,27 @@ impl Collector {
     }
 
     pub fn expect(&mut self, value: Json, expected: Expected, at: &Path) -> bool {
-        let matches = expected.matches(value.value());
-        if !matches {
-            self.wrong_type(value, expected, at, || None);
-        }
-        matches
+        self.expect_with_fix(value, expected, at, || None)
     }
 
-    pub fn wrong_type(&mut self, value: Json, expected: Expected, at: &Path, own_fix: impl FnOnce() -> Option<String>) {
+    /// `own_fix` may replace the fix that the type alone gives.
+    pub fn expect_with_fix(
+        &mut self,
+        value: Json,
+        expected: Expected,
+        at: &Path,
+        own_fix: impl FnOnce() -> Option<String>,
+    ) -> bool {
         let found = value.value();
+        let matches = expected.matches(found);
         // The nesting rule reports what lies too deep to be read.
-        if !matches!(found, Value::TooDeep(_)) {
+        if !matches && !matches!(found, Value::TooDeep(_)) {
             self.add(Code::WrongType, at, |_| {
                 let problem = format!("must be {}, not {}", expected.name(), describe(found, expected));
                 (problem, own_fix().unwrap_or_else(|| expected.fix(found)))
             });
         }
+        matches
     }
 
     /// The string, with null read as empty. Another type is reported and gives `None`.

@@ -40,10 +40,7 @@ impl Checker<'_> {
 
     fn check_value(&mut self, prop: &Prop, value: Json, at: &Path) {
         let Some(expected) = prop.shape.expected() else { return };
-        if !expected.matches(value.value()) {
-            if !value.is_null() {
-                self.out.wrong_type(value, expected, at, || better_fix(prop, value));
-            }
+        if value.is_null() || !self.out.expect_with_fix(value, expected, at, || better_fix(prop, value)) {
             return;
         }
         self.check_limits(prop, value, at);
