@@ -1,5 +1,14 @@
 {{/* What the webhook's and the observer's Pods share. Both meet the restricted Pod Security profile. */}}
 
+{{/* Takes the root and the name of the Pods' selector. */}}
+{{- define "agentui.podMetadata" -}}
+{{- $ := first . -}}
+labels: {{- merge (include (last .) $ | fromYaml) ($.Values.podLabels | default dict) | toYaml | nindent 2 }}
+{{- with $.Values.podAnnotations }}
+annotations: {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- end -}}
+
 {{- define "agentui.podSpec" -}}
 # A Service's own variables would start with AGENTUI_ too.
 enableServiceLinks: false

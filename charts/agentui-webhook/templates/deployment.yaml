@@ -29,11 +29,7 @@ spec:
   selector:
     matchLabels: {{- include "agentui.webhookSelector" . | nindent 6 }}
   template:
-    metadata:
-      labels: {{- merge (include "agentui.webhookSelector" . | fromYaml) (.Values.podLabels | default dict) | toYaml | nindent 8 }}
-      {{- with .Values.podAnnotations }}
-      annotations: {{- toYaml . | nindent 8 }}
-      {{- end }}
+    metadata: {{- include "agentui.podMetadata" (list . "agentui.webhookSelector") | nindent 6 }}
     spec:
       {{- include "agentui.podSpec" . | nindent 6 }}
       serviceAccountName: {{ $name }}

@@ -26,11 +26,7 @@ spec:
   selector:
     matchLabels: {{- include "agentui.observerSelector" . | nindent 6 }}
   template:
-    metadata:
-      labels: {{- merge (include "agentui.observerSelector" . | fromYaml) (.Values.podLabels | default dict) | toYaml | nindent 8 }}
-      {{- with .Values.podAnnotations }}
-      annotations: {{- toYaml . | nindent 8 }}
-      {{- end }}
+    metadata: {{- include "agentui.podMetadata" (list . "agentui.observerSelector") | nindent 6 }}
     spec:
       {{- include "agentui.podSpec" . | nindent 6 }}
       serviceAccountName: {{ include "agentui.name" . }}-observer
