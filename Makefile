@@ -15,8 +15,11 @@ test-cluster: tools
 
 lint:
 	cargo fmt --check
-	rustfmt --check --edition 2024 fuzz/fuzz_targets/*.rs
+	cargo fmt --check --manifest-path fuzz/Cargo.toml
 	cargo clippy --locked --all-targets -- --deny warnings
+	@# The fuzz targets use the library without its default features, so this covers that build too.
+	cp Cargo.lock fuzz/
+	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target -- --deny warnings
 	helm=$$(cargo run --locked --quiet --example tools) && \
 		"$$helm" lint --strict charts/agentui-webhook --set image.repository=agentui-webhook
 

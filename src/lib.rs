@@ -1,4 +1,4 @@
-//! Checks AgentUI pages. The `agentui` binary is built on this library.
+//! Checks AgentUI pages, fixes their manifests, and gates the events that fill them.
 //!
 //! ```
 //! use agentui_webhook::{Catalog, validate};
@@ -8,29 +8,70 @@
 //! assert!(!report.is_valid());
 //! assert_eq!(report.findings()[0].message(), r#"unknown component "ap:buton"; did you mean "ap:button"?"#);
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Add components | [`Catalog::with`] |
+//! | Check a `spec`, or a manifest's text | [`validate`], [`check`] |
+//! | Read a fix, or apply all of them | [`Finding::fix`], [`fix`] |
+//! | Filter an agent's events | [`Gate`] |
+//!
+//! The default feature, `cli`, adds the `agentui` binary with its server and Kubernetes client.
+//! Without it, nothing here is async or touches a file, clock or network.
+
+// Some of the core serves only the binary.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+// Each module imports only from those above it.
+mod resource;
+mod text;
+
+mod value;
+
+mod finding;
+
+mod catalog;
+
+mod page;
+
+mod rules;
+
+mod manifest;
+
+mod gate;
 
 mod admission;
-mod catalog;
-mod check;
-mod cli;
+
+#[cfg(feature = "cli")]
+mod metrics;
+
+#[cfg(feature = "cli")]
+mod tls;
+
+#[cfg(feature = "cli")]
 mod cluster;
-mod gate;
+
+#[cfg(feature = "cli")]
+mod server;
+
+#[cfg(feature = "cli")]
+mod cli;
+
+#[cfg(test)]
+mod reference;
+
 #[doc(hidden)]
 pub mod internals;
-mod json;
-mod migrate;
-mod resource;
-mod server;
-mod source;
-mod text;
-mod tls;
-mod validate;
 
 pub use catalog::Catalog;
-pub use validate::code::Severity;
-pub use validate::finding::{Finding, Report};
+#[cfg(feature = "cli")]
+pub use cli::run;
+pub use finding::{Finding, Fix, Report, Safety, Severity};
+pub use gate::{Gate, Refusal};
+pub use manifest::{Diagnostic, Fixed, check, fix};
 
 /// Finds every fault in the `spec` of an AgentUI, unknown fields included.
 pub fn validate(spec: &serde_json::Value, catalog: &Catalog) -> Report {
-    validate::analyze(json::Document::of(spec).root(), catalog, validate::Origin::File).report
+    let document = value::Document::of_spec(spec);
+    rules::check(&page::Page::read(document.root(), catalog, page::Origin::File), finding::Detail::Fixes)
 }

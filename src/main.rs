@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    agentui_webhook::internals::main()
+    agentui_webhook::run()
 }

@@ -6,7 +6,7 @@ use std::fmt::{self, Display, Write};
 const QUOTE_LIMIT: usize = 64;
 
 /// How many names a message lists before it counts the rest.
-const LIST_LIMIT: usize = 8;
+pub const LIST_LIMIT: usize = 8;
 
 pub fn quoted(text: &str) -> impl Display {
     quoted_up_to(text, QUOTE_LIMIT)
@@ -54,8 +54,12 @@ fn write_escaped(out: &mut fmt::Formatter, text: &str, limit: usize, keep: fn(ch
 
 /// `"a", "b" or "c"`, with `conjunction` before the last.
 pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>, conjunction: &str) -> String {
+    listed_up_to(names, conjunction, LIST_LIMIT)
+}
+
+pub fn listed_up_to<'a>(names: impl IntoIterator<Item = &'a str>, conjunction: &str, limit: usize) -> String {
     let mut names = names.into_iter();
-    let shown = names.by_ref().take(LIST_LIMIT);
+    let shown = names.by_ref().take(limit);
     let mut parts: Vec<String> = shown.map(|name| quoted_up_to(name, 128).to_string()).collect();
     match names.count() {
         0 => {}

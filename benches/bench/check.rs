@@ -3,12 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use agentui_webhook::internals::to_yaml;
 use serde_json::json;
 
 use crate::harness::assert_has;
 use crate::harness::process::{agentui, run as run_command};
-use crate::harness::reviews::page;
+use crate::harness::reviews::{page, to_yaml};
 use crate::{heading, median, pages, timed};
 
 const DUMP_BYTES: usize = 100_000_000;
@@ -18,12 +17,12 @@ pub fn run() {
     let typical = page("typical", &pages::typical());
     heading(&["Input", "Pages", "Seconds"]);
     for index in 0..1000 {
-        fs::write(folder.path().join(format!("{index}.yaml")), to_yaml(&typical).unwrap()).unwrap();
+        fs::write(folder.path().join(format!("{index}.yaml")), to_yaml(&typical)).unwrap();
     }
     report("A folder of YAML files", folder.path(), 1000);
 
     let dump = folder.path().join("dump");
-    let item = to_yaml(&json!([typical])).unwrap();
+    let item = to_yaml(&json!([typical]));
     let count = DUMP_BYTES / item.len();
     fs::write(&dump, format!("apiVersion: v1\nitems:\n{}kind: List\n", item.repeat(count))).unwrap();
     report("A 100 MB YAML List", &dump, count);

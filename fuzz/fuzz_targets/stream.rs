@@ -2,13 +2,19 @@
 
 use std::sync::LazyLock;
 
-use agentui_webhook::Catalog;
-use agentui_webhook::internals::gate;
+use agentui_webhook::{Catalog, Gate};
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::builtin);
 
+/// What passes, and how many events do not.
+fn gate(stream: &[u8]) -> (Vec<u8>, usize) {
+    let (mut output, mut withheld) = (Vec::new(), 0);
+    Gate::new(&CATALOG).filter(stream, &mut output, |_, _| withheld += 1).unwrap();
+    (output, withheld)
+}
+
 libfuzzer_sys::fuzz_target!(|stream: &[u8]| {
-    let (output, _) = gate(stream, &CATALOG).unwrap();
+    let (output, _) = gate(stream);
     let text = str::from_utf8(&output).unwrap();
     assert!(!text.contains('\r') && (text.is_empty() || text.ends_with("\n\n")));
 
@@ -24,5 +30,5 @@ libfuzzer_sys::fuzz_target!(|stream: &[u8]| {
             assert!(errors.all(|error| error.code() == "unknown-action"), "{report:?}");
         }
     }
-    assert_eq!(gate(&output, &CATALOG).unwrap().1, 0, "{text}");
+    assert_eq!(gate(&output).1, 0, "{text}");
 });

@@ -6,8 +6,8 @@ use json_patch::jsonptr::PointerBuf;
 use json_patch::{AddOperation, Patch, PatchOperation};
 use serde_json::{Value, json};
 
-use crate::json::Json;
 use crate::text::quoted;
+use crate::value::Json;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Defaults {

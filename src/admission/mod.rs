@@ -11,12 +11,11 @@ pub use defaults::Defaults;
 pub use review::{Operation, Request};
 
 use crate::catalog::Catalog;
-use crate::json::Json;
-use crate::validate::code::{Code, Severity};
-use crate::validate::finding::{Finding, Report};
-use crate::validate::grants::{ObjectName, RequestedTool};
-use crate::validate::path::Path;
-use crate::validate::{Origin, analyze, breaks_crd_schema};
+use crate::finding::{Code, Detail, Finding, Report, Severity};
+use crate::page::{Origin, Page, RequestedTool};
+use crate::rules::grants::ObjectName;
+use crate::rules::{self, breaks_crd_schema};
+use crate::value::Json;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Route {
@@ -33,7 +32,8 @@ impl Route {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Enforcement {
     /// Deny on errors
     Enforce,
@@ -52,7 +52,7 @@ impl Enforcement {
     }
 
     pub fn denies_any(self, report: &Report) -> bool {
-        report.counts.iter().any(|(code, _)| self.denies(code.severity()))
+        report.counts.iter().any(|count| self.denies(count.severity))
     }
 }
 
@@ -102,9 +102,8 @@ impl Policy {
         let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(body);
         let request = Request::read(&text)?;
         let decision = catch_unwind(AssertUnwindSafe(|| self.decide(route, &request))).unwrap_or_else(|_| {
-            let fix = "this is a bug in agentui-webhook, so please report it with the page";
-            let finding =
-                Finding::new(Code::InternalError, &Path::SPEC, "the webhook failed while checking this page", fix);
+            let help = "this is a bug in agentui-webhook, so please report it with the page";
+            let finding = Finding::on_spec(Code::InternalError, "the webhook failed while checking this page", help);
             self.unchecked(route, &request, finding)
         });
         record(&request, &decision);
@@ -112,32 +111,34 @@ impl Policy {
     }
 
     fn decide(&self, route: Route, request: &Request) -> Decision {
-        if !request.is_page_write {
+        if !request.is_page_write() {
             return Decision::default();
         }
-        let spec = match &request.spec {
-            Ok(spec) => spec.root(),
+        let object = match request.page() {
+            Ok(document) => document.root(),
             Err(cause) => {
                 let problem = format!("the page could not be read: {cause}");
-                let finding = Finding::new(Code::Unreadable, &Path::SPEC, problem, "send it as a JSON object");
-                return self.unchecked(route, request, finding);
+                return self.unchecked(
+                    route,
+                    request,
+                    Finding::on_spec(Code::Unreadable, problem, "send it as a JSON object"),
+                );
             }
         };
         match route {
-            Route::Validate => self.judge(request, self.check(request, spec)),
-            Route::Mutate => self.mutate(request, spec),
+            Route::Validate => self.judge(request, self.check(request, object)),
+            Route::Mutate => self.mutate(request, object),
         }
     }
 
-    fn check(&self, request: &Request, spec: Json) -> Report {
-        let mut analysis = analyze(spec, &self.catalog, Origin::Apiserver);
-        if let Some(grant_notes) = self.grant_notes.as_ref().filter(|_| !analysis.tools.is_empty()) {
-            let page = ObjectName { namespace: request.namespace.to_string(), name: request.name.to_string() };
-            if let Some(note) = grant_notes(&page, &analysis.tools) {
-                analysis.report.push(note);
-            }
+    fn check(&self, request: &Request, object: Json) -> Report {
+        let page = Page::read(object, &self.catalog, Origin::Apiserver);
+        let mut report = rules::check(&page, Detail::Messages);
+        if let Some(grant_notes) = self.grant_notes.as_ref().filter(|_| page.tools.names().next().is_some()) {
+            let name = ObjectName { namespace: request.namespace.to_string(), name: request.name.to_string() };
+            grant_notes(&name, &page.requested_tools()).into_iter().for_each(|note| report.push(note));
         }
-        analysis.report
+        report
     }
 
     /// The old object is read only where it could change the verdict.
@@ -150,14 +151,14 @@ impl Policy {
         Decision { verdict, report, ..Decision::default() }
     }
 
-    fn mutate(&self, request: &Request, spec: Json) -> Decision {
+    fn mutate(&self, request: &Request, object: Json) -> Decision {
         // The CRD's schema runs before /validate, and would answer with a bare regular expression.
-        let breaks_schema = breaks_crd_schema(spec);
-        let patch = self.defaults.patch(&request.name, spec);
+        let breaks_schema = breaks_crd_schema(&Page::declarations(object, &self.catalog, Origin::Apiserver));
+        let patch = self.defaults.patch(&request.name, object.get("spec"));
         if (!breaks_schema && patch.is_empty()) || request.leaves_spec_unchanged() {
             return Decision::default();
         }
-        let report = if breaks_schema { self.check(request, spec) } else { Report::default() };
+        let report = if breaks_schema { self.check(request, object) } else { Report::default() };
         match self.enforcement.denies_any(&report) {
             true => Decision { verdict: Verdict::Denied(self.enforcement), report, ..Decision::default() },
             // Warnings show beside the schema's own denial.

@@ -1,15 +1,12 @@
 //! Writes a decision in the shape that kubectl and Helm print well.
 
 use base64::Engine;
-use kube::core::response::{Status, StatusCause, StatusDetails};
 use serde::Serialize;
 
 use super::{Decision, Enforcement, Request, Verdict};
+use crate::finding::{Finding, MAX_SHOWN, Report, Severity};
 use crate::resource::{GROUP, PAGE_KIND};
 use crate::text::{counted, escaped, quoted_up_to};
-use crate::validate::code::Severity;
-use crate::validate::collector::MAX_SHOWN;
-use crate::validate::finding::{Finding, Report};
 
 /// Past 4,096 characters in all, the apiserver cuts every warning short. The rest is for the two
 /// closing lines.
@@ -51,6 +48,30 @@ struct AuditAnnotations {
     finding_codes: String,
 }
 
+#[derive(Serialize)]
+struct Status {
+    status: &'static str,
+    code: u16,
+    reason: &'static str,
+    message: String,
+    details: Details,
+}
+
+#[derive(Serialize)]
+struct Details {
+    name: String,
+    group: &'static str,
+    kind: &'static str,
+    causes: Vec<Cause>,
+}
+
+#[derive(Serialize)]
+struct Cause {
+    reason: &'static str,
+    field: String,
+    message: String,
+}
+
 pub fn write(request: &Request, Decision { verdict, report, patch }: &Decision) -> serde_json::Result<Vec<u8>> {
     let denied_under = match verdict {
         Verdict::Denied(enforcement) => Some(*enforcement),
@@ -83,20 +104,12 @@ fn denial(name: &str, report: &Report, enforcement: Enforcement) -> Status {
     let (shown, more) = select(report, |severity| enforcement.denies(severity), &mut budget);
     let mut message = format!("{PAGE_KIND} {} is invalid:", quoted_up_to(name, MAX_OBJECT_NAME));
     let mut causes = Vec::new();
-    for Line { text, field_length } in shown.into_iter().chain(more.map(|count| Line::of(&Finding::more(count)))) {
-        message.extend(["\n* ", &text]);
-        let (field, rest) = text.split_at_checked(field_length).unwrap_or_default();
-        let message = rest.trim_start_matches(": ").to_owned();
-        causes.push(StatusCause { reason: "FieldValueInvalid".into(), field: field.to_owned(), message });
+    for cause in shown.into_iter().chain(more.map(|count| Cause::of(&Finding::more(count)))) {
+        message.extend(["\n* ", &cause.field, ": ", &cause.message]);
+        causes.push(cause);
     }
-    Status::failure(&message, "Invalid").with_code(422).with_details(StatusDetails {
-        name: escaped(name, MAX_OBJECT_NAME).to_string(),
-        group: GROUP.into(),
-        kind: PAGE_KIND.into(),
-        uid: String::new(),
-        retry_after_seconds: 0,
-        causes,
-    })
+    let details = Details { name: escaped(name, MAX_OBJECT_NAME).to_string(), group: GROUP, kind: PAGE_KIND, causes };
+    Status { status: "Failure", code: 422, reason: "Invalid", message, details }
 }
 
 /// Whatever is not a cause of a denial under `enforcement`.
@@ -106,7 +119,8 @@ fn warnings(report: &Report, verdict: Verdict, enforcement: Enforcement) -> Vec<
     let (notes, _) = select(report, |severity| severity == Severity::Note, &mut budget);
     let (faults, more) =
         select(report, |severity| severity != Severity::Note && !enforcement.denies(severity), &mut budget);
-    let mut lines: Vec<_> = faults.into_iter().chain(notes).map(|line| line.text).collect();
+    let mut lines: Vec<_> =
+        faults.into_iter().chain(notes).map(|cause| [cause.field, cause.message].join(": ")).collect();
     lines.extend(more.map(|count| Finding::more(count).to_string()));
     let reason = match verdict {
         Verdict::Allowed => "it is set to warn",
@@ -122,33 +136,29 @@ fn warnings(report: &Report, verdict: Verdict, enforcement: Enforcement) -> Vec<
     lines
 }
 
-/// A finding as text, which starts with its field.
-struct Line {
-    text: String,
-    field_length: usize,
-}
+impl Cause {
+    fn of(finding: &Finding) -> Cause {
+        let message = [&finding.problem, "; ", &finding.help, " [", finding.code(), "]"].concat();
+        Cause { reason: "FieldValueInvalid", field: finding.field(), message }
+    }
 
-impl Line {
-    fn of(finding: &Finding) -> Line {
-        let mut text = finding.field();
-        let field_length = text.len();
-        text.extend([": ", &finding.problem, "; ", &finding.fix, " [", finding.code(), "]"]);
-        Line { text, field_length }
+    /// As one line in JSON.
+    fn bytes(&self) -> usize {
+        let escapes = |text: &str| memchr::memchr2_iter(b'"', b'\\', text.as_bytes()).count();
+        [&self.field, ": ", &self.message].iter().map(|part| part.len() + escapes(part)).sum()
     }
 }
 
 /// The wanted findings that fit, and how many do not.
-fn select(report: &Report, wanted: impl Fn(Severity) -> bool, budget: &mut usize) -> (Vec<Line>, Option<usize>) {
+fn select(report: &Report, wanted: impl Fn(Severity) -> bool, budget: &mut usize) -> (Vec<Cause>, Option<usize>) {
     let mut lines = Vec::new();
-    for finding in report.findings().iter().filter(|finding| wanted(finding.severity())).take(MAX_SHOWN) {
-        let line = Line::of(finding);
-        let escapes = line.text.bytes().filter(|byte| matches!(byte, b'"' | b'\\')).count();
-        if let Some(left) = budget.checked_sub(line.text.len() + escapes) {
+    for cause in report.findings().iter().filter(|finding| wanted(finding.severity())).take(MAX_SHOWN).map(Cause::of) {
+        if let Some(left) = budget.checked_sub(cause.bytes()) {
             *budget = left;
-            lines.push(line);
+            lines.push(cause);
         }
     }
-    let total: usize = report.counts.iter().filter(|(code, _)| wanted(code.severity())).map(|(_, count)| count).sum();
+    let total: usize = report.counts.iter().filter(|count| wanted(count.severity)).map(|count| count.times).sum();
     let more = total.saturating_sub(lines.len());
     (lines, (more > 0).then_some(more))
 }

@@ -2,28 +2,24 @@
 
 use std::borrow::Cow;
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-use serde_json::value::RawValue;
-
 use super::unchanged::same_spec;
-use crate::json::Document;
 use crate::resource::{GROUP, PAGE_KIND};
-use crate::text::escaped;
+use crate::value::Document;
+use crate::value::json::{Flaws, Reader, SyntaxError};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize)]
-#[serde(rename_all = "UPPERCASE")]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Operation {
     Create,
     Update,
     Delete,
     Connect,
     #[default]
-    #[serde(other)]
     Other,
 }
 
 impl Operation {
+    const KNOWN: [Operation; 4] = [Operation::Create, Operation::Update, Operation::Delete, Operation::Connect];
+
     pub fn as_str(self) -> &'static str {
         match self {
             Operation::Create => "CREATE",
@@ -35,164 +31,154 @@ impl Operation {
     }
 }
 
+#[derive(Default)]
 pub struct Request<'a> {
     pub uid: Cow<'a, str>,
     pub namespace: Cow<'a, str>,
     /// Empty under `generateName`, until the apiserver has picked one.
     pub name: Cow<'a, str>,
     pub operation: Operation,
-    pub(super) is_page_write: bool,
-    /// Or why it cannot be read.
-    pub(super) spec: Result<Document<'a>, String>,
-    old_object: Option<&'a RawValue>,
-    text: &'a str,
+    /// Another kind, or a subresource.
+    is_foreign: bool,
+    object: Option<Object<'a>>,
+    /// The first field that has the wrong type.
+    mistyped: Option<&'static str>,
+    /// Its text, since it is read only where it could change the answer.
+    old_object: &'a str,
 }
 
-#[derive(Deserialize)]
-#[serde(expecting = "an AdmissionReview object")]
-struct Review<R> {
-    request: R,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "a request object")]
-struct Fields<'a, O> {
-    #[serde(borrow)]
-    uid: Text<'a>,
-    #[serde(borrow)]
-    kind: Option<Kind<'a>>,
-    #[serde(borrow)]
-    sub_resource: Option<Text<'a>>,
-    #[serde(borrow)]
-    name: Option<Text<'a>>,
-    #[serde(borrow)]
-    namespace: Option<Text<'a>>,
-    #[serde(default)]
-    operation: Operation,
-    object: Option<O>,
-    #[serde(borrow)]
-    old_object: Option<&'a RawValue>,
-}
-
-/// serde borrows a `Cow` only where it is a field of its own, not inside an `Option`.
-#[derive(Default, Deserialize)]
-#[serde(transparent)]
-struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
-
-#[derive(Deserialize)]
-#[serde(expecting = "a group, version and kind")]
-struct Kind<'a> {
-    #[serde(borrow, default)]
-    group: Text<'a>,
-    #[serde(borrow)]
-    kind: Text<'a>,
-}
-
-#[derive(Deserialize)]
-#[serde(expecting = "an object")]
+#[derive(Default)]
 struct Object<'a> {
-    #[serde(borrow)]
-    metadata: Option<Metadata<'a>>,
-    #[serde(borrow, default)]
-    spec: Document<'a>,
+    name: Option<Cow<'a, str>>,
+    /// Holds only `spec`.
+    document: Document<'a>,
+    spec_text: &'a str,
+    flaws: Flaws,
 }
 
-#[derive(Deserialize)]
-#[serde(expecting = "an object")]
-struct Metadata<'a> {
-    #[serde(borrow)]
-    name: Option<Text<'a>>,
-}
-
-#[derive(Deserialize)]
-struct SpecOnly<S> {
-    spec: Option<S>,
-}
-
-#[derive(Deserialize)]
-#[serde(expecting = "a request object")]
-struct UidOnly {
-    uid: String,
-}
-
-fn request_in<'a, R: Deserialize<'a>>(text: &'a str) -> serde_json::Result<R> {
-    serde_json::from_str(text).map(|review: Review<R>| review.request)
-}
-
-/// serde's own message may quote the page, so only the kind of fault and its place are kept.
-fn cause(error: &serde_json::Error) -> String {
-    match error.is_data() {
-        true => format!("a field has the wrong type at line {} column {}", error.line(), error.column()),
-        false => error.to_string(),
-    }
-}
+type Read<T = ()> = Result<T, SyntaxError>;
 
 impl<'a> Request<'a> {
-    /// One pass reads a sound review. A broken one is read again for less, down to its uid.
+    /// Fails only when there is no uid to answer with.
     pub(super) fn read(text: &'a str) -> Result<Self, String> {
-        let request = match request_in::<Fields<Object>>(text) {
-            Ok(mut fields) => match fields.object.take() {
-                Some(Object { metadata, spec }) => {
-                    fields.name = metadata.and_then(|metadata| metadata.name).or(fields.name);
-                    fields.into_request(text, Ok(spec))
-                }
-                None => fields.into_request(text, Err("the review has no object".into())),
-            },
-            Err(error) => {
-                let fields = request_in::<Fields<IgnoredAny>>(text).or_else(|_| request_in(text).map(Fields::of_uid));
-                let fields = fields.map_err(|error| {
-                    let wanted = if error.is_data() { "an AdmissionReview" } else { "JSON" };
-                    format!("not {wanted}: {}", escaped(&error.to_string(), 200))
-                })?;
-                fields.into_request(text, Err(cause(&error)))
+        let (mut request, mut reader) = (Request::default(), Reader::new(text));
+        let read = request.within(&mut reader, "the review", |request, reader, key| match key {
+            "request" => request.within(reader, "request", Request::field),
+            _ => reader.skip().map(drop),
+        });
+        read.and_then(|()| reader.end()).map_err(|_| format!("not JSON: {}", reader.explain()))?;
+        if request.uid.is_empty() {
+            return Err("not an AdmissionReview: request.uid is missing, empty or not a string".into());
+        }
+        if let Some(name) = request.object.as_mut().and_then(|object| object.name.take()) {
+            request.name = name;
+        }
+        Ok(request)
+    }
+
+    pub(super) fn is_page_write(&self) -> bool {
+        !self.is_foreign && !matches!(self.operation, Operation::Delete | Operation::Connect)
+    }
+
+    /// An object that holds the page's `spec`, or why there is none.
+    pub(super) fn page(&self) -> Result<&Document<'a>, String> {
+        match (&self.object, self.mistyped) {
+            (_, Some(field)) => Err(format!("{field} has the wrong type")),
+            (None, None) => Err("the review has no object".into()),
+            (Some(Object { flaws: Flaws { huge_number: Some(_), .. }, .. }), _) => Err("a number is too large".into()),
+            (Some(Object { flaws: Flaws { half_surrogate: Some(_), .. }, .. }), _) => {
+                Err("a string is not Unicode".into())
             }
-        };
-        if request.uid.is_empty() { Err("not an AdmissionReview: request.uid is empty".into()) } else { Ok(request) }
+            (Some(object), None) => Ok(&object.document),
+        }
     }
 
     pub(super) fn leaves_spec_unchanged(&self) -> bool {
-        let old = self.old_object.map(RawValue::get).filter(|old| old.starts_with('{'));
-        let Some(old) = old.filter(|_| self.operation == Operation::Update) else { return false };
-        match &self.spec {
-            Ok(spec) => serde_json::from_str::<SpecOnly<Document>>(old)
-                .is_ok_and(|old| same_spec(spec.root(), old.spec.unwrap_or_default().root())),
-            // What cannot be read can still be compared as text.
-            Err(_) => {
-                let new =
-                    request_in::<Fields<SpecOnly<&RawValue>>>(self.text).ok().and_then(|fields| fields.object?.spec);
-                let old = serde_json::from_str::<SpecOnly<&RawValue>>(old).ok().and_then(|old| old.spec);
-                new.zip(old).is_some_and(|(new, old)| new.get() == old.get())
+        let Some(new) = self.object.as_ref().filter(|_| self.operation == Operation::Update) else { return false };
+        let mut previous = Request::default();
+        let Ok(Some(old)) = previous.object(&mut Reader::new(self.old_object)) else { return false };
+        let is_whole = |Object { flaws, .. }: &Object| flaws.huge_number.or(flaws.half_surrogate).is_none();
+        // What cannot be read whole can still be compared as text.
+        new.spec_text == old.spec_text
+            || (is_whole(new)
+                && is_whole(&old)
+                && same_spec(new.document.root().get("spec"), old.document.root().get("spec")))
+    }
+
+    fn field(&mut self, reader: &mut Reader<'a>, key: &str) -> Read {
+        match key {
+            "uid" => self.uid = self.text(reader, "uid")?.unwrap_or_default(),
+            "name" => self.name = self.text(reader, "name")?.unwrap_or_default(),
+            "namespace" => self.namespace = self.text(reader, "namespace")?.unwrap_or_default(),
+            "subResource" => self.is_foreign |= self.text(reader, "subResource")?.is_some_and(|name| !name.is_empty()),
+            "operation" => {
+                let name = self.text(reader, "operation")?.unwrap_or_default();
+                self.operation = Operation::KNOWN.into_iter().find(|known| known.as_str() == name).unwrap_or_default();
             }
+            "kind" => self.kind(reader)?,
+            "object" => self.object = self.object(reader)?,
+            "oldObject" => self.old_object = reader.skip()?,
+            _ => _ = reader.skip()?,
         }
-    }
-}
-
-impl<'a, O> Fields<'a, O> {
-    fn of_uid(UidOnly { uid }: UidOnly) -> Self {
-        Fields {
-            uid: Text(uid.into()),
-            kind: None,
-            sub_resource: None,
-            name: None,
-            namespace: None,
-            operation: Operation::Other,
-            object: None,
-            old_object: None,
-        }
+        Ok(())
     }
 
-    fn into_request(self, text: &'a str, spec: Result<Document<'a>, String>) -> Request<'a> {
-        Request {
-            is_page_write: self.kind.is_none_or(|kind| kind.group.0 == GROUP && kind.kind.0 == PAGE_KIND)
-                && self.sub_resource.is_none_or(|name| name.0.is_empty())
-                && !matches!(self.operation, Operation::Delete | Operation::Connect),
-            uid: self.uid.0,
-            namespace: self.namespace.unwrap_or_default().0,
-            name: self.name.unwrap_or_default().0,
-            operation: self.operation,
-            old_object: self.old_object,
-            spec,
-            text,
+    fn kind(&mut self, reader: &mut Reader<'a>) -> Read {
+        let (mut group, mut kind) = (None, None);
+        self.within(reader, "kind", |request, reader, key| match key {
+            "group" => request.text(reader, "kind").map(|text| group = text),
+            "kind" => request.text(reader, "kind").map(|text| kind = text),
+            _ => reader.skip().map(drop),
+        })?;
+        self.is_foreign |= kind.is_some_and(|kind| kind != PAGE_KIND || group.as_deref() != Some(GROUP));
+        Ok(())
+    }
+
+    fn object(&mut self, reader: &mut Reader<'a>) -> Read<Option<Object<'a>>> {
+        let (is_object, mut object) = (reader.peek() == Some(b'{'), Object::default());
+        self.within(reader, "object", |request, reader, key| match key {
+            "metadata" => request.within(reader, "metadata", |request, reader, key| match key {
+                "name" => request.text(reader, "metadata.name").map(|name| object.name = name),
+                _ => reader.skip().map(drop),
+            }),
+            "spec" => {
+                reader.flaws = Flaws::default();
+                (object.document, object.spec_text) = reader.spec()?;
+                object.flaws = reader.flaws;
+                Ok(())
+            }
+            _ => reader.skip().map(drop),
+        })?;
+        if object.spec_text.is_empty() {
+            (object.document, _) = Reader::new("null").spec()?;
         }
+        Ok(is_object.then_some(object))
+    }
+
+    /// Reads the entries of an object that may be null.
+    fn within(
+        &mut self,
+        reader: &mut Reader<'a>,
+        field: &'static str,
+        mut each: impl FnMut(&mut Self, &mut Reader<'a>, &str) -> Read,
+    ) -> Read {
+        match reader.peek() {
+            Some(b'{') => reader.entries(|reader, key| each(self, reader, key)),
+            _ => self.skip_null(reader, field),
+        }
+    }
+
+    fn text(&mut self, reader: &mut Reader<'a>, field: &'static str) -> Read<Option<Cow<'a, str>>> {
+        match reader.peek() {
+            Some(b'"') => reader.string().map(Some),
+            _ => self.skip_null(reader, field).map(|()| None),
+        }
+    }
+
+    fn skip_null(&mut self, reader: &mut Reader<'a>, field: &'static str) -> Read {
+        if reader.skip()? != "null" {
+            self.mistyped.get_or_insert(field);
+        }
+        Ok(())
     }
 }

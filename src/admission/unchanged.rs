@@ -1,6 +1,6 @@
 //! Whether an update leaves the spec as it was.
 
-use crate::json::{Json, sorted_entries};
+use crate::value::{Json, sorted_entries};
 
 /// In the fields that the CRD describes, null equals absent. Inside a node it does not.
 pub fn same_spec(new: Json, old: Json) -> bool {

@@ -72,7 +72,7 @@ fn phrases(limits: &Limits) -> Vec<String> {
     };
     let phrases = [
         presence.map(str::to_owned),
-        limits.wanted(),
+        limits.wanted(usize::MAX),
         limits.max_length.map(|limit| format!("at most {limit} characters")),
         limits.single_line.then(|| "one line".into()),
         limits.max_items.map(|limit| format!("at most {limit} items")),

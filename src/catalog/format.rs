@@ -1,6 +1,6 @@
 //! The string formats that a catalog can ask for.
 
-use crate::validate::syntax;
+use crate::value::syntax;
 
 #[derive(Debug)]
 pub struct Format {

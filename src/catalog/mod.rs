@@ -5,10 +5,11 @@ mod format;
 mod load;
 mod prop;
 pub mod schema;
+pub mod spec;
 
-pub use prop::{Limits, Prop, Props, Shape};
+pub use prop::{Expected, Limits, Prop, Props, Shape};
 
-use crate::validate::{Map, Set};
+use crate::value::Map;
 
 pub const PAGE: &str = "oap:page";
 pub const HOOK: &str = "oap:generative";
@@ -18,8 +19,8 @@ const STRUCTURAL_PREFIX: &str = "oap:";
 /// The components that a page may use.
 #[derive(Debug, Clone)]
 pub struct Catalog {
+    /// Those that are switched off stay, so that a message can say so.
     components: Map<String, Component>,
-    switched_off: Set<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -28,27 +29,30 @@ pub struct Component {
     pub description: String,
     pub is_container: bool,
     pub props: Props,
-    pub drives_parameters: bool,
-    pub builtin: Option<Builtin>,
+    pub kind: Kind,
+    /// Some prop drives a parameter or names an action.
+    pub has_references: bool,
+    is_enabled: bool,
 }
 
 /// The components with a rule that data cannot express.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Builtin {
+pub enum Kind {
     Page,
     Hook,
     Steps,
     Form,
+    Other,
 }
 
-impl Builtin {
-    fn named(name: &str) -> Option<Builtin> {
+impl Kind {
+    fn named(name: &str) -> Kind {
         match name {
-            PAGE => Some(Builtin::Page),
-            HOOK => Some(Builtin::Hook),
-            "ap:steps" => Some(Builtin::Steps),
-            "ap:form" => Some(Builtin::Form),
-            _ => None,
+            PAGE => Kind::Page,
+            HOOK => Kind::Hook,
+            "ap:steps" => Kind::Steps,
+            "ap:form" => Kind::Form,
+            _ => Kind::Other,
         }
     }
 }
@@ -62,29 +66,34 @@ impl Component {
 impl Catalog {
     /// The platform's own components.
     pub fn builtin() -> Catalog {
-        let mut catalog = Catalog { components: Map::default(), switched_off: Set::default() };
+        let mut catalog = Catalog { components: Map::default() };
         catalog.load(include_str!("builtin.yaml"), load::Author::Us).expect("every test loads the built-in catalog");
         catalog
     }
 
     /// Applies a user's catalog file on top of this one.
-    pub(crate) fn extend(&mut self, text: &str) -> Result<(), crate::source::Fault> {
+    pub(crate) fn apply(&mut self, text: &str) -> Result<(), crate::value::file::Fault> {
         self.load(text, load::Author::User)
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Component> {
-        self.components.get(name)
+        self.components.get(name).filter(|component| component.is_enabled)
     }
 
     pub(crate) fn components(&self) -> impl Iterator<Item = &Component> + Clone {
-        self.components.values()
+        self.components.values().filter(|component| component.is_enabled)
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.components.keys().map(String::as_str)
+        self.components().map(|component| component.name.as_str())
+    }
+
+    /// Those that a fill may use.
+    pub(crate) fn fillable_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.components().filter(|component| !component.is_structural()).map(|component| component.name.as_str())
     }
 
     pub(crate) fn is_switched_off(&self, name: &str) -> bool {
-        self.switched_off.contains(name)
+        self.components.get(name).is_some_and(|component| !component.is_enabled)
     }
 }

@@ -1,9 +1,8 @@
 //! The description of one prop, or of one value inside it.
 
 use super::format::Format;
-use crate::text::listed;
-use crate::validate::Map;
-use crate::validate::collector::Expected;
+use crate::text::listed_up_to;
+use crate::value::{Map, Set, Value};
 
 pub type Props = Map<String, Prop>;
 
@@ -44,7 +43,7 @@ pub struct Limits {
     pub required: bool,
     pub not_empty: bool,
     pub not_blank: bool,
-    pub one_of: Vec<String>,
+    pub one_of: Set<String>,
     pub format: Option<&'static Format>,
     pub max_length: Option<usize>,
     pub single_line: bool,
@@ -59,15 +58,57 @@ impl Limits {
         self.required || self.not_empty || self.not_blank
     }
 
-    /// The values that pass, as the end of a sentence that starts with "use".
-    pub fn wanted(&self) -> Option<String> {
+    pub fn choices(&self) -> impl Iterator<Item = &str> + Clone {
+        self.one_of.iter().map(String::as_str)
+    }
+
+    /// The values that pass, as the end of a sentence that starts with "use". It names at most `most` choices.
+    pub fn wanted(&self, most: usize) -> Option<String> {
         match (self.format, self.min, self.max) {
-            _ if !self.one_of.is_empty() => Some(listed(self.one_of.iter().map(String::as_str), "or")),
+            _ if !self.one_of.is_empty() => Some(listed_up_to(self.choices(), "or", most)),
             (Some(format), ..) => Some(format.hint.to_owned()),
             (_, Some(min), Some(max)) => Some(format!("{min} to {max}")),
             (_, Some(min), None) => Some(format!("{min} or more")),
             (_, None, Some(max)) => Some(format!("{max} or less")),
             (None, None, None) => None,
+        }
+    }
+}
+
+/// A type, as a message names it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Expected {
+    String,
+    Integer,
+    Number,
+    Boolean,
+    List,
+    Object,
+    Node,
+}
+
+impl Expected {
+    pub fn matches(self, found: Value) -> bool {
+        matches!(
+            (self, found),
+            (Expected::String, Value::String(_))
+                | (Expected::Integer | Expected::Number, Value::Integer(_))
+                | (Expected::Number, Value::Float(_))
+                | (Expected::Boolean, Value::Boolean(_))
+                | (Expected::List, Value::List)
+                | (Expected::Object | Expected::Node, Value::Object)
+        )
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Expected::String => "a string",
+            Expected::Integer => "an integer",
+            Expected::Number => "a number",
+            Expected::Boolean => "a boolean",
+            Expected::List => "a list",
+            Expected::Object => "an object",
+            Expected::Node => "a node",
         }
     }
 }
@@ -89,6 +130,15 @@ impl Shape {
 impl Prop {
     pub fn minds_absence(&self) -> bool {
         self.rules.needs_value() || self.advice.needs_value()
+    }
+
+    /// Whether it, or anything inside it, names an action.
+    pub fn holds_action(&self) -> bool {
+        match &self.shape {
+            Shape::List(inner) | Shape::Map(inner) => inner.holds_action(),
+            Shape::Record(props) => props.values().any(Prop::holds_action),
+            _ => self.names_action,
+        }
     }
 
     /// As the item of a list: whether one with everything empty breaks a rule.

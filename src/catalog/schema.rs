@@ -5,10 +5,10 @@
 use serde_json::{Map, Value, json};
 
 use super::describe::about;
-use super::{Builtin, Catalog, Component, Prop, Props, Shape};
+use super::spec::{ANY_COMPONENT, CHROME_STATES, SOURCES};
+use super::{Catalog, Component, Kind, Prop, Props, Shape};
 use crate::resource::{API_VERSION, PAGE_KIND};
-use crate::validate::syntax::{MAX_ACTION_NAME, MAX_PROMPT, MAX_TOOL_NAME};
-use crate::validate::{ANY_COMPONENT, CHROME_STATES, SOURCES};
+use crate::value::syntax::{MAX_ACTION_NAME, MAX_PROMPT, MAX_TOOL_NAME};
 
 pub fn manifest(catalog: &Catalog) -> Value {
     json!({
@@ -107,9 +107,8 @@ fn node(catalog: &Catalog) -> Value {
 
 fn component_case(component: &Component, catalog: &Catalog) -> Value {
     let mut props = record(&component.props);
-    if component.builtin == Some(Builtin::Hook) {
-        let fillable = catalog.components().filter(|component| !component.is_structural());
-        let names: Vec<_> = fillable.map(|component| component.name.as_str()).chain([ANY_COMPONENT]).collect();
+    if component.kind == Kind::Hook {
+        let names: Vec<_> = catalog.fillable_names().chain([ANY_COMPONENT]).collect();
         props["properties"]["allowedComponents"]["items"] = json!({"enum": names});
     }
     let bindable = component.props.iter().filter(|(_, prop)| prop.is_bindable);
@@ -152,7 +151,7 @@ fn value(prop: &Prop) -> Value {
     };
     for limits in [&prop.rules, &prop.advice] {
         let empty = (!limits.not_empty && !limits.not_blank).then_some("");
-        let choices: Vec<_> = limits.one_of.iter().map(String::as_str).chain(empty).collect();
+        let choices: Vec<_> = limits.choices().chain(empty).collect();
         let keywords = [
             ("enum", (!limits.one_of.is_empty()).then(|| choices.into())),
             (if schema["type"] == "array" { "minItems" } else { "minLength" }, empty.is_none().then(|| 1.into())),

@@ -7,8 +7,8 @@ use anyhow::{Result, bail};
 
 use super::input::CatalogArgs;
 use crate::catalog::{Component, describe, schema};
+use crate::finding::suggest::question;
 use crate::text::quoted;
-use crate::validate::suggest::Suggester;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,8 +32,8 @@ pub fn list(args: Args) -> Result<ExitCode> {
         if catalog.is_switched_off(&name) {
             bail!("the component {} is switched off by a catalog file", quoted(&name));
         }
-        let fix = Suggester::default().fix(&name, catalog.names(), "\"agentui catalog\" lists the components");
-        bail!("unknown component {}; {fix}", quoted(&name));
+        let help = question(&name, catalog.names()).unwrap_or("\"agentui catalog\" lists the components".into());
+        bail!("unknown component {}; {help}", quoted(&name));
     };
     writeln!(out, "{name} ({})  {}\n", role(component), component.description)?;
     let rows = describe::rows(&component.props).into_iter().map(|row| [row.name, row.kind, row.about]);

@@ -1,35 +1,55 @@
 //! `agentui check`
 
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use clap::ArgGroup;
 use clap::builder::BoolishValueParser;
-use walkdir::{DirEntry, WalkDir};
 
-use super::input::{CatalogArgs, STDIN, Source};
+use super::folders::{Entry, ExcludeArgs};
+use super::input::CatalogArgs;
 use super::output::{Format, Printer, render};
+use super::source::{STDIN, Source};
+use super::summary::Summary;
 use super::{DENIED, FAILED};
 use crate::admission::Enforcement;
-use crate::check::{Checked, Diagnostic, Session};
-use crate::text::counted;
-use crate::validate::code::Severity;
+use crate::catalog::Catalog;
+use crate::finding::{Safety, Severity};
+use crate::manifest::{Checked, Diagnostic, Session, fix};
+use crate::text::escaped;
+
+/// After this, a diff is still right but may be longer than it need be.
+const DIFF_PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Exit status: 0 when every page would be admitted, 1 when one would be denied, 2 when input cannot be read."
+    group = ArgGroup::new("fixing").args(["fix", "diff"]).multiple(true),
+    after_help = "Exit status: 0 when every page would be admitted, 1 when one would be denied, 2 when a file cannot be read or written."
 )]
 pub struct Args {
     /// Files, folders to search for .yaml, .yml and .json, or - for standard input (the default)
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Write the safe fixes into the files, then check the result; standard input goes to standard output
+    #[arg(long)]
+    fix: bool,
+    /// Also apply the good guesses, such as the nearest name
+    #[arg(long, requires = "fixing")]
+    unsafe_fixes: bool,
+    /// Print the fixes as a unified diff, and write nothing
+    #[arg(long)]
+    diff: bool,
     /// How to print findings
     #[arg(long, value_enum, env = "AGENTUI_FORMAT", default_value = "text")]
     format: Format,
     /// Also deny on warnings
     #[arg(long, env = "AGENTUI_STRICT", value_parser = BoolishValueParser::new())]
     strict: bool,
+    #[command(flatten)]
+    exclude: ExcludeArgs,
     #[command(flatten)]
     catalog: CatalogArgs,
 }
@@ -40,73 +60,77 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         args.paths.push(STDIN.into());
     }
     let catalog = args.catalog.load()?;
+    let tried = (args.fix || args.diff).then_some(if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe });
+    let is_stdout_taken = args.diff || (args.fix && args.paths.iter().any(|path| path == STDIN));
+    let out: Box<dyn Write> =
+        if is_stdout_taken { Box::new(anstream::stderr()) } else { Box::new(anstream::stdout().lock()) };
     let mut session = Session::new(&catalog);
     let mut run = Run {
-        printer: Printer::new(anstream::stdout().lock(), args.format),
+        printer: Printer::new(out, args.format, tried),
         format: args.format,
         enforcement: if args.strict { Enforcement::Strict } else { Enforcement::Enforce },
         write_error: None,
-        tally: Tally::default(),
+        summary: Summary { tried, is_diff: args.diff, ..Summary::default() },
     };
-    for file in args.paths.iter().flat_map(|path| files(path)) {
-        let result = file.and_then(|path| Source::read(&path)).and_then(|Source { name, text }| {
-            session.check_text(&name, &text, &mut |_, checked| checked.into_iter().for_each(|page| run.page(page)))
-        });
-        if let Err(diagnostic) = result {
-            run.unreadable(&diagnostic);
+    for entry in args.exclude.entries(&args.paths)? {
+        match entry {
+            Entry::Manifest { mut source, .. } => {
+                tried.into_iter().for_each(|up_to| run.fix(&mut source, &catalog, up_to));
+                let unreadable = session.check_text(&source.name, &source.text, &mut |page| run.page(page));
+                run.unreadable(&unreadable);
+            }
+            Entry::Unreadable(diagnostic) => run.unreadable(&[*diagnostic]),
+            Entry::ChartTemplate => run.summary.skipped.templates += 1,
+            Entry::KustomizePatch => run.summary.skipped.patches += 1,
         }
     }
     for note in session.grant_notes() {
-        run.tally.notes += 1;
+        run.summary.notes += 1;
         run.print(&note);
     }
 
-    let Run { printer, tally, write_error, .. } = run;
+    let Run { printer, summary, write_error, .. } = run;
     // A reader that has gone away must not change the verdict.
-    match write_error.map_or_else(|| printer.finish(&tally.summary()), Err) {
+    match write_error.map_or_else(|| printer.finish(&summary.text()), Err) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ if tally.unreadable > 0 => Ok(FAILED.into()),
-        _ if tally.denied > 0 => Ok(DENIED.into()),
+        _ if summary.unreadable + summary.unwritable > 0 => Ok(FAILED.into()),
+        _ if summary.denied > 0 => Ok(DENIED.into()),
         _ => Ok(ExitCode::SUCCESS),
     }
 }
 
-/// The path itself, or the manifests below it by name. Hidden entries are passed over.
-fn files(path: &Path) -> Vec<Result<PathBuf, Box<Diagnostic>>> {
-    if path == STDIN || !path.is_dir() {
-        return vec![Ok(path.to_owned())];
-    }
-    let is_visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-    let is_manifest = |path: &Path| {
-        path.extension()
-            .is_some_and(|found| ["yaml", "yml", "json"].iter().any(|known| found.eq_ignore_ascii_case(known)))
-    };
-    let entries = WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_visible);
-    let manifests = entries.filter_map(|entry| match entry {
-        Ok(entry) => (is_manifest(entry.path()) && !entry.path().is_dir()).then(|| Ok(entry.into_path())),
-        Err(error) => {
-            let name = error.path().unwrap_or(path).to_string_lossy().into();
-            Some(Err(Diagnostic::unreadable(
-                name,
-                None,
-                format!("cannot read the folder: {error}"),
-                "check its permissions".into(),
-            )
-            .into()))
-        }
-    });
-    manifests.collect()
-}
-
-struct Run<W> {
-    printer: Printer<W>,
+struct Run {
+    printer: Printer<Box<dyn Write>>,
     format: Format,
     enforcement: Enforcement,
     write_error: Option<io::Error>,
-    tally: Tally,
+    summary: Summary,
 }
 
-impl<W: Write> Run<W> {
+impl Run {
+    /// Leaves in `source` the text that is to be checked.
+    fn fix(&mut self, source: &mut Source, catalog: &Catalog, up_to: Safety) {
+        let fixed = fix(&source.text, catalog, up_to);
+        let written = if self.summary.is_diff {
+            to_stdout(diff(source, &fixed.text).as_bytes())
+        } else if source.path == *STDIN {
+            to_stdout(&source.encode(&fixed.text))
+        } else if fixed.count > 0 {
+            source.replace(&fixed.text)
+        } else {
+            Ok(())
+        };
+        if let Err(error) = written {
+            self.summary.unwritable += 1;
+            let _ =
+                writeln!(io::stderr(), "error: cannot write the fixes of {}: {error:#}\n", escaped(&source.name, 4096));
+            return;
+        }
+        self.summary.fixed += fixed.count;
+        self.summary.fixed_files += usize::from(fixed.count > 0);
+        source.text = fixed.text;
+    }
+
     fn print(&mut self, diagnostic: &Diagnostic) {
         if self.write_error.is_none() {
             self.write_error = self.printer.print(diagnostic).err();
@@ -114,50 +138,46 @@ impl<W: Write> Run<W> {
     }
 
     fn page(&mut self, Checked { report, diagnostics }: Checked) {
-        self.tally.pages += 1;
-        self.tally.denied += usize::from(self.enforcement.denies_any(&report));
-        self.tally.errors += report.count(Severity::Error);
-        self.tally.warnings += report.count(Severity::Warning);
-        self.tally.notes += report.count(Severity::Note);
-        diagnostics.iter().for_each(|diagnostic| self.print(diagnostic));
-    }
-
-    /// Always on standard error, and in the output too where a program reads that.
-    fn unreadable(&mut self, diagnostic: &Diagnostic) {
-        self.tally.unreadable += 1;
-        let _ = writeln!(anstream::stderr(), "{}\n", render(diagnostic));
-        if self.format != Format::Text {
+        self.summary.pages += 1;
+        self.summary.denied += usize::from(self.enforcement.denies_any(&report));
+        self.summary.errors += report.count(Severity::Error);
+        self.summary.warnings += report.count(Severity::Warning);
+        self.summary.notes += report.count(Severity::Note);
+        self.summary.is_partial |= report.omitted() > 0;
+        for diagnostic in &diagnostics {
+            self.summary.count_fix(diagnostic.finding.fix());
             self.print(diagnostic);
         }
     }
+
+    /// The faults of one file: always on standard error, and in the output too where a program reads that.
+    fn unreadable(&mut self, diagnostics: &[Diagnostic]) {
+        self.summary.unreadable += usize::from(!diagnostics.is_empty());
+        for diagnostic in diagnostics {
+            self.summary.count_fix(diagnostic.finding.fix());
+            let _ = writeln!(anstream::stderr(), "{}\n", render(diagnostic, self.summary.tried));
+            if self.format != Format::Text {
+                self.print(diagnostic);
+            }
+        }
+    }
 }
 
-#[derive(Default)]
-struct Tally {
-    pages: usize,
-    denied: usize,
-    errors: usize,
-    warnings: usize,
-    notes: usize,
-    unreadable: usize,
+fn diff(source: &Source, fixed: &str) -> String {
+    let (old, new, name) =
+        (source.with_mark(&source.text), source.with_mark(fixed), escaped(&source.name, 4096).to_string());
+    similar::TextDiff::configure()
+        .timeout(DIFF_PATIENCE)
+        .diff_lines(&old, &new)
+        .unified_diff()
+        .header(&name, &name)
+        .to_string()
 }
 
-impl Tally {
-    fn summary(&self) -> String {
-        let counts = [(self.errors, "error"), (self.warnings, "warning"), (self.notes, "note")];
-        let counts: Vec<_> =
-            counts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun)).collect();
-        let mut summary = match (self.pages, self.denied) {
-            (0, _) => "no AgentUI found in the input".to_owned(),
-            (pages, 0) => format!("{} checked, none denied", counted(pages, "AgentUI")),
-            (pages, denied) => format!("{} checked, {denied} denied", counted(pages, "AgentUI")),
-        };
-        if !counts.is_empty() {
-            summary += &format!(": {}", counts.join(", "));
-        }
-        if self.unreadable > 0 {
-            summary += &format!("; {} could not be read", counted(self.unreadable, "file"));
-        }
-        summary
+fn to_stdout(bytes: &[u8]) -> Result<()> {
+    let mut out = io::stdout().lock();
+    match out.write_all(bytes).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
     }
 }

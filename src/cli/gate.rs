@@ -4,12 +4,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
-use super::input::{CatalogArgs, STDIN, Source};
-use super::output::{Reported, render_errors};
+use super::input::CatalogArgs;
+use super::output::Reported;
+use super::source::{STDIN, Source};
 use crate::catalog::Catalog;
-use crate::gate::{Target, filter};
+use crate::gate::Gate;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,26 +26,23 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let catalog = args.catalog.load()?;
-    let mut target = match args.page.zip(args.hook) {
+    let gate = match args.page.zip(args.hook) {
         Some((page, hook)) => hook_of_page(&catalog, &page, &hook)?,
-        None => Target::anywhere(&catalog),
+        None => Gate::new(&catalog),
     };
-    filter(io::stdin().lock(), io::stdout().lock(), &mut target, |line, reason| {
+    gate.filter(io::stdin().lock(), io::stdout().lock(), |line, reason| {
         // The stream goes on even if nobody reads the reasons.
         let _ = io::stderr().write_all(format!("withheld the event on line {line}: {reason}\n").as_bytes());
     })?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn hook_of_page<'c>(catalog: &'c Catalog, path: &Path, hook: &str) -> Result<Target<'c>> {
+fn hook_of_page<'c>(catalog: &'c Catalog, path: &Path, hook: &str) -> Result<Gate<'c>> {
     ensure!(path != STDIN, "--page must be a file, since the events come on standard input");
-    let objects = Source::read(path).map_err(Reported::from)?.objects(catalog)?;
-    let mut pages: Vec<_> = objects.into_iter().filter_map(|(object, checked)| Some((object, checked?))).collect();
-    let [(page, checked)] = pages.as_mut_slice() else {
-        bail!("{} holds {} AgentUIs, and --page needs exactly one", path.display(), pages.len());
-    };
-    if !checked.report.is_valid() {
-        bail!(Reported(render_errors(checked) + "the page is invalid, so no event could fill it"));
-    }
-    Target::hook(catalog, page["spec"].take(), hook).map_err(anyhow::Error::msg)
+    let Source { name, text, .. } = Source::read(path).map_err(Reported::from)?;
+    Ok(Gate::for_hook(catalog, &text, hook).map_err(|faults| {
+        Reported(
+            Reported::in_file(&name, faults).0 + "\n\nthe page is invalid or lacks the hook, so no event could fill it",
+        )
+    })?)
 }

@@ -1,92 +1,129 @@
 //! `agentui migrate`
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use serde_json::Value;
 
-use super::DENIED;
-use super::input::{CatalogArgs, Source};
-use super::output::{Reported, render_errors};
-use crate::json::Document;
-use crate::migrate::{slots_to_view, to_yaml};
-use crate::source::{Content, scalar};
-use crate::text::{listed, quoted};
+use super::folders::{Entry, ExcludeArgs};
+use super::input::CatalogArgs;
+use super::output::{Reported, render};
+use super::source::{STDIN, Source};
+use super::summary::Skipped;
+use super::{DENIED, FAILED};
+use crate::manifest::migrate::{Migrated, Outcome, Refusal, migrate};
+use crate::text::{LIST_LIMIT, escaped, listed, quoted};
+use crate::value::json::is_json;
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "Exit status: 0 when every page now has a view, 1 when one would be denied, 2 when a file cannot be read or written."
+)]
 pub struct Args {
-    /// The manifest, or - for standard input
-    file: PathBuf,
+    /// Files, folders to search for .yaml, .yml and .json, or - for standard input
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Rewrite the files, and print nothing
+    #[arg(long)]
+    in_place: bool,
+    #[command(flatten)]
+    exclude: ExcludeArgs,
     #[command(flatten)]
     catalog: CatalogArgs,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    ensure!(
+        !args.in_place || args.paths.iter().all(|path| path != STDIN),
+        "--in-place needs files, not standard input"
+    );
     let catalog = args.catalog.load()?;
-    let source = Source::read(&args.file).map_err(Reported::from)?;
-    let mut objects = source.objects(&catalog)?;
-    let pages = || objects.iter().filter_map(|(_, checked)| checked.as_ref());
-    ensure!(pages().next().is_some(), "no AgentUI found in the input");
-    if !pages().all(|page| page.report.is_valid()) {
-        writeln!(
-            anstream::stderr(),
-            "{}nothing was migrated: fix these errors first",
-            pages().map(render_errors).collect::<String>()
-        )?;
-        return Ok(DENIED.into());
-    }
-
-    let mut notes = Vec::new();
-    let mut has_changed = false;
-    for (object, _) in objects.iter_mut().filter(|(_, checked)| checked.is_some()) {
-        let name = quoted(object["metadata"]["name"].as_str().unwrap_or_default()).to_string();
-        let Some(lost_names) = slots_to_view(&mut object["spec"]) else {
-            notes.push(format!("{name} has a view already, and stays as it is"));
-            continue;
-        };
-        has_changed = true;
-        // A hook adds two levels of JSON, which can carry deep data past the limit.
-        let report = crate::validate(&object["spec"], &catalog);
-        if let Some(error) = report.findings().first().filter(|_| !report.is_valid()) {
-            writeln!(io::stderr(), "nothing was migrated: as a view, {name} would be denied at {error}")?;
-            return Ok(DENIED.into());
-        }
-        for names in lost_names.chunks(8) {
-            let names = listed(names.iter().map(String::as_str), "and");
-            notes.push(format!("in {name}, only writable slots keep their names, as hooks; not carried over: {names}"));
+    let (mut status, mut pages, mut skipped, mut results) = (0, 0, Skipped::default(), Vec::new());
+    for entry in args.exclude.entries(&args.paths)? {
+        match entry {
+            Entry::Manifest { source, is_named } => match migrate(&source.name, &source.text, &catalog) {
+                Ok(migrated) if is_named || !migrated.pages.is_empty() => {
+                    pages += migrated.pages.len();
+                    results.push((source, migrated));
+                }
+                Ok(_) => {}
+                Err(refusal) => status = status.max(refuse(&source, refusal)),
+            },
+            Entry::Unreadable(diagnostic) => {
+                say(render(&diagnostic, None));
+                status = FAILED;
+            }
+            Entry::ChartTemplate => skipped.templates += 1,
+            Entry::KustomizePatch => skipped.patches += 1,
         }
     }
+    skipped.lines().for_each(say);
+    ensure!(pages > 0 || status != 0, "no AgentUI found in the input");
 
-    if has_changed {
-        // The reader unpacks every `items` and cuts very deep data, so those could not be written back.
-        let is_whole = |object: &Value| {
-            object.is_object() && !object["items"].is_array() && !Document::of(object).root().holds_too_deep()
-        };
-        ensure!(
-            objects.iter().all(|(object, checked)| checked.is_some() || is_whole(object)),
-            "another object in the file has an items list, is no mapping or nests too deeply to copy; move the page to a file of its own"
-        );
-        let documents = objects.iter().map(|(object, _)| to_yaml(object)).collect::<Result<Vec<_>, _>>()?;
-        io::stdout().write_all(documents.join("---\n").as_bytes())?;
-        notes.push("the manifest is written anew, so comments, anchors and layout are not carried over".into());
-        if has_retyped_word(&source.text) {
-            notes.push("unquoted words such as y and no are written as kubectl reads them, as true and false".into());
+    if args.in_place {
+        for (source, migrated) in results.iter().filter(|(source, migrated)| migrated.text != source.text) {
+            let name = escaped(&source.name, 4096);
+            match source.replace(&migrated.text) {
+                Ok(()) => say(format!("migrated {name}")),
+                Err(error) => {
+                    say(format!("error: cannot write {name}: {error:#}"));
+                    status = FAILED;
+                    continue;
+                }
+            }
+            migrated.pages.iter().for_each(say_what_is_lost);
         }
+    } else if status == 0 {
+        let mut out = io::stdout().lock();
+        out.write_all(&joined(&results)).and_then(|()| out.flush())?;
+        results.iter().flat_map(|(_, migrated)| &migrated.pages).for_each(say_what_is_lost);
     } else {
-        io::stdout().write_all(source.text.as_bytes())?;
+        say("nothing was migrated");
     }
-    notes.iter().try_for_each(|note| writeln!(io::stderr(), "note: {note}"))?;
-    Ok(ExitCode::SUCCESS)
+    Ok(status.into())
 }
 
-/// Errs towards yes, since quotes and comments are not told apart.
-fn has_retyped_word(text: &str) -> bool {
-    let mut scalars =
-        text.split(['\n', ':', ',', '[', ']', '{', '}', '#']).map(|part| part.trim_matches([' ', '-', '\r']));
-    scalars.any(|text| match scalar::resolve(text) {
-        Ok(Some(Content::Boolean(flag))) => !text.eq_ignore_ascii_case(&flag.to_string()),
-        _ => false,
-    })
+/// A closed standard error must not change the exit status.
+fn say(line: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{line}");
+}
+
+fn refuse(source: &Source, refusal: Refusal) -> u8 {
+    let file = escaped(&source.name, 4096);
+    let (status, text) = match refusal {
+        Refusal::Unreadable(diagnostic) => (FAILED, render(&diagnostic, None)),
+        Refusal::Invalid(errors) => (
+            DENIED,
+            format!("{}\n\n{file} stays as it is: fix these errors first", Reported::in_file(&source.name, errors)),
+        ),
+        Refusal::InvalidAsView { name, error } => {
+            (DENIED, format!("{file} stays as it is: as a view, {} would be denied at {error}", quoted(&name)))
+        }
+    };
+    say(text);
+    status
+}
+
+fn say_what_is_lost(Outcome { name, lost_names }: &Outcome) {
+    let name = quoted(name);
+    let Some(lost_names) = lost_names else {
+        return say(format!("note: {name} has a view already, and stays as it is"));
+    };
+    for names in lost_names.chunks(LIST_LIMIT) {
+        let names = listed(names.iter().map(String::as_str), "and");
+        say(format!("note: in {name}, only writable slots keep their names, as hooks; not carried over: {names}"));
+    }
+}
+
+/// One file keeps its encoding. Several become one stream that kubectl reads.
+fn joined(results: &[(Source, Migrated)]) -> Vec<u8> {
+    if let [(source, migrated)] = results {
+        return source.encode(&migrated.text);
+    }
+    let texts = results.iter().map(|(_, migrated)| migrated.text.as_str());
+    let separator = if texts.clone().all(is_json) { "" } else { "---\n" };
+    let parts = texts.map(|text| [separator, text, if text.ends_with('\n') { "" } else { "\n" }].concat());
+    parts.collect::<String>().into_bytes()
 }

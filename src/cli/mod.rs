@@ -3,12 +3,15 @@
 mod catalog;
 mod check;
 mod daemon;
+mod folders;
 mod gate;
 mod input;
 mod migrate;
 mod observe;
 mod output;
 mod serve;
+mod source;
+mod summary;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -29,13 +32,13 @@ const FAILED: u8 = 2;
 enum Command {
     /// Run the admission webhook
     Serve(Box<serve::Args>),
-    /// Check manifests as the webhook would
+    /// Check manifests as the webhook would, and fix them
     Check(check::Args),
     /// List the components, or one component's props
     Catalog(catalog::Args),
     /// Print a JSON Schema of the manifest, for editors
     Schema(CatalogArgs),
-    /// Print a manifest with legacy slots rewritten as a view
+    /// Rewrite legacy slots as a view
     Migrate(migrate::Args),
     /// Filter an agent's event stream from standard input to standard output
     Gate(gate::Args),
@@ -43,7 +46,8 @@ enum Command {
     Observe(observe::Args),
 }
 
-pub fn main() -> ExitCode {
+/// Runs the `agentui` command with this process's arguments.
+pub fn run() -> ExitCode {
     let result = match Command::parse() {
         Command::Serve(args) => serve::run(*args),
         Command::Check(args) => check::run(args),

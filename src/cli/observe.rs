@@ -9,9 +9,9 @@ use anyhow::Result;
 use super::daemon::{self, DaemonArgs};
 use super::input::CatalogArgs;
 use crate::cluster::classes::ClassCache;
-use crate::cluster::observer::Observer;
+use crate::cluster::observer::{Observer, ObserverMetrics};
+use crate::metrics;
 use crate::server::lifecycle::Lifecycle;
-use crate::server::metrics::{self, ObserverMetrics};
 use crate::server::{admin, connections};
 
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ async fn observe(args: Args) -> Result<()> {
     let observer = Arc::new(Observer {
         catalog: args.catalog.load_and_log()?,
         client: crate::cluster::connect().await?,
-        classes: ClassCache::new(metrics::classes_known(&mut registry)),
+        classes: ClassCache::new(&mut registry),
         metrics: ObserverMetrics::register(&mut registry),
         has_listed_pages: false.into(),
     });

@@ -2,14 +2,16 @@
 
 use std::fmt;
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
 
-use crate::check::{Checked, Diagnostic};
+use super::source::STDIN_NAME;
+use crate::finding::{Finding, Fix, Safety, Severity};
+use crate::manifest::Diagnostic;
 use crate::text::escaped;
-use crate::validate::code::Severity;
-use crate::validate::finding::Finding;
+use crate::value::place::Place;
 
 const MAX_PATH: usize = 4096;
 const MAX_NAME: usize = 253;
@@ -38,7 +40,15 @@ impl std::error::Error for Reported {}
 
 impl From<Box<Diagnostic>> for Reported {
     fn from(diagnostic: Box<Diagnostic>) -> Self {
-        Reported(render(&diagnostic))
+        Reported(render(&diagnostic, None))
+    }
+}
+
+impl Reported {
+    pub fn in_file(file: &Arc<str>, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
+        let rendered =
+            diagnostics.into_iter().map(|diagnostic| render(&Diagnostic { file: file.clone(), ..diagnostic }, None));
+        Reported(rendered.collect::<Vec<_>>().join("\n\n"))
     }
 }
 
@@ -46,6 +56,8 @@ impl From<Box<Diagnostic>> for Reported {
 pub struct Printer<W> {
     out: W,
     format: Format,
+    /// The fixes that this run has tried to write.
+    tried: Option<Safety>,
     is_first: bool,
 }
 
@@ -60,30 +72,32 @@ struct JsonFinding<'a> {
     code: &'static str,
     field: String,
     message: String,
+    fix: Option<serde_json::Value>,
 }
 
 impl<W: Write> Printer<W> {
-    pub fn new(out: W, format: Format) -> Self {
-        Printer { out, format, is_first: true }
+    pub fn new(out: W, format: Format, tried: Option<Safety>) -> Self {
+        Printer { out, format, tried, is_first: true }
     }
 
     pub fn print(&mut self, diagnostic: &Diagnostic) -> io::Result<()> {
-        let Diagnostic { file, place, namespace, name, finding } = diagnostic;
+        let Diagnostic { file, namespace, name, finding, .. } = diagnostic;
         let is_first = std::mem::take(&mut self.is_first);
         match self.format {
-            Format::Text => writeln!(self.out, "{}\n", render(diagnostic)),
+            Format::Text => writeln!(self.out, "{}\n", render(diagnostic, self.tried)),
             Format::Github => writeln!(self.out, "{}", annotation(diagnostic)),
             Format::Json => {
                 let finding = JsonFinding {
                     file,
-                    line: place.as_ref().map(|place| place.line),
-                    column: place.as_ref().map(|place| place.column),
+                    line: diagnostic.line(),
+                    column: diagnostic.column(),
                     namespace: namespace.as_deref(),
                     name: name.as_deref(),
                     severity: finding.severity().as_str(),
                     code: finding.code(),
                     field: finding.field(),
                     message: finding.message(),
+                    fix: finding.fix().map(Fix::to_json),
                 };
                 let before = if is_first { "{\"findings\": [" } else { "," };
                 write!(self.out, "{before}\n  {}", serde_json::to_string(&finding)?)
@@ -110,17 +124,32 @@ fn subject(Diagnostic { namespace, name, finding, .. }: &Diagnostic) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" in ")
 }
 
-/// A problem may start with its verb, because in one line it follows its field.
 fn headline(finding: &Finding) -> String {
-    match finding.problem.split(' ').next() {
-        Some("is" | "has" | "holds" | "must" | "sets") => format!("{} {}", finding.field.tail(), finding.problem),
-        _ => finding.problem.clone(),
+    if finding.is_predicate { format!("{} {}", finding.path.tail(), finding.problem) } else { finding.problem.clone() }
+}
+
+/// Why a fix has to be made by hand.
+fn left_alone(fix: &Fix, tried: Option<Safety>) -> Option<&'static str> {
+    if fix.is_shared {
+        Some("--fix leaves this alone: an alias or merge key reaches it, so an edit could change other places too")
+    } else {
+        (Some(fix.safety) <= tried).then_some("--fix could not write this without changing something else")
     }
 }
 
+fn snippet<'a>(
+    place: &Place,
+    kind: AnnotationKind,
+    label: Option<&'a str>,
+) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
+    // The renderer replaces other control characters, but would pass these on to a terminal.
+    let excerpt = place.excerpt.replace(|character| ('\u{80}'..='\u{9f}').contains(&character), "¤");
+    Snippet::source(excerpt).line_start(place.line).annotation(kind.span(place.highlight.clone()).label(label))
+}
+
 /// With colour codes, which an `anstream` writer drops where there is no terminal.
-pub fn render(diagnostic: &Diagnostic) -> String {
-    let Diagnostic { file, place, finding, .. } = diagnostic;
+pub fn render(diagnostic: &Diagnostic, tried: Option<Safety>) -> String {
+    let Diagnostic { file, place, related, finding, .. } = diagnostic;
     let level = match finding.severity() {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
@@ -129,39 +158,39 @@ pub fn render(diagnostic: &Diagnostic) -> String {
     let file = escaped(file, MAX_PATH).to_string();
     let mut group = Group::with_title(level.primary_title(headline(finding)).id(finding.code()));
     group = match place {
-        None => group.element(Origin::path(file)),
-        Some(place) => {
-            // The renderer replaces other control characters, but would pass these on to a terminal.
-            let excerpt = place.excerpt.replace(|character| ('\u{80}'..='\u{9f}').contains(&character), "¤");
-            let snippet = Snippet::source(excerpt).line_start(place.line);
-            let snippet = snippet.annotation(AnnotationKind::Primary.span(place.highlight.clone()));
-            match place.starts_line {
-                true => group.element(snippet.path(file)),
-                false => group.element(Origin::path(file).line(place.line).char_column(place.column)).element(snippet),
-            }
-        }
+        None => group.element(Origin::path(&file)),
+        Some(place) if place.starts_line => group.element(snippet(place, AnnotationKind::Primary, None).path(&file)),
+        Some(place) => group.element(Origin::path(&file).line(place.line).char_column(place.column)).element(snippet(
+            place,
+            AnnotationKind::Primary,
+            None,
+        )),
     };
+    if let Some((place, related)) = related.as_ref().zip(finding.related.as_ref()) {
+        group = group.element(snippet(place, AnnotationKind::Context, Some(related.label)));
+    }
     let subject = subject(diagnostic);
     if !subject.is_empty() {
         group = group.element(Level::NOTE.with_name("at").message(subject));
     }
-    Renderer::styled().render(&[group.element(Level::HELP.message(&finding.fix))])
+    group = group.element(Level::HELP.message(&finding.help));
+    let note = finding.fix().and_then(|fix| left_alone(fix, tried));
+    Renderer::styled().render(&[group.elements(note.map(|note| Level::NOTE.message(note)))])
 }
 
-pub fn render_errors(page: &Checked) -> String {
-    let errors = page.diagnostics.iter().filter(|diagnostic| diagnostic.finding.severity() == Severity::Error);
-    errors.map(|error| render(error) + "\n\n").collect()
-}
-
+/// GitHub shows only ten of each level on the page. Its log shows only the text of the rest, so that names the place too.
 fn annotation(diagnostic: &Diagnostic) -> String {
     let Diagnostic { file, place, finding, .. } = diagnostic;
     let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let command = if finding.severity() == Severity::Note { "notice" } else { finding.severity().as_str() };
-    let file = data(file.strip_prefix("./").unwrap_or(file)).replace(':', "%3A").replace(',', "%2C");
-    let position = place.as_ref().map(|place| format!(",line={},col={}", place.line, place.column)).unwrap_or_default();
-    let message = match subject(diagnostic).as_str() {
-        "" => finding.message(),
-        subject => format!("{subject}: {}", finding.message()),
-    };
-    format!("::{command} file={file}{position},title={}::{}", finding.code(), data(&message))
+    let file = file.strip_prefix("./").unwrap_or(file);
+    let (mut properties, mut text) = (String::new(), escaped(file, MAX_PATH).to_string());
+    if file != STDIN_NAME {
+        properties = format!("file={},", data(file).replace(':', "%3A").replace(',', "%2C"));
+        properties.extend(place.as_ref().map(|place| format!("line={},col={},", place.line, place.column)));
+    }
+    text.extend(place.as_ref().map(|place| format!(":{}:{}", place.line, place.column)));
+    let parts = [text, subject(diagnostic), finding.message()];
+    let text = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
+    format!("::{command} {properties}title={}::{}", finding.code(), data(&text))
 }

@@ -18,9 +18,10 @@ use super::input::CatalogArgs;
 use crate::admission::{Defaults, Enforcement, GrantNotes, Policy};
 use crate::cluster::certificates::{Keeper, Names};
 use crate::cluster::classes::ClassCache;
+use crate::metrics;
 use crate::server::lifecycle::Lifecycle;
 use crate::server::listen::Listen;
-use crate::server::metrics::{self, ReviewMetrics, TlsMetrics};
+use crate::server::metrics::ReviewMetrics;
 use crate::server::reviews::Reviews;
 use crate::server::{admin, connections};
 use crate::tls::rotation::Plan;
@@ -116,7 +117,7 @@ async fn serve(args: Args) -> Result<()> {
     let address = listener.local_addr()?;
 
     let mut registry = metrics::registry();
-    let tls = Arc::new(Tls::new(TlsMetrics::register(&mut registry)));
+    let tls = Arc::new(Tls::new(&mut registry));
     args.tls.start(&tls, address).await?;
     let grant_notes = args.grants.then(|| watch_grants(&mut registry));
     let policy = Policy { catalog, enforcement: args.enforcement, defaults: args.defaults, grant_notes };
@@ -163,7 +164,7 @@ impl TlsArgs {
 
 /// Never holds up the start or a review: until the cache is filled, there are no notes.
 fn watch_grants(registry: &mut Registry) -> GrantNotes {
-    let cache = Arc::new(ClassCache::new(metrics::classes_known(registry)));
+    let cache = Arc::new(ClassCache::new(registry));
     let follower = cache.clone();
     tokio::spawn(async move {
         match crate::cluster::connect().await {

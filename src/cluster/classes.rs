@@ -8,13 +8,15 @@ use futures::TryStreamExt;
 use kube::runtime::watcher::{self, Event, watcher};
 use kube::{Api, Client};
 use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::registry::Registry;
 
 use super::object::{Kind, Object, PAGE_SIZE};
 use super::{Trouble, explain};
-use crate::json::Document;
+use crate::finding::Finding;
+use crate::metrics::add;
+use crate::page::RequestedTool;
 use crate::resource::{API_VERSION, CLASS_KIND};
-use crate::validate::finding::Finding;
-use crate::validate::grants::{Classes, Grant, ObjectName, RequestedTool};
+use crate::rules::grants::{Classes, Grant, ObjectName};
 
 const RETRY: Duration = Duration::from_secs(3);
 
@@ -27,6 +29,7 @@ struct Class;
 impl Kind for Class {
     const KIND: &str = CLASS_KIND;
     const PLURAL: &str = "agentclasses";
+    type Status = ();
 }
 
 #[derive(Default)]
@@ -49,7 +52,8 @@ pub struct ClassCache {
 }
 
 impl ClassCache {
-    pub fn new(is_known: Gauge) -> Self {
+    pub fn new(registry: &mut Registry) -> Self {
+        let is_known = add(registry, "agent_classes_known", "1 while the cache of AgentClasses is filled and current");
         ClassCache { knowledge: RwLock::default(), is_known }
     }
 
@@ -129,8 +133,7 @@ impl ClassCache {
 }
 
 fn grant_of(class: &Object<Class>) -> Option<Grant> {
-    let spec: Document = serde_json::from_str(class.spec.as_ref()?.get()).ok()?;
-    Grant::read(spec.root().get("agentUI"))
+    Grant::read(class.spec.root().get("spec").get("agentUI"))
 }
 
 /// What a failure says about the classes, and why. A passing one leaves the cache as it is.

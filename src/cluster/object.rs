@@ -1,17 +1,18 @@
 //! A watched AgentUI or AgentClass that any stored object can be read into.
 //!
-//! `spec` and `status` stay text, so neither a wrong type nor any depth breaks a watch.
+//! `spec` and `status` are read as documents first, so no wrong type, depth or key breaks a watch.
 
 use std::borrow::Cow;
 use std::fmt::Debug;
 
 use kube::Resource;
 use kube::core::{NamespaceResourceScope, ObjectMeta};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
-use serde_json::value::RawValue;
 
 use crate::resource::{GROUP, VERSION};
-use crate::validate::grants::ObjectName;
+use crate::rules::grants::ObjectName;
+use crate::value::Document;
 
 /// Objects in one answer to a list. They may be megabytes each.
 pub const PAGE_SIZE: u32 = 50;
@@ -20,24 +21,32 @@ pub const PAGE_SIZE: u32 = 50;
 pub trait Kind: Clone + Debug + Default + Send + Sync + 'static {
     const KIND: &str;
     const PLURAL: &str;
+    type Status: Clone + Debug + Default + DeserializeOwned + Send + Sync;
 }
 
 #[derive(Debug, Clone, Deserialize)]
-#[serde(bound = "K: Default")]
-pub struct Object<K> {
+#[serde(bound = "")]
+pub struct Object<K: Kind> {
     #[serde(deserialize_with = "identity_only")]
     pub metadata: ObjectMeta,
-    pub spec: Option<Box<RawValue>>,
-    pub status: Option<Box<RawValue>>,
+    /// An object that holds only `spec`.
+    #[serde(default, deserialize_with = "Document::deserialize_spec")]
+    pub spec: Document<'static>,
+    #[serde(default, deserialize_with = "default_if_malformed")]
+    pub status: K::Status,
     #[serde(skip)]
     pub digest: K,
 }
 
-impl<K> Object<K> {
+impl<K: Kind> Object<K> {
     pub fn name(&self) -> ObjectName {
         let ObjectMeta { namespace, name, .. } = &self.metadata;
         ObjectName { namespace: namespace.clone().unwrap_or_default(), name: name.clone().unwrap_or_default() }
     }
+}
+
+fn default_if_malformed<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(source: D) -> Result<T, D::Error> {
+    Ok(T::deserialize(Document::deserialize_spec(source)?.root().get("spec").to_value()).unwrap_or_default())
 }
 
 /// Skips annotations and managed fields, which are most of an object's bytes.

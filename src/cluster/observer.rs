@@ -13,17 +13,18 @@ use kube::runtime::controller::{self, Action, Controller};
 use kube::runtime::reflector::{self, ObjectRef};
 use kube::runtime::{WatchStreamExt, watcher};
 use kube::{Api, Client};
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::registry::Registry;
 use serde_json::json;
-use serde_json::value::RawValue;
 
 use super::classes::{Change, ClassCache, Knowledge};
 use super::object::{Kind, Object, PAGE_SIZE};
 use super::status::{Digest, Status};
 use super::{Trouble, explain};
 use crate::catalog::Catalog;
+use crate::metrics::add;
 use crate::resource::PAGE_KIND;
-use crate::server::metrics::ObserverMetrics;
-use crate::validate::grants::Classes;
+use crate::rules::grants::Classes;
 
 const CONCURRENT_WRITES: u16 = 8;
 const RETRY: Duration = Duration::from_secs(10);
@@ -34,6 +35,7 @@ type Page = Object<Digest>;
 impl Kind for Digest {
     const KIND: &str = PAGE_KIND;
     const PLURAL: &str = "agentuis";
+    type Status = Status;
 }
 
 pub struct Observer {
@@ -42,6 +44,20 @@ pub struct Observer {
     pub classes: ClassCache,
     pub metrics: ObserverMetrics,
     pub has_listed_pages: AtomicBool,
+}
+
+pub struct ObserverMetrics {
+    pub writes: Counter,
+    pub failures: Counter,
+}
+
+impl ObserverMetrics {
+    pub fn register(registry: &mut Registry) -> Self {
+        ObserverMetrics {
+            writes: add(registry, "status_writes", "Status updates written"),
+            failures: add(registry, "status_write_failures", "Status updates that failed and will be tried again"),
+        }
+    }
 }
 
 impl Observer {
@@ -76,7 +92,7 @@ impl Observer {
             })
             .default_backoff()
             .modify(move |page| {
-                page.digest = Digest::of(page.spec.take().as_deref().map_or("null", RawValue::get), &digester.catalog);
+                page.digest = Digest::of(&std::mem::take(&mut page.spec), &digester.catalog);
             })
             .reflect(writer)
             .inspect_ok(move |event| {
@@ -109,10 +125,9 @@ impl Observer {
             Knowledge::Known(classes) => Some(classes),
         };
         let coverage = classes.map(|classes| classes.coverage(&name, &page.digest.tools));
-        let stored: Status =
-            page.status.as_ref().and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
+        let stored = &page.status;
         let next = stored.observed(&page.digest, coverage.as_ref(), page.metadata.generation, &Time(Timestamp::now()));
-        (next != stored).then_some(next)
+        (next != *stored).then_some(next)
     }
 
     async fn reconcile(&self, page: &Page) -> Result<Action, std::convert::Infallible> {

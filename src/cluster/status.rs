@@ -4,11 +4,12 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::Catalog;
-use crate::json::Document;
+use crate::finding::{Detail, Severity};
+use crate::page::{Origin, Page, RequestedTool};
+use crate::rules;
+use crate::rules::grants::Coverage;
 use crate::text::listed;
-use crate::validate::code::Severity;
-use crate::validate::grants::{Coverage, RequestedTool};
-use crate::validate::{Origin, analyze};
+use crate::value::Document;
 
 /// Bytes of faults in a condition's message, and so in memory for each invalid page.
 const FAULT_BYTES: usize = 4096;
@@ -55,32 +56,21 @@ impl Outcome {
 }
 
 impl Digest {
-    pub fn of(spec: &str, catalog: &Catalog) -> Digest {
-        let spec = match serde_json::from_str::<Document>(spec) {
-            Ok(spec) => spec,
-            Err(error) => {
-                let fault = Outcome::new("False", "InvalidDefault", format!("spec cannot be read: {error}"));
-                return Digest { fault: Some(fault), ..Digest::default() };
-            }
-        };
-        let analysis = analyze(spec.root(), catalog, Origin::Apiserver);
-        if !analysis.report.is_valid() {
-            let reason = if analysis.action_tool_not_listed { "ActionToolNotRequested" } else { "InvalidDefault" };
-            let errors = analysis.report.findings().iter().filter(|finding| finding.severity() == Severity::Error);
+    pub fn of(object: &Document, catalog: &Catalog) -> Digest {
+        let page = Page::read(object.root(), catalog, Origin::Apiserver);
+        let (report, tools) = (rules::check(&page, Detail::Messages), page.requested_tools());
+        if !report.is_valid() {
+            let reason = if page.lacks_tool_of_action() { "ActionToolNotRequested" } else { "InvalidDefault" };
             let message =
-                joined(errors.map(ToString::to_string), analysis.report.count(Severity::Error), "\n", FAULT_BYTES);
-            return Digest {
-                tools: analysis.tools,
-                hooks: Vec::new(),
-                fault: Some(Outcome::new("False", reason, message)),
-            };
+                joined(report.errors().map(ToString::to_string), report.count(Severity::Error), "\n", FAULT_BYTES);
+            return Digest { tools, hooks: Vec::new(), fault: Some(Outcome::new("False", reason, message)) };
         }
-        let hooks = analysis.hooks.iter().map(|hook| HookStatus {
-            name: hook.name.to_owned(),
+        let hooks = page.hooks().map(|hook| HookStatus {
+            name: hook.name().to_owned(),
             intent: hook.intent().to_owned(),
-            allowed_components: hook.allowed_components().into_iter().map(str::to_owned).collect(),
+            allowed_components: hook.allowed_components().map(str::to_owned).collect(),
         });
-        Digest { hooks: hooks.collect(), tools: analysis.tools, fault: None }
+        Digest { hooks: hooks.collect(), tools, fault: None }
     }
 }
 

@@ -2,68 +2,60 @@
 
 use std::borrow::Cow;
 
-use serde_json::Value;
-
-use super::Target;
-use crate::json::raw::RawEntries;
-use crate::json::{Document, Json, MAX_NESTING};
+use super::{Gate, Refusal, prune};
 use crate::text::quoted;
-use crate::validate::Set;
+use crate::value::json::Reader;
+use crate::value::{Json, MAX_NESTING, Set};
 
 const UI: &str = "ui";
 
-/// The data to send on, or the reason to withhold it. `name` is the frame's `event:` field.
-pub fn judge<'d>(data: &'d [u8], name: Option<&str>, target: &mut Target) -> Result<Cow<'d, str>, String> {
-    let text = str::from_utf8(data).or(Err("the frame is not UTF-8, so it is not JSON"))?;
-    match (event_type(text)?.as_str(), name) {
-        (UI, _) => {}
-        (other, Some(UI)) => return Err(format!("the frame is named \"ui\" but its type is {}", quoted(other))),
-        _ => return Ok(text.into()),
-    }
-
-    let unreadable = |error| format!("the event cannot be read: {error}");
-    let document: Document = serde_json::from_str(text).map_err(unreadable)?;
-    if document.root().holds_too_deep() {
-        return Err(format!("the event nests more than {MAX_NESTING} levels deep"));
-    }
-    refuse_repeated_keys(document.root())?;
-
-    let sent: Value = serde_json::from_str(text).map_err(unreadable)?;
-    let mut kept = target.admit(sent.clone())?;
-    if let Some(fields) = kept.as_object_mut() {
-        fields.shift_insert(0, "type".into(), UI.into());
-    }
-    Ok(if kept == sent { text.into() } else { kept.to_string().into() })
-}
-
-/// Reads only the top level, so that an event of another type may hold whatever a browser can parse.
-fn event_type(text: &str) -> Result<String, String> {
-    let RawEntries(entries) = serde_json::from_str(text).map_err(|error| match error.is_data() {
-        true => "the frame is not a JSON object".to_owned(),
-        false => format!("the frame is not JSON: {error}"),
+/// The data to send on. `name` is the frame's `event:` field.
+pub fn judge<'e>(gate: &Gate, text: &'e str, name: Option<&str>) -> Result<Cow<'e, str>, Refusal> {
+    let mut reader = Reader::new(text);
+    let mut document = reader.document().map_err(|_| {
+        Refusal::unreadable(format!("the frame is not JSON: {}", reader.explain()), "send one JSON object")
     })?;
-    let mut keys = Set::default();
-    let mut kind = None;
-    for (key, value) in entries {
-        let key: String = serde_json::from_str(key.get()).or(Err("a key is not valid Unicode"))?;
-        if key == "type" {
-            kind = serde_json::from_str(value.get()).ok();
-        }
-        if let Some(key) = keys.replace(key) {
-            return Err(repeated(&key));
-        }
+    let event = document.root();
+    if !event.is_object() {
+        return Err(Refusal::unreadable("the frame is not a JSON object", "send one"));
     }
-    kind.ok_or_else(|| "the event has no \"type\" that is a string".into())
+    refuse_repeated_keys(event)?;
+    match (event.get("type").as_str(), name) {
+        (None, _) => return Err(Refusal::unreadable("the event has no \"type\" that is a string", "add one")),
+        (Some(UI), _) => {}
+        (Some(other), Some(UI)) => {
+            let problem = format!("the frame is named \"ui\" but its type is {}", quoted(other));
+            return Err(Refusal::unreadable(problem, "make the two agree"));
+        }
+        (Some(_), _) => return Ok(text.into()),
+    }
+
+    if let Some(offset) = reader.flaws.huge_number.or(reader.flaws.half_surrogate) {
+        let problem = format!("the event has a number that is too large, or half a character, at byte {}", offset + 1);
+        return Err(Refusal::unreadable(problem, "correct it"));
+    }
+    if event.holds_too_deep() {
+        return Err(Refusal::unreadable(format!("the event nests more than {MAX_NESTING} levels deep"), "flatten it"));
+    }
+    event.descendants().skip(1).try_for_each(refuse_repeated_keys)?;
+
+    let dropped = prune::unknown_entries(event, gate.catalog);
+    // The event's type is no part of the node, and always among them.
+    let is_whole = dropped.len() == 1;
+    document.remove_entries(dropped);
+    let node = document.root();
+    let report = gate.check(node);
+    if !report.is_valid() {
+        let component = node.get("component").as_str().filter(|name| gate.catalog.get(name).is_some());
+        return Err(Refusal::of(&report, component));
+    }
+    Ok(if is_whole { text.into() } else { prune::write_event(node).into() })
 }
 
-fn refuse_repeated_keys(value: Json) -> Result<(), String> {
+fn refuse_repeated_keys(object: Json) -> Result<(), Refusal> {
     let mut keys = Set::default();
-    if let Some((key, _)) = value.entries().find(|(key, _)| !keys.insert(*key)) {
-        return Err(repeated(key));
-    }
-    value.entries().map(|(_, inner)| inner).chain(value.items()).try_for_each(refuse_repeated_keys)
-}
-
-fn repeated(key: &str) -> String {
-    format!("the key {} is repeated, so readers could disagree on its value", quoted(key))
+    object.keys().find(|key| !keys.insert(*key)).map_or(Ok(()), |key| {
+        let problem = format!("the key {} is repeated, so readers could disagree on its value", quoted(key));
+        Err(Refusal::unreadable(problem, "keep one"))
+    })
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::io::{self, BufRead};
 
-use serde::de::IgnoredAny;
+use crate::value::json::Reader;
 
 /// Holds any page that the apiserver can store.
 pub const MAX_FRAME: usize = 4 << 20;
@@ -174,9 +174,11 @@ fn shape_of<R>(data: &[u8], lines: &Lines<R>) -> Shape {
         return if starts_object && lines.last_byte == b'}' { Shape::Object } else { Shape::Other };
     }
     // With the line feed that would follow, an unclosed string is an error and not merely short.
-    match serde_json::from_slice::<IgnoredAny>(&[data, b"\n"].concat()) {
-        Ok(_) if starts_object => Shape::Object,
-        Err(error) if error.is_eof() => Shape::Unfinished,
+    let line = String::from_utf8_lossy(data) + "\n";
+    let mut reader = Reader::new(&line);
+    match reader.skip().and_then(|_| reader.end()) {
+        Ok(()) if starts_object => Shape::Object,
+        Err(error) if error.is_cut_off => Shape::Unfinished,
         _ => Shape::Other,
     }
 }

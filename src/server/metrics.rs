@@ -1,30 +1,15 @@
-//! Prometheus metrics. Every label value comes from a fixed set, never from a user.
+//! The metrics of reviews.
 
 use std::time::Duration;
 
 use axum::http::StatusCode;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
-use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
-use prometheus_client::metrics::info::Info;
-use prometheus_client::registry::{Metric, Registry};
+use prometheus_client::registry::Registry;
 
 use crate::admission::{Decision, Operation, Route};
-
-type Labels<const N: usize> = [(&'static str, &'static str); N];
-
-pub fn registry() -> Registry {
-    let mut registry = Registry::with_prefix("agentui");
-    registry.register("build", "The running release", Info::new([("version", env!("CARGO_PKG_VERSION"))]));
-    registry
-}
-
-fn add<M: Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &str) -> M {
-    let metric = M::default();
-    registry.register(name, help, metric.clone());
-    metric
-}
+use crate::metrics::{Labels, add};
 
 pub struct ReviewMetrics {
     reviews: Family<Labels<3>, Counter>,
@@ -51,9 +36,9 @@ impl ReviewMetrics {
         let labels =
             [("route", route.as_str()), ("operation", operation.as_str()), ("verdict", decision.verdict.as_str())];
         self.reviews.get_or_create(&labels).inc();
-        for (code, count) in &decision.report.counts {
-            let labels = [("code", code.as_str()), ("severity", code.severity().as_str())];
-            self.findings.get_or_create(&labels).inc_by(*count as u64);
+        for count in &decision.report.counts {
+            let labels = [("code", count.code.as_str()), ("severity", count.severity.as_str())];
+            self.findings.get_or_create(&labels).inc_by(count.times as u64);
         }
     }
 
@@ -64,42 +49,4 @@ impl ReviewMetrics {
     pub fn observe_duration(&self, route: Route, duration: Duration) {
         self.durations.get_or_create(&[("route", route.as_str())]).observe(duration.as_secs_f64());
     }
-}
-
-pub struct TlsMetrics {
-    pub expiry: Gauge,
-    pub reload_failures: Counter,
-    pub handshake_failures: Counter,
-}
-
-impl TlsMetrics {
-    pub fn register(registry: &mut Registry) -> Self {
-        TlsMetrics {
-            expiry: add(registry, "certificate_expiry_timestamp_seconds", "When the certificate being served expires"),
-            reload_failures: add(
-                registry,
-                "certificate_reload_failures",
-                "Failures to load, renew or publish a certificate",
-            ),
-            handshake_failures: add(registry, "tls_handshake_failures", "Handshakes that failed or timed out"),
-        }
-    }
-}
-
-pub struct ObserverMetrics {
-    pub writes: Counter,
-    pub failures: Counter,
-}
-
-impl ObserverMetrics {
-    pub fn register(registry: &mut Registry) -> Self {
-        ObserverMetrics {
-            writes: add(registry, "status_writes", "Status updates written"),
-            failures: add(registry, "status_write_failures", "Status updates that failed and will be tried again"),
-        }
-    }
-}
-
-pub fn classes_known(registry: &mut Registry) -> Gauge {
-    add(registry, "agent_classes_known", "1 while the cache of AgentClasses is filled and current")
 }

@@ -12,6 +12,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use identity::Identity;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::registry::Registry;
 use rustls::ServerConfig;
 use rustls::crypto::CryptoProvider;
 use rustls::server::WebPkiClientVerifier;
@@ -22,7 +25,7 @@ use tokio::net::TcpStream;
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::server::TlsStream;
 
-use crate::server::metrics::TlsMetrics;
+use crate::metrics::add;
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -33,6 +36,26 @@ pub struct Tls {
     pub metrics: TlsMetrics,
 }
 
+pub struct TlsMetrics {
+    pub expiry: Gauge,
+    pub reload_failures: Counter,
+    pub handshake_failures: Counter,
+}
+
+impl TlsMetrics {
+    fn register(registry: &mut Registry) -> Self {
+        TlsMetrics {
+            expiry: add(registry, "certificate_expiry_timestamp_seconds", "When the certificate being served expires"),
+            reload_failures: add(
+                registry,
+                "certificate_reload_failures",
+                "Failures to load, renew or publish a certificate",
+            ),
+            handshake_failures: add(registry, "tls_handshake_failures", "Handshakes that failed or timed out"),
+        }
+    }
+}
+
 struct Current {
     identity: Option<Identity>,
     clients: Arc<dyn ClientCertVerifier>,
@@ -40,7 +63,8 @@ struct Current {
 }
 
 impl Tls {
-    pub fn new(metrics: TlsMetrics) -> Self {
+    pub fn new(registry: &mut Registry) -> Self {
+        let metrics = TlsMetrics::register(registry);
         let current = Current { identity: None, clients: WebPkiClientVerifier::no_client_auth(), acceptor: None };
         Tls { current: Mutex::new(current), is_trusted: AtomicBool::new(true), metrics }
     }

@@ -23,6 +23,90 @@ fn nested(depth: usize) -> String {
     manifest(&format!("view:\n    component: ap:stack\n{}", (1..depth).map(level).collect::<String>()))
 }
 
+/// Where kubectl's parser and the YAML standard part ways.
+fn corners() -> Vec<(String, bool)> {
+    let block = |value: &str| with_props("ap:text", "text: VALUE").replace("VALUE", value);
+    let flow = |props: &str| manifest(&format!("view: {{component: ap:text, props: {props}}}"));
+    let (good, other) = (block("a"), block("b").replace("desk", "other"));
+    let admitted_blocks = [
+        "Ready?",
+        "'a'#c",
+        "a\t# c",
+        "a\n       \t",
+        "'a\n\tb'",
+        "|\n        a\n        \tb",
+        "|#c\n        a",
+        "'a\u{2028}b'",
+        r#""\U0001F600 \\/""#,
+        "&a-b_1 x",
+        "!!binary aGk=",
+        "._5",
+    ];
+    let refused_blocks = [
+        r#""a\/b""#,
+        r#""\ud83d\ude00""#,
+        "a\n\t",
+        "a\n      \t",
+        "'a'\n        \t",
+        "a\n\t# c",
+        "\n        \ta",
+        "|\n        \ta",
+        "|\n        a\n\t",
+        "a\u{2028}b",
+        "a # \u{85}b",
+        "&a.b x",
+        "!!int a",
+        "!!binary '!'",
+    ];
+    let admitted_flows =
+        ["{text: 'Ready?'}", "{text: -}", "{text: Note:}", "{text: a:b}", "{\n\t\"text\": \"a\"\n\t}", "{? text : a}"];
+    let refused_flows =
+        ["{text: Ready?}", "{text: a ? b}", "{text: :a}", "{text:}", "{text\n    : a}", "{text: a\n\t}"];
+    let admitted = [
+        format!("\u{feff}{good}---\n\u{feff}{other}").replace('\n', "\r\n"),
+        format!("{good}---#c\n{other}"),
+        format!("{good}...\n---\n{other}"),
+        page("desk", &good_spec()).to_string().replace("Hello", r"a\/b \ud83d"),
+        json!({"apiVersion": API_VERSION, "items": [{"metadata": {"name": "desk"}, "spec": good_spec()}], "kind": "AgentUIList"}).to_string(),
+    ];
+    let refused = [
+        format!("\t\n{good}"),
+        format!("%YAML 1.1\n---\n{good}"),
+        format!("--- !!map\n{good}"),
+        format!("{good}\u{feff}---\n{other}"),
+        format!("# JSON\n{}", page("desk", &good_spec())).replace("Hello", r"a\/b"),
+        manifest("view:\n    component: ap:stack\n    children:\n    -\tcomponent: ap:text"),
+    ];
+    let admitted = admitted.into_iter().chain(admitted_blocks.map(block)).chain(admitted_flows.map(flow));
+    let refused = refused.into_iter().chain(refused_blocks.map(block)).chain(refused_flows.map(flow));
+    admitted.map(|file| (file, true)).chain(refused.map(|file| (file, false))).collect()
+}
+
+fn metadata() -> Vec<(String, bool)> {
+    let with =
+        |line: String| manifest("view: {component: 'ap:text'}").replace("name: desk", &format!("name: desk\n  {line}"));
+    let long = |length| "a".repeat(length);
+    let lines = [
+        ("labels: {example.com/Owner_1: A.b-c, empty: ''}".to_owned(), true),
+        (format!("labels: {{{0}: {0}}}", long(63)), true),
+        ("annotations: {Example.com/owner: a@example.com}".into(), true),
+        (format!("annotations: {{a: {}}}", long(200_000)), true),
+        ("finalizers: [example.com/keep]".into(), true),
+        ("generateName: desk-".into(), true),
+        ("labels: {owner: a@example.com}".into(), false),
+        ("labels: {a: -b}".into(), false),
+        (format!("labels: {{a: {}}}", long(64)), false),
+        ("labels: {Example.com/a: b}".into(), false),
+        ("labels: {a/b/c: d}".into(), false),
+        ("annotations: {my note: a}".into(), false),
+        (format!("annotations: {{a: {}}}", long(256 * 1024)), false),
+        ("finalizers: [keep me]".into(), false),
+        ("generateName: Desk-".into(), false),
+        ("ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: '', uid: a}]".into(), false),
+    ];
+    lines.map(|(line, is_admitted)| (with(line), is_admitted)).into()
+}
+
 /// Each file, and whether it is admitted.
 fn files() -> Vec<(Vec<u8>, bool)> {
     let text = |value: &str| with_props("ap:text", &format!("text: {value}"));
@@ -74,6 +158,8 @@ fn files() -> Vec<(Vec<u8>, bool)> {
     );
     files.extend(["2.0", "010", "0b11", "1e0", "9223372036854775807"].map(|value| (level(value), true)));
     files.extend(["2.5", "'2'", "9223372036854775808"].map(|value| (level(value), false)));
+    files.extend(corners());
+    files.extend(metadata());
     let utf16 = format!("\u{feff}{good}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     files.into_iter().map(|(text, is_admitted)| (text.into_bytes(), is_admitted)).chain([(utf16, true)]).collect()
 }
@@ -86,6 +172,7 @@ fn check_agrees_with_server_side_apply() {
     let _pod = release.ready_replica();
     let path = cluster.folder().join("page.yaml");
 
+    let mut compared = [0, 0];
     for (file, is_admitted) in files() {
         std::fs::write(&path, &file).unwrap();
         let applied = cluster.kubectl(&format!("apply --server-side --dry-run=server -f {}", path.display()));
@@ -95,6 +182,7 @@ fn check_agrees_with_server_side_apply() {
 
         // Where the webhook was reached, the two also name the same places and codes.
         if applied.stderr.ends_with("]\n") || is_admitted {
+            compared[usize::from(is_admitted)] += 1;
             let report: Value = serde_json::from_str(&checked.stdout).unwrap();
             let findings = report["findings"].as_array().unwrap();
             assert_eq!(applied.stderr.matches("]\n").count(), findings.len(), "{context}");
@@ -107,7 +195,9 @@ fn check_agrees_with_server_side_apply() {
         }
     }
 
-    // The one known difference: only server-side apply refuses a null in a typed field.
+    assert!(compared[0] >= 18 && compared[1] >= 55, "findings were compared for too few files: {compared:?}");
+
+    // A known difference: only server-side apply refuses a null in a typed field.
     let null_list = manifest("view: {component: 'ap:text'}\n  tools:");
     assert_has(&cluster.kubectl_with("apply --server-side -f -", &null_list).failed(), "must be of type array");
     cluster.apply(&null_list).ok();

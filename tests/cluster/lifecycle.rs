@@ -91,7 +91,7 @@ fn a_rolling_restart_of_two_replicas_fails_no_call() {
         })
     });
     let answered = |route| format!(r#"agentui_reviews_total{{route="{route}",operation="CREATE",verdict="allowed"}}"#);
-    assert!(new.iter().map(|pod| pod.admin.metric(&answered("validate"))).sum::<f64>() > 0.0);
+    assert!(new.iter().filter_map(|pod| pod.admin.try_metric(&answered("validate"))).sum::<f64>() > 0.0);
 }
 
 #[test]

@@ -150,9 +150,14 @@ impl Admin {
         Client::plain(self.0).and_then(|mut client| client.send("GET", "/metrics", &[], b"")).unwrap().text()
     }
 
-    /// The value of one series, or 0 if it has none yet.
+    /// The value of one series, which must exist.
+    #[track_caller]
     pub fn metric(self, series: &str) -> f64 {
-        let metrics = self.metrics();
-        metrics.lines().find_map(|line| line.strip_prefix(series)?.strip_prefix(' ')?.parse().ok()).unwrap_or(0.0)
+        self.try_metric(series).unwrap_or_else(|| panic!("there is no series {series} in:\n{}", self.metrics()))
+    }
+
+    /// A series with labels appears only once it has been counted.
+    pub fn try_metric(self, series: &str) -> Option<f64> {
+        self.metrics().lines().find_map(|line| line.strip_prefix(series)?.strip_prefix(' ')?.parse().ok())
     }
 }

@@ -51,3 +51,15 @@ pub fn deepened(value: &Value, levels: usize) -> String {
 pub fn deep_spec() -> Value {
     json!({"view": {"component": "ap:table", "props": {"rows": [{"cell": "DEEP"}]}}})
 }
+
+/// In block style, by another writer than ours.
+pub fn to_yaml(value: &Value) -> String {
+    serde_saphyr::to_string(value).unwrap()
+}
+
+/// Under some of its features, serde_json takes an object that starts with one of these for something else.
+pub const SERDE_KEYS: [&str; 2] = ["$serde_json::private::RawValue", "$serde_json::private::Number"];
+
+pub fn with_key(key: &str) -> Value {
+    json!({"view": {"component": "ap:table", "props": {"columns": [{"key": key}], "rows": [{key: "1"}]}}})
+}

@@ -4,7 +4,9 @@ use base64::Engine;
 use serde_json::{Value, json};
 
 use crate::harness::assert_has;
-use crate::harness::reviews::{GROUP, UID, bad_spec, create, deep_spec, deepened, good_spec, update};
+use crate::harness::reviews::{
+    GROUP, SERDE_KEYS, UID, bad_spec, create, deep_spec, deepened, good_spec, update, with_key,
+};
 use crate::harness::webhook::Webhook;
 
 fn untouched() -> Value {
@@ -217,5 +219,15 @@ fn answers_stay_within_the_apiservers_limits_whatever_the_page_says() {
         let warnings: String =
             response["warnings"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
         assert!(warnings.chars().count() <= 4096 && !warnings.contains(char::is_control));
+    }
+}
+
+#[test]
+fn a_page_with_one_of_serdes_keys_can_be_stored_kept_and_repaired() {
+    let webhook = Webhook::start(&[]);
+    for spec in SERDE_KEYS.map(with_key) {
+        for review in [create(&spec), update(&spec, &spec), update(&spec, &good_spec())] {
+            assert_eq!(webhook.ask("validate", review), untouched());
+        }
     }
 }

@@ -1,6 +1,5 @@
 //! Users' catalogs, `agentui catalog` and `agentui schema`.
 
-use agentui_webhook::internals::extended_catalog;
 use agentui_webhook::{Catalog, Severity, validate};
 use serde_json::{Value, json};
 
@@ -12,7 +11,7 @@ use crate::harness::reviews::page;
 pub const SUPPORT_DESK: &str = "--catalog=examples/catalogs/support-desk.yaml";
 
 fn faults(catalog: &str, view: Value) -> Vec<String> {
-    let report = validate(&json!({"view": view}), &extended_catalog(catalog).unwrap());
+    let report = validate(&json!({"view": view}), &Catalog::builtin().with(catalog).unwrap());
     report
         .findings()
         .iter()
@@ -138,4 +137,40 @@ fn the_schema_accepts_clean_pages_and_refuses_unknown_components_and_props() {
         json!({"component": "order-card", "props": {"id": "a"}}),
     ];
     assert_eq!(refused.map(accepts), [false; 4]);
+}
+
+#[test]
+fn a_long_one_of_is_listed_whole_and_gives_a_suggestion() {
+    let with_values = |values: Vec<String>| {
+        json!({"components": {"flag": {"props": {"land": {"type": "string", "oneOf": values}}}}}).to_string()
+    };
+    let message = |catalog: &str, land: &str| {
+        let spec = json!({"view": {"component": "flag", "props": {"land": land}}});
+        validate(&spec, &Catalog::builtin().with(catalog).unwrap()).findings()[0].message()
+    };
+    let lands = "chad chile china cuba egypt fiji ghana haiti india italy japan kenya";
+    let twelve = with_values(lands.split(' ').map(String::from).collect());
+    assert_has(&message(&twelve, "atlantis"), r#""italy", "japan" or "kenya""#);
+    assert_has(&message(&twelve, "kenia"), r#"did you mean "kenya"?"#);
+
+    let many = with_values((0..20_000).map(|index| format!("land-{index:05}")).collect());
+    assert_has(&message(&many, "lnad-19999"), r#"did you mean "land-19999"?"#);
+    assert_has(&run(agentui().args(["catalog", "flag", "--catalog=-"]), many).ok(), r#""land-19998" or "land-19999""#);
+}
+
+#[test]
+fn a_catalog_file_of_format_1_opens_whole() {
+    let catalog = include_str!("../fixtures/catalog-format-1.yaml");
+    let props =
+        json!({"id": "B-77", "total": -1, "tone": "loud", "lines": [{"sku": ""}], "extra": {"a": 1}, "go": "x"});
+    let view = json!({"component": "ap:stack", "children": [{"component": "order-card", "props": props}, {"component": "ap:raw_html"}]});
+    let expected = [
+        "children[0].props.total invalid-value",
+        "children[0].props.lines[0].sku missing-value",
+        "children[0].props.extra.a wrong-type",
+        "children[0].props.go unknown-action",
+        "children[1].component unknown-component",
+        "children[0].props.tone unlisted-value",
+    ];
+    assert_eq!(faults(catalog, view), expected);
 }

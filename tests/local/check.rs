@@ -5,19 +5,19 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::harness::process::{Outcome, agentui, run};
-use crate::harness::reviews::{API_VERSION, bad_spec, class, good_spec, page};
+use crate::harness::reviews::{API_VERSION, SERDE_KEYS, bad_spec, class, good_spec, page, to_yaml, with_key};
 use crate::harness::{assert_has, project_file};
 
-fn check(args: &[&str], input: impl AsRef<[u8]>) -> Outcome {
+pub fn check(args: &[&str], input: impl AsRef<[u8]>) -> Outcome {
     run(agentui().arg("check").args(args), input)
 }
 
-fn findings(args: &[&str], input: impl AsRef<[u8]>) -> Vec<Value> {
+pub fn findings(args: &[&str], input: impl AsRef<[u8]>) -> Vec<Value> {
     let outcome = check(&[&["--format=json"], args].concat(), input);
     serde_json::from_value(serde_json::from_str::<Value>(&outcome.stdout).unwrap()["findings"].take()).unwrap()
 }
 
-fn manifest(view: &str) -> String {
+pub fn manifest(view: &str) -> String {
     format!(
         "apiVersion: {API_VERSION}\nkind: AgentUI\nmetadata: {{name: desk, namespace: support}}\nspec:\n  view: {view}\n"
     )
@@ -37,8 +37,10 @@ fn json_output_has_every_key() {
         "file": "<stdin>", "line": 5, "column": 21, "namespace": "support", "name": "desk", "severity": "error",
         "code": "unknown-component", "field": "spec.view.component",
         "message": "unknown component \"ap:buton\"; did you mean \"ap:button\"?",
+        "fix": {"safe": false, "patch": [{"op": "replace", "path": "/spec/view/component", "value": "ap:button"}]},
     });
     assert_eq!(findings(&["-"], manifest("{component: ap:buton}")), [expected]);
+    assert_eq!(findings(&[], manifest("{component: iframe}"))[0].get("fix"), Some(&Value::Null));
     assert_eq!(check(&["--format=json"], manifest("{component: ap:text}")).ok(), "{\"findings\": []}\n");
 }
 
@@ -47,7 +49,7 @@ fn users_text_stays_text_in_annotations_and_on_a_terminal() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a,b:c%.yaml"), manifest(r#"{component: "100%\n::error::forged"}"#)).unwrap();
     let annotation = run(agentui().current_dir(&folder).args(["check", "--format=github", "."]), "").stdout;
-    let start = r#"::error file=a%2Cb%3Ac%25.yaml,line=5,col=21,title=unknown-component::spec.view.component in support/desk: unknown component "100%25\n"#;
+    let start = r#"::error file=a%2Cb%3Ac%25.yaml,line=5,col=21,title=unknown-component::a,b:c%25.yaml:5:21: spec.view.component in support/desk: unknown component "100%25\n"#;
     assert!(annotation.starts_with(start) && annotation.lines().count() == 1, "{annotation}");
 
     let raw = page("desk", &json!({"view": {"component": "\u{9b}2J\u{202e}\u{7f}"}})).to_string();
@@ -176,4 +178,75 @@ fn classes_anywhere_in_the_input_give_notes_on_grants() {
     assert_eq!((&note["code"], &note["line"]), (&json!("missing-grant"), &json!(9)));
     assert_has(note["message"].as_str().unwrap(), r#""desk_open" is not granted, and the page uses it"#);
     check(&["--strict", tickets, "-"], partial).ok();
+}
+
+#[test]
+fn piped_input_is_annotated_without_a_file() {
+    let annotation = check(&["--format=github"], manifest("{component: iframe}")).stdout;
+    assert!(annotation.starts_with("::error title=unknown-component::<stdin>:5:21: spec.view"), "{annotation}");
+}
+
+#[test]
+fn the_items_of_a_typed_list_take_its_kind() {
+    let untyped = |mut object: Value| {
+        object.as_object_mut().unwrap().retain(|key, _| !["kind", "apiVersion"].contains(&key.as_str()));
+        object
+    };
+    let list = |kind, items: Vec<Value>| json!({"apiVersion": API_VERSION, "items": items, "kind": kind});
+    let pages = list("AgentUIList", vec![untyped(page("good", &good_spec())), untyped(page("bad", &bad_spec()))]);
+    let nested = json!({"apiVersion": "v1", "items": [pages], "kind": "List"});
+    for input in [pages.to_string(), to_yaml(&pages), to_yaml(&nested)] {
+        assert_has(&check(&[], input).stdout, "2 AgentUIs checked, 1 denied: 1 error\n");
+    }
+    let classes = list("AgentClassList", vec![untyped(class("reader", "tickets", &["desk_list"]))]);
+    assert_eq!(findings(&["examples/good/tickets.yaml", "-"], classes.to_string())[0]["code"], "missing-grant");
+}
+
+#[test]
+fn another_groups_object_is_not_ours() {
+    for kind in ["AgentAI", "AgentUI"] {
+        let foreign = json!({"apiVersion": "example.com/v1", "kind": kind, "spec": bad_spec()});
+        assert_eq!(check(&[], foreign.to_string()).ok(), "no AgentUI found in the input\n");
+    }
+}
+
+#[test]
+fn a_duplicate_also_shows_the_first() {
+    let output = check(&[], manifest("{component: ap:steps, props: {steps: [\n  {id: plan},\n  {id: plan}]}}")).stdout;
+    assert_has(&output, "7 |   {id: plan}]}}\n  |        ^^^^\n");
+    assert_has(&output, "6 |   {id: plan},\n  |        ---- first here\n");
+}
+
+#[test]
+fn what_kubectl_cannot_parse_is_refused_with_its_place_and_fix() {
+    let text = |value: &str| manifest(&format!("{{component: ap:text, props: {{text: {value}}}}}"));
+    let cases = [
+        (text("Ready?"), (5, 44), r#"quote it: "Ready?""#),
+        (text(r#""a\/b""#), (5, 44), r#"write "/" alone"#),
+        (text("a").replace("spec:\n", "spec:\n\t\n"), (5, 1), "a tab on a line that is otherwise empty; remove it"),
+    ];
+    for (input, (line, column), help) in cases {
+        assert_eq!(check(&[], &input).code, Some(2));
+        let [fault] = &findings(&[], &input)[..] else { panic!("{input}") };
+        assert_eq!(
+            [&fault["line"], &fault["column"], &fault["code"]],
+            [&json!(line), &json!(column), &json!("unreadable")]
+        );
+        assert_has(fault["message"].as_str().unwrap(), help);
+    }
+    check(&[], "services: {web: {command: ready?}}\n").ok();
+}
+
+#[test]
+fn no_key_means_anything_to_a_reader() {
+    for key in SERDE_KEYS {
+        let spec = with_key(key).to_string();
+        let manifest = page("desk", &json!("SPEC")).to_string().replace("\"SPEC\"", &spec);
+        for input in [format!("# YAML\n{manifest}"), format!(r#"{{"items": [{manifest}]}}"#), manifest] {
+            assert_eq!(check(&["--strict"], &input).ok(), "1 AgentUI checked, none denied\n");
+            assert_eq!(check(&["--fix", "-"], input.replace("ap:table", "ap:Table")).ok(), input);
+        }
+        let event = format!("data: {{\"type\":\"ui\",{}\n\n", &with_key(key)["view"].to_string()[1..]);
+        assert_eq!(run(agentui().arg("gate"), event.replace("\"rows\"", "\"x\":1,\"rows\"")).ok(), event);
+    }
 }

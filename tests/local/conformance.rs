@@ -1,9 +1,11 @@
 //! The validator against verdicts measured on the platform.
 
-use agentui_webhook::internals::{breaks_crd_schema, hook_names};
+use agentui_webhook::internals::{Enforcement, Route};
 use agentui_webhook::{Catalog, Severity, validate};
 use serde::Deserialize;
 use serde_json::Value;
+
+use crate::properties::ask;
 
 #[derive(Deserialize)]
 pub struct Case {
@@ -15,7 +17,6 @@ pub struct Case {
     schema: bool,
     #[serde(default)]
     warns: bool,
-    hooks: Option<Vec<String>>,
 }
 
 /// The cases in the repository, and those in the file that `CONFORMANCE_CASES` names.
@@ -26,14 +27,14 @@ pub fn cases() -> Vec<Case> {
 }
 
 #[test]
-fn every_case_agrees_on_verdict_place_warnings_and_hooks() {
+fn every_case_agrees_on_verdict_place_and_warnings() {
     let catalog = Catalog::builtin();
     let cases = cases();
-    for Case { name, spec, allowed, at, schema, warns, hooks } in &cases {
+    for Case { name, spec, allowed, at, schema, warns } in &cases {
         let report = validate(spec, &catalog);
         let context = format!("{name}: {:#?}", report.findings());
         assert_eq!(report.is_valid(), *allowed, "{context}");
-        assert_eq!(breaks_crd_schema(spec), *schema, "{context}");
+        assert_eq!(ask(Route::Mutate, Enforcement::Enforce, spec)["allowed"], !schema, "{context}");
         assert!(!warns || report.count(Severity::Warning) > 0, "{context}");
         if let Some(at) = at {
             let errors = report.findings().iter().filter(|finding| finding.severity() == Severity::Error);
@@ -42,9 +43,6 @@ fn every_case_agrees_on_verdict_place_warnings_and_hooks() {
                 field.strip_prefix(at).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
             };
             assert!(fields.any(is_at), "expected at {at}, {context}");
-        }
-        if let Some(hooks) = hooks {
-            assert_eq!(&hook_names(spec, &catalog), hooks, "{context}");
         }
     }
     println!("{} cases agree", cases.len());

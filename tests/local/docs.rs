@@ -1,52 +1,10 @@
-//! Keeps the reference pages in step with the code. `UPDATE_DOCS=1 cargo test docs` rewrites them.
+//! Keeps the manual in step with the binary.
 
 use agentui_webhook::Catalog;
-use agentui_webhook::internals::{Code, components, extended_catalog, prop_rows};
 
 use crate::harness::process::{agentui, run};
 use crate::harness::webhook::Webhook;
-use crate::harness::{assert_has, project_file, project_path};
-
-const MARK: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test docs -->\n";
-
-#[track_caller]
-fn assert_generated(page: &str, generated: &str) {
-    let text = project_file(page);
-    let wanted = format!("{}{MARK}{generated}", text.split_once(MARK).unwrap().0);
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        return std::fs::write(project_path(page), wanted).unwrap();
-    }
-    assert!(text == wanted, "{page} is out of date; run UPDATE_DOCS=1 cargo test docs");
-}
-
-#[test]
-fn the_page_on_findings_lists_every_code() {
-    let rows = Code::ALL
-        .iter()
-        .map(|code| format!("| `{}` | {} | {} |\n", code.as_str(), code.severity().as_str(), code.meaning()));
-    assert_generated(
-        "docs/findings.md",
-        &format!("\n| Code | Severity | Meaning |\n|---|---|---|\n{}", rows.collect::<String>()),
-    );
-}
-
-#[test]
-fn the_page_on_components_lists_every_prop() {
-    let mut text = String::new();
-    for component in components(&Catalog::builtin()) {
-        let container = if component.is_container { " A container." } else { "" };
-        text += &format!(
-            "\n### `{}`\n\n{}{container}\n\n| Prop | Type | About |\n|---|---|---|\n",
-            component.name, component.description
-        );
-        text.extend(
-            prop_rows(&component.props)
-                .iter()
-                .map(|row| format!("| `{}` | `{}` | {} |\n", row.name, row.kind, row.about)),
-        );
-    }
-    assert_generated("docs/components.md", &text);
-}
+use crate::harness::{assert_has, project_file};
 
 #[test]
 fn every_flag_of_serve_has_a_variable_and_is_documented() {
@@ -72,5 +30,5 @@ fn every_metric_of_serve_is_documented() {
 #[test]
 fn the_catalog_in_the_docs_loads() {
     let page = project_file("docs/catalogs.md");
-    assert!(extended_catalog(page.split("```yaml\n").nth(1).unwrap().split("```").next().unwrap()).is_some());
+    Catalog::builtin().with(page.split("```yaml\n").nth(1).unwrap().split("```").next().unwrap()).unwrap();
 }

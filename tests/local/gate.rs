@@ -83,7 +83,8 @@ fn a_bad_frame_is_withheld_with_its_reason_and_the_stream_goes_on() {
         (r#"{"type":"text-delta","t\u0079pe":"ui","component":"iframe"}"#, "\"type\" is repeated"),
         (r#"{"type":"ui","component":"ap:text","props":{"text":1,"text":"a"}}"#, "\"text\" is repeated"),
         (r#"{"type":["ui"],"component":"iframe"}"#, "no \"type\" that is a string"),
-        ("[DONE]", "not"),
+        ("[DONE]", "the frame is not JSON: expected value at line 1 column 2"),
+        ("[1]", "the frame is not a JSON object"),
         (r#"{"type":"ui""#, "not JSON"),
     ];
     for (data, reason) in frames {

@@ -114,8 +114,7 @@ pub fn spec() -> impl Strategy<Value = Value> {
     let edits = prop::collection::vec((any::<Index>(), 0..3_u8, text(), json()), 0..3);
     (select(SPECS.as_slice()), edits).prop_map(|(mut spec, edits)| {
         for (place, kind, key, value) in edits {
-            let mut pointers = Vec::new();
-            collect_pointers(&spec, String::new(), &mut pointers);
+            let pointers = pointers(&spec);
             match (kind, spec.pointer_mut(place.get(&pointers).as_str()).unwrap()) {
                 (0, Value::Object(fields)) => drop(fields.insert(key, value)),
                 (0, Value::Array(items)) => items.extend(items.first().cloned()),
@@ -144,6 +143,13 @@ pub fn slots_spec() -> impl Strategy<Value = Value> {
 
 fn is_valid(spec: &Value) -> bool {
     agentui_webhook::validate(spec, &crate::properties::CATALOG).is_valid()
+}
+
+/// Of every value inside, and last of the value itself.
+pub fn pointers(value: &Value) -> Vec<String> {
+    let mut pointers = Vec::new();
+    collect_pointers(value, String::new(), &mut pointers);
+    pointers
 }
 
 fn collect_pointers(value: &Value, pointer: String, pointers: &mut Vec<String>) {

@@ -69,7 +69,7 @@ fn stalled_clients_time_out_and_hold_up_nobody() {
     let stalled: Vec<_> = (0..20).map(stall).collect();
 
     assert_eq!(webhook.ask("validate", review_of(3 * MIB))["allowed"], true);
-    assert_eq!(webhook.admin.metric(r#"agentui_refused_requests_total{status="408"}"#), 0.0);
+    assert_eq!(webhook.admin.try_metric(r#"agentui_refused_requests_total{status="408"}"#), None);
     for mut client in stalled {
         assert_eq!(client.read().unwrap().status, 408);
     }

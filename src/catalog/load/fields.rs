@@ -1,63 +1,61 @@
 //! Typed settings out of a YAML mapping.
 
-use crate::source::{Content, Entry, Fault, Node};
+use crate::finding::suggest::question;
 use crate::text::{listed, prose, quoted};
-use crate::validate::suggest::{Suggester, did_you_mean};
+use crate::value::file::Fault;
+use crate::value::yaml::scalar::is_retyped;
+use crate::value::{Json, Value};
 
 const MAX_DESCRIPTION: usize = 1000;
 
-pub fn mapping<'n, 'a>(node: &'n Node<'a>, what: &str) -> Result<&'n [Entry<'a>], Fault> {
-    let Content::Mapping(entries) = &node.content else {
-        return Err(Fault::new(&node.span, format!("{what} must be a mapping"), "write key: value pairs, or {}"));
-    };
-    for entry in entries.iter() {
-        if entry.is_key_retyped {
-            return Err(Fault::new(&entry.key_span, format!("YAML reads this key as {}", entry.key), "quote it"));
-        }
-        if entry.is_repeat {
-            return Err(Fault::new(&entry.key_span, format!("{} stands twice", quoted(&entry.key)), "keep one"));
-        }
+pub fn fault(at: Json, problem: impl Into<String>, help: impl Into<String>) -> Fault {
+    let first_key = at.entries().next().filter(|_| at.source().is_some_and(|source| !source.starts_with(['{', '*'])));
+    let span = first_key.map_or(at, |(_, first)| first.key()).span().unwrap_or_default();
+    Fault::new(&(span.start..if at.is_scalar() || first_key.is_some() { span.end } else { span.start }), problem, help)
+}
+
+pub fn mapping<'a>(node: Json<'a>, what: &str) -> Result<impl Iterator<Item = (&'a str, Json<'a>)> + use<'a>, Fault> {
+    if !node.is_object() {
+        return Err(fault(node, format!("{what} must be a mapping"), "write key: value pairs, or {}"));
     }
-    Ok(entries)
+    match node.entries().find(|(_, value)| is_retyped(value.key())) {
+        Some((key, value)) => Err(fault(value.key(), format!("YAML reads this key as {key}"), "quote it")),
+        None => Ok(node.entries()),
+    }
 }
 
 /// A mapping whose keys are all known. A null value is an absent one.
 #[derive(Clone, Copy)]
-pub struct Fields<'n, 'a>(pub &'n Node<'a>);
+pub struct Fields<'a>(pub Json<'a>);
 
-impl<'n, 'a> Fields<'n, 'a> {
-    pub fn of(node: &'n Node<'a>, what: &str, known: &[&str]) -> Result<Self, Fault> {
-        match mapping(node, what)?.iter().find(|entry| !known.contains(&&*entry.key)) {
-            Some(entry) => {
-                let nearest = Suggester::default().nearest(&entry.key, known.iter().copied());
-                let fix = nearest.map_or_else(|| format!("use one of {}", known.join(", ")), did_you_mean);
-                Err(Fault::new(&entry.key_span, format!("{what} has no setting {}", quoted(&entry.key)), fix))
+impl<'a> Fields<'a> {
+    pub fn of(node: Json<'a>, what: &str, known: &[&str]) -> Result<Self, Fault> {
+        match mapping(node, what)?.find(|(key, _)| !known.contains(key)) {
+            Some((key, value)) => {
+                let help =
+                    question(key, known.iter().copied()).unwrap_or_else(|| format!("use one of {}", known.join(", ")));
+                Err(fault(value.key(), format!("{what} has no setting {}", quoted(key)), help))
             }
             None => Ok(Fields(node)),
         }
     }
 
-    pub fn get(self, key: &str) -> Option<&'n Node<'a>> {
-        self.0.get(key).filter(|value| !value.is_null())
+    pub fn get(self, key: &str) -> Option<Json<'a>> {
+        Some(self.0.get(key)).filter(|value| !value.is_null())
     }
 
-    pub fn read<T>(
-        self,
-        key: &str,
-        wanted: &str,
-        convert: impl Fn(&'n Content) -> Option<T>,
-    ) -> Result<Option<T>, Fault> {
-        let fault = |value: &Node| {
+    pub fn read<T>(self, key: &str, wanted: &str, convert: impl Fn(Json<'a>) -> Option<T>) -> Result<Option<T>, Fault> {
+        let refuse = |value: Json| {
             let shown =
                 value.as_str().map_or_else(|| "this value".into(), |text| format!("the value {}", quoted(text)));
-            Fault::new(&value.span, format!("{key} cannot have {shown}"), format!("use {wanted}"))
+            fault(value, format!("{key} cannot have {shown}"), format!("use {wanted}"))
         };
-        self.get(key).map(|value| convert(&value.content).ok_or_else(|| fault(value))).transpose()
+        self.get(key).map(|value| convert(value).ok_or_else(|| refuse(value))).transpose()
     }
 
     pub fn boolean(self, key: &str) -> Result<Option<bool>, Fault> {
-        self.read(key, "true or false", |content| match content {
-            Content::Boolean(flag) => Some(*flag),
+        self.read(key, "true or false", |value| match value.value() {
+            Value::Boolean(flag) => Some(flag),
             _ => None,
         })
     }
@@ -71,29 +69,20 @@ impl<'n, 'a> Fields<'n, 'a> {
             [] => "a string prop of the items, which declare none".to_owned(),
             _ => listed(choices.iter().copied(), "or"),
         };
-        self.read(key, &wanted, |content| match content {
-            Content::String(text) => choices.iter().copied().find(|choice| choice == text),
-            _ => None,
-        })
+        self.read(key, &wanted, |value| choices.iter().copied().find(|choice| value.as_str() == Some(choice)))
     }
 
-    pub fn strings(self, key: &str) -> Result<Vec<String>, Fault> {
+    pub fn strings<C: FromIterator<String> + Default>(self, key: &str) -> Result<C, Fault> {
         let wanted = "a list of strings, with quotes around yes, no, on, off and numbers";
-        let strings = self.read(key, wanted, |content| match content {
-            Content::List(items) if !items.is_empty() => {
-                items.iter().map(|item| Some(item.as_str()?.to_owned())).collect()
-            }
-            _ => None,
+        let strings = self.read(key, wanted, |list| {
+            list.has_items().then(|| list.items().map(|item| Some(item.as_str()?.to_owned())).collect())?
         });
         Ok(strings?.unwrap_or_default())
     }
 
     /// On one line, since it goes into messages.
     pub fn description(self) -> Result<String, Fault> {
-        let text = self.read("description", "a string", |content| match content {
-            Content::String(text) => Some(text.split_whitespace().collect::<Vec<_>>().join(" ")),
-            _ => None,
-        });
-        Ok(prose(&text?.unwrap_or_default(), MAX_DESCRIPTION).to_string())
+        let text = self.read("description", "a string", Json::as_str)?.unwrap_or_default();
+        Ok(prose(&text.split_whitespace().collect::<Vec<_>>().join(" "), MAX_DESCRIPTION).to_string())
     }
 }

@@ -3,15 +3,16 @@
 mod fields;
 mod props;
 
-use fields::{Fields, mapping};
+use fields::{Fields, fault, mapping};
 use props::{Level, read_props};
 
-use super::{Builtin, Catalog, Component, STACK, STRUCTURAL_PREFIX};
-use crate::source::{Content, Entry, Fault, read_objects};
+use super::{Catalog, Component, Kind, STACK, STRUCTURAL_PREFIX};
+use crate::finding::suggest::question;
 use crate::text::quoted;
-use crate::validate::suggest::Suggester;
+use crate::value::file::{Fault, read_all};
+use crate::value::{Json, Value};
 
-const FORMAT_VERSION: u64 = 1;
+const FORMAT_VERSION: i64 = 1;
 const MAX_NAME: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,31 +23,31 @@ pub enum Author {
 
 impl Catalog {
     pub(super) fn load(&mut self, text: &str, author: Author) -> Result<(), Fault> {
-        let mut documents = Vec::new();
-        read_objects(text, &mut |document| documents.push(document))?;
+        let documents = read_all(text)?;
         if documents.is_empty() {
             return Err(Fault::new(&(0..0), "the catalog is empty", "start it with \"components:\""));
         }
         for document in &documents {
-            if let Some(version) = document.get("version")
-                && !matches!(&version.content, Content::Number(number) if number.as_u64() == Some(FORMAT_VERSION))
-            {
-                let fix = format!("write version: {FORMAT_VERSION} without quotes, or upgrade agentui");
-                return Err(Fault::new(&version.span, "unknown catalog version", fix));
+            let (root, version) = (document.root(), document.root().get("version"));
+            if version.is_present() && version.value() != Value::Integer(FORMAT_VERSION) {
+                let help = format!("write version: {FORMAT_VERSION} without quotes, or upgrade agentui");
+                return Err(fault(version, "unknown catalog version", help));
             }
-            let file = Fields::of(document, "a catalog", &["version", "components"])?;
-            let missing = || Fault::new(&document.span, "the catalog has no components", "add \"components:\"");
-            for entry in mapping(file.get("components").ok_or_else(missing)?, "components")? {
-                self.load_component(entry, author)?;
+            let file = Fields::of(root, "a catalog", &["version", "components"])?;
+            let missing = || fault(root, "the catalog has no components", "add \"components:\"");
+            for (name, entry) in mapping(file.get("components").ok_or_else(missing)?, "components")? {
+                self.load_component(name, entry, author)?;
+            }
+            if let Some(key) = document.repeated_key() {
+                let name = text.get(key.clone()).unwrap_or_default().trim_matches(['"', '\'']);
+                return Err(Fault::new(key, format!("{} stands twice", quoted(name)), "keep one"));
             }
         }
         Ok(())
     }
 
-    fn load_component(&mut self, entry: &Entry, author: Author) -> Result<(), Fault> {
-        let name = &*entry.key;
-        let fault =
-            |problem: &str, fix: &str| Err(Fault::new(&entry.key_span, format!("{} {problem}", quoted(name)), fix));
+    fn load_component(&mut self, name: &str, entry: Json, author: Author) -> Result<(), Fault> {
+        let fault = |problem: &str, help: &str| Err(fault(entry.key(), format!("{} {problem}", quoted(name)), help));
         let is_plain = |character: char| character.is_ascii_alphanumeric() || "_-.:/".contains(character);
         if name.is_empty() || name.len() > MAX_NAME || !name.chars().all(is_plain) {
             return fault(
@@ -61,17 +62,17 @@ impl Catalog {
             );
         }
 
-        let fields = Fields::of(&entry.value, "a component", &["description", "container", "props", "enabled"])?;
+        let fields = Fields::of(entry, "a component", &["description", "container", "props", "enabled"])?;
         if fields.boolean("enabled")? == Some(false) {
-            if self.components.shift_remove(name).is_none() && !self.is_switched_off(name) {
-                let fix = Suggester::default().fix(name, self.names(), "remove it");
-                return fault("is not in the catalog, so it cannot be switched off", &fix);
-            }
-            self.switched_off.insert(name.to_owned());
+            let Some(component) = self.components.get_mut(name) else {
+                let help = question(name, self.names()).unwrap_or("remove it".into());
+                return fault("is not in the catalog, so it cannot be switched off", &help);
+            };
+            component.is_enabled = false;
             return Ok(());
         }
         // Replacing it with a component that has no props is not what this means.
-        if fields.get("enabled").is_some() && entry.value.entries().len() == 1 {
+        if fields.get("enabled").is_some() && entry.entries().count() == 1 {
             return match self.get(name) {
                 Some(_) => Ok(()),
                 None => fault("has no definition to enable", "give it props, or remove the entry that switches it off"),
@@ -83,11 +84,11 @@ impl Catalog {
             name: name.to_owned(),
             description: fields.description()?,
             is_container: fields.flag("container")?,
-            drives_parameters: props.values().any(|prop| !prop.parameter_suffixes.is_empty()),
-            builtin: Builtin::named(name),
+            kind: Kind::named(name),
+            has_references: props.values().any(|prop| !prop.parameter_suffixes.is_empty() || prop.holds_action()),
+            is_enabled: true,
             props,
         };
-        self.switched_off.shift_remove(name);
         self.components.insert(name.to_owned(), component);
         Ok(())
     }

@@ -1,12 +1,13 @@
 //! A component's props: their types and their limits.
 
 use super::MAX_NAME;
-use super::fields::{Fields, mapping};
+use super::fields::{Fields, fault, mapping};
 use crate::catalog::format::FORMATS;
 use crate::catalog::{Limits, Prop, Props, Shape};
-use crate::source::{Content, Entry, Fault, Node};
+use crate::finding::suggest::is_misspelling;
 use crate::text::{listed, quoted};
-use crate::validate::suggest::{did_you_mean, is_misspelling};
+use crate::value::file::Fault;
+use crate::value::{Json, Value};
 
 const TYPES: [&str; 6] = ["string", "integer", "number", "boolean", "list", "object"];
 
@@ -17,31 +18,28 @@ pub enum Level {
     Nested,
 }
 
-pub fn read_props(node: &Node, level: Level) -> Result<Props, Fault> {
-    let read = |entry: &Entry| {
-        if entry.key.is_empty() || entry.key.len() > MAX_NAME || entry.key.contains(char::is_control) {
-            let problem = format!("{} is not a prop name", quoted(&entry.key));
-            return Err(Fault::new(&entry.key_span, problem, "use 1 to 64 printable characters"));
+pub fn read_props(node: Json, level: Level) -> Result<Props, Fault> {
+    let read = |(name, prop): (&str, Json)| {
+        if name.is_empty() || name.len() > MAX_NAME || name.contains(char::is_control) {
+            let problem = format!("{} is not a prop name", quoted(name));
+            return Err(fault(prop.key(), problem, "use 1 to 64 printable characters"));
         }
-        Ok((entry.key.to_string(), read_prop(&entry.value, level)?))
+        Ok((name.to_owned(), read_prop(prop, level)?))
     };
-    mapping(node, "props")?.iter().map(read).collect()
+    mapping(node, "props")?.map(read).collect()
 }
 
-fn read_prop(node: &Node, level: Level) -> Result<Prop, Fault> {
-    let untyped = Fields(node);
-    let Some(kind) = untyped.one_of("type", &TYPES)? else {
-        if let Some(typo) =
-            node.entries().iter().find(|entry| entry.key != "type" && is_misspelling(&entry.key, "type"))
-        {
-            return Err(Fault::new(
-                &typo.key_span,
-                format!("a prop has no setting {}", quoted(&typo.key)),
-                did_you_mean("type"),
+fn read_prop(node: Json, level: Level) -> Result<Prop, Fault> {
+    let Some(kind) = Fields(node).one_of("type", &TYPES)? else {
+        if let Some((typo, value)) = node.entries().find(|(key, _)| *key != "type" && is_misspelling(key, "type")) {
+            return Err(fault(
+                value.key(),
+                format!("a prop has no setting {}", quoted(typo)),
+                "did you mean \"type\"?",
             ));
         }
-        let fix = format!("write it as {{type: string}}, with {} as the type", listed(TYPES, "or"));
-        return Err(Fault::new(&node.span, "this has no type", fix));
+        let help = format!("write it as {{type: string}}, with {} as the type", listed(TYPES, "or"));
+        return Err(fault(node, "this has no type", help));
     };
     let limit_keys: &[&str] = match kind {
         "string" => &["required", "notEmpty", "notBlank", "oneOf", "format", "maxLength", "singleLine"],
@@ -71,8 +69,8 @@ fn read_prop(node: &Node, level: Level) -> Result<Prop, Fault> {
         (_, None, Some(values)) => Shape::Map(values),
         (_, None, None) => Shape::Object,
         (_, Some(_), Some(_)) => {
-            let fix = "keep props for fixed keys, or values for free ones";
-            return Err(Fault::new(&node.span, "this object has both props and values", fix));
+            let help = "keep props for fixed keys, or values for free ones";
+            return Err(fault(node, "this object has both props and values", help));
         }
     };
     let mut prop = Prop {
@@ -96,14 +94,16 @@ fn read_limits(fields: Fields, item_props: Option<&Props>) -> Result<Limits, Fau
     let string_keys = item_props.into_iter().flatten().filter(|(_, prop)| matches!(prop.shape, Shape::String));
     let string_keys: Vec<&str> = string_keys.map(|(key, _)| key.as_str()).collect();
     let count = |key| {
-        fields.read(key, "a whole number, 0 or more", |content| match content {
-            Content::Number(number) => usize::try_from(number.as_u64()?).ok(),
+        fields.read(key, "a whole number, 0 or more", |value| match value.value() {
+            Value::Integer(number) => usize::try_from(number).ok(),
+            Value::Float(number) if number >= i64::MAX as f64 => Some(usize::MAX),
             _ => None,
         })
     };
     let number = |key| {
-        fields.read(key, "a number", |content| match content {
-            Content::Number(number) => number.as_f64(),
+        fields.read(key, "a number", |value| match value.value() {
+            Value::Integer(number) => Some(number as f64),
+            Value::Float(number) => Some(number),
             _ => None,
         })
     };
@@ -121,7 +121,7 @@ fn read_limits(fields: Fields, item_props: Option<&Props>) -> Result<Limits, Fau
         unique_by: fields.one_of("uniqueBy", &string_keys)?.map(str::to_owned),
     };
     if limits.min.zip(limits.max).is_some_and(|(min, max)| min > max) {
-        return Err(Fault::new(&fields.0.span, "min is above max, so no value can pass", "swap them"));
+        return Err(fault(fields.0, "min is above max, so no value can pass", "swap them"));
     }
     Ok(limits)
 }

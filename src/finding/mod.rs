@@ -1,0 +1,101 @@
+//! What is wrong with a page, as data. Printers make the sentences.
+
+mod code;
+mod collector;
+mod draft;
+mod fix;
+mod report;
+pub mod suggest;
+
+use std::fmt;
+
+pub use code::{Code, Severity};
+pub use collector::{Detail, Findings, MAX_SHOWN};
+pub use draft::Draft;
+pub use fix::{Change, Edit, Fix, Holder, Safety};
+pub use report::Report;
+
+use crate::text::counted;
+use crate::value::{Path, Span};
+
+/// One fault or remark: where, what, and what to do about it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Finding {
+    pub(crate) code: Code,
+    pub(crate) severity: Severity,
+    pub(crate) path: Path,
+    /// Known where the page was read from a file or an event.
+    pub(crate) span: Option<Span>,
+    pub(crate) problem: String,
+    /// The problem starts with its verb, as in "must be a string", and the field is its subject.
+    pub(crate) is_predicate: bool,
+    pub(crate) help: String,
+    pub(crate) related: Option<Related>,
+    pub(crate) fix: Option<Fix>,
+}
+
+/// A second place that a finding is about, such as the first of two duplicates.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Related {
+    pub label: &'static str,
+    pub path: Path,
+    pub span: Option<Span>,
+}
+
+impl Finding {
+    pub(crate) fn new(code: Code, path: Path, problem: impl Into<String>, help: impl Into<String>) -> Self {
+        let (severity, problem, help) = (code.severity(), problem.into(), help.into());
+        Finding { code, severity, path, span: None, problem, is_predicate: false, help, related: None, fix: None }
+    }
+
+    pub(crate) fn on_spec(code: Code, problem: impl Into<String>, help: impl Into<String>) -> Self {
+        Finding::new(code, Path::of_keys(&["spec"]), problem, help)
+    }
+
+    /// Stands for `count` findings that did not fit.
+    pub(crate) fn more(count: usize) -> Self {
+        let problem = format!("{} not shown", counted(count, "more finding"));
+        Finding::on_spec(Code::MoreFindings, problem, "fix these to see the rest")
+    }
+
+    /// The stable code, such as `unknown-component`.
+    pub fn code(&self) -> &'static str {
+        self.code.as_str()
+    }
+
+    /// Whether this denies a write.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// The path as the author wrote it, such as `spec.view.children[1].component`.
+    pub fn field(&self) -> String {
+        self.path.to_string()
+    }
+
+    /// What is wrong and how to fix it, on one line.
+    pub fn message(&self) -> String {
+        format!("{}; {}", self.problem, self.help)
+    }
+
+    /// The edits that end this finding, where they are known.
+    ///
+    /// ```
+    /// use agentui_webhook::{Catalog, validate};
+    /// use serde_json::json;
+    ///
+    /// let report = validate(&json!({"view": {"component": "ap:Text"}}), &Catalog::builtin());
+    /// let fix = report.findings()[0].fix().unwrap();
+    /// assert!(fix.is_safe());
+    /// assert_eq!(fix.patch(), json!([{"op": "replace", "path": "/spec/view/component", "value": "ap:text"}]));
+    /// ```
+    pub fn fix(&self) -> Option<&Fix> {
+        self.fix.as_ref()
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}: {}; {} [{}]", self.path, self.problem, self.help, self.code())
+    }
+}

@@ -1,0 +1,155 @@
+//! Checks the objects in manifest files, and ties each finding to its place.
+
+use std::sync::Arc;
+
+use super::objects::{self, Object, Role};
+use super::{Diagnostic, envelope};
+use crate::catalog::Catalog;
+use crate::finding::{Detail, Finding, Findings, MAX_SHOWN, Report, Severity};
+use crate::page::{Origin, Page, RequestedTool};
+use crate::rules;
+use crate::rules::grants::{Classes, Grant, ObjectName};
+use crate::value::place::Places;
+use crate::value::{Document, Json};
+
+/// Every finding in the text of a YAML or JSON manifest, in the order of the text.
+///
+/// It holds what `agentui check` would print. Text that cannot be read gives the code `unreadable`.
+///
+/// ```
+/// use agentui_webhook::{Catalog, check};
+///
+/// let manifest = "
+/// apiVersion: agentprimitives.authzed.com/v1alpha1
+/// kind: AgentUI
+/// metadata: {name: desk}
+/// spec:
+///   view: {component: ap:buton}
+/// ";
+/// let [found] = &check(manifest, &Catalog::builtin())[..] else { panic!() };
+/// assert_eq!((found.line(), found.finding().code()), (Some(6), "unknown-component"));
+/// ```
+pub fn check(text: &str, catalog: &Catalog) -> Vec<Diagnostic> {
+    let (mut session, mut found) = (Session::new(catalog), Vec::new());
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let unreadable = session.check_text(&"".into(), text, &mut |page| found.extend(page.diagnostics));
+    found.into_iter().chain(unreadable).chain(session.grant_notes()).collect()
+}
+
+/// One AgentUI's findings, in the order of the file.
+pub struct Checked {
+    pub report: Report,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Checks any number of files as one set of objects.
+pub struct Session<'c> {
+    catalog: &'c Catalog,
+    /// `None` until the input has shown an AgentClass.
+    classes: Option<Classes>,
+    /// A page's class may stand later in the input, so notes on grants wait for its end.
+    requests: Vec<ToolRequest>,
+}
+
+struct ToolRequest {
+    page: ObjectName,
+    tools: Vec<RequestedTool>,
+    /// Stands at `spec.tools`, and waits for its finding.
+    diagnostic: Diagnostic,
+}
+
+impl<'c> Session<'c> {
+    pub fn new(catalog: &'c Catalog) -> Self {
+        Session { catalog, classes: None, requests: Vec::new() }
+    }
+
+    /// Calls `each` for every AgentUI or near miss, and gives what cannot be read.
+    pub fn check_text(&mut self, file: &Arc<str>, text: &str, each: &mut dyn FnMut(Checked)) -> Vec<Diagnostic> {
+        let places = Places::new(text);
+        let faults = objects::read(text, &mut |object| match object.role {
+            Role::Page => each(self.check_page(file, &places, &object)),
+            Role::Class => {
+                let class = object.document.root();
+                self.classes
+                    .get_or_insert_default()
+                    .set(object_name(class), Grant::read(class.get("spec").get("agentUI")));
+            }
+            Role::Other => {}
+        });
+        let faults = faults.unwrap_or_else(|fatal| vec![fatal]).into_iter().take(MAX_SHOWN);
+        faults.map(|fault| Diagnostic::of_fault(file.clone(), &places, fault)).collect()
+    }
+
+    pub fn grant_notes(self) -> impl Iterator<Item = Diagnostic> {
+        self.requests.into_iter().filter_map(move |ToolRequest { page, tools, diagnostic }| {
+            let finding = self.classes.as_ref()?.coverage(&page, &tools).note()?;
+            Some(Diagnostic { name: Some(page.name), finding, ..diagnostic })
+        })
+    }
+
+    pub(super) fn check_page(&mut self, file: &Arc<str>, places: &Places, object: &Object) -> Checked {
+        let root = object.document.root();
+        let diagnose = |finding: Finding| Diagnostic {
+            file: file.clone(),
+            place: finding.span.as_ref().map(|span| places.find(span)),
+            related: finding.related.as_ref().and_then(|related| Some(places.find(related.span.as_ref()?))),
+            namespace: metadata(root, "namespace"),
+            name: metadata(root, "name"),
+            finding,
+        };
+        let (report, tools) = examine(object, self.catalog, Detail::Fixes);
+        if !tools.is_empty() {
+            let diagnostic = diagnose(Finding { span: root.at("spec").at("tools").span(), ..Finding::more(0) });
+            self.requests.push(ToolRequest { page: object_name(root), tools, diagnostic });
+        }
+        let mut diagnostics: Vec<_> = report.findings().iter().cloned().map(diagnose).collect();
+        diagnostics.sort_by_key(|diagnostic| diagnostic.finding.span.as_ref().map(|span| span.start));
+        if report.omitted() > 0 {
+            diagnostics.push(diagnose(Finding { span: root.at("spec").span(), ..Finding::more(report.omitted()) }));
+        }
+        Checked { report, diagnostics }
+    }
+}
+
+pub(super) fn examine(object: &Object, catalog: &Catalog, detail: Detail) -> (Report, Vec<RequestedTool>) {
+    let mut out = Findings::new(detail);
+    let tools = envelope::check(object, &mut out).map(|()| {
+        let page = Page::read(object.document.root(), catalog, Origin::File);
+        rules::apply(&page, &mut out);
+        page.requested_tools()
+    });
+    (out.finish(), tools.unwrap_or_default())
+}
+
+/// The one AgentUI of a manifest, which must be valid.
+pub fn only_page(text: &str, catalog: &Catalog) -> Result<Document<'static>, Vec<Diagnostic>> {
+    let (file, places) = (Arc::<str>::from(""), Places::new(text));
+    let (mut objects, _) =
+        objects::read_all(text).map_err(|fault| vec![Diagnostic::of_fault(file.clone(), &places, fault)])?;
+    objects.retain(|object| object.role == Role::Page);
+    let [page] = <[_; 1]>::try_from(objects).map_err(|pages| {
+        vec![Diagnostic::unreadable(
+            file.clone(),
+            format!("the manifest holds {} AgentUIs", pages.len()),
+            "give exactly one",
+        )]
+    })?;
+    let checked = Session::new(catalog).check_page(&file, &places, &page);
+    if checked.report.is_valid() { Ok(page.document.into_owned()) } else { Err(checked.errors()) }
+}
+
+impl Checked {
+    pub fn errors(mut self) -> Vec<Diagnostic> {
+        self.diagnostics.retain(|diagnostic| diagnostic.finding.severity() == Severity::Error);
+        self.diagnostics
+    }
+}
+
+fn metadata(object: Json, key: &str) -> Option<String> {
+    object.get("metadata").get(key).as_str().map(str::to_owned)
+}
+
+fn object_name(object: Json) -> ObjectName {
+    let namespace = metadata(object, "namespace").unwrap_or_else(|| "default".into());
+    ObjectName { namespace, name: metadata(object, "name").unwrap_or_default() }
+}

@@ -1,0 +1,89 @@
+//! A finding with its place in a file.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::catalog::Catalog;
+use crate::finding::{Code, Finding, Fix};
+use crate::value::Path;
+use crate::value::file::Fault;
+use crate::value::place::{Place, Places};
+
+/// A finding, with where it stands in a text.
+#[derive(Debug, Clone)]
+pub struct Diagnostic {
+    pub(crate) file: Arc<str>,
+    /// `None` where the file could not be opened.
+    pub(crate) place: Option<Place>,
+    /// That of the finding's second place.
+    pub(crate) related: Option<Place>,
+    pub(crate) namespace: Option<String>,
+    pub(crate) name: Option<String>,
+    pub(crate) finding: Finding,
+}
+
+impl Diagnostic {
+    pub(crate) fn unreadable(file: Arc<str>, problem: impl Into<String>, help: impl Into<String>) -> Self {
+        let finding = Finding::new(Code::Unreadable, Path::default(), problem, help);
+        Diagnostic { file, place: None, related: None, namespace: None, name: None, finding }
+    }
+
+    pub(crate) fn of_fault(file: Arc<str>, places: &Places, fault: Fault) -> Self {
+        let mut diagnostic = Diagnostic::unreadable(file, fault.problem, fault.help);
+        diagnostic.place = Some(places.find(&fault.span));
+        diagnostic.finding.fix = fault.repair.map(|_| Fix::of_spelling());
+        diagnostic
+    }
+
+    /// What is wrong.
+    pub fn finding(&self) -> &Finding {
+        &self.finding
+    }
+
+    /// The line, from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.place.as_ref().map(|place| place.line)
+    }
+
+    /// The column in characters, from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.place.as_ref().map(|place| place.column)
+    }
+
+    /// The name of the AgentUI that it is about.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.place.iter().try_for_each(|place| write!(out, "{}:{}: ", place.line, place.column))?;
+        match self.finding.path.0.is_empty() {
+            true => write!(out, "{} [{}]", self.finding.message(), self.finding.code()),
+            false => self.finding.fmt(out),
+        }
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+impl Catalog {
+    /// This catalog with the text of a catalog file applied on top.
+    ///
+    /// ```
+    /// use agentui_webhook::{Catalog, validate};
+    ///
+    /// let catalog = Catalog::builtin().with("components: {order-card: {props: {id: {type: string}}}}")?;
+    /// assert!(validate(&serde_json::json!({"view": {"component": "order-card"}}), &catalog).is_valid());
+    ///
+    /// let fault = catalog.with("componets: {}").unwrap_err();
+    /// assert_eq!(fault.finding().message(), r#"a catalog has no setting "componets"; did you mean "components"?"#);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with(mut self, text: &str) -> Result<Catalog, Box<Diagnostic>> {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let result = self.apply(text).map_err(|fault| Diagnostic::of_fault("".into(), &Places::new(text), fault));
+        Ok(result.map(|()| self)?)
+    }
+}

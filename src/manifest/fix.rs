@@ -1,0 +1,186 @@
+//! Writes fixes into a manifest's text, round after round, and keeps only what reads back as intended.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::check::examine;
+use super::layout::{self, Layout, Splice};
+use super::objects::{self, Object, Role};
+use crate::catalog::Catalog;
+use crate::finding::{Change, Detail, Edit, Fix, Holder, Safety};
+use crate::value::{Map, Path, Set};
+
+/// One fix can uncover another, as a node's key does its component and that its props, 32 nodes deep.
+const MAX_ROUNDS: usize = 200;
+
+/// Readings that one round may spend on finding the fixes that do not read back.
+const MAX_TRIALS: usize = 64;
+
+/// A manifest after [`fix`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Fixed {
+    /// Every byte outside an edit is as it was.
+    pub text: String,
+    /// How many fixes were written.
+    pub count: usize,
+}
+
+/// Applies every fix that is at least as safe as `up_to`, until nothing changes.
+///
+/// ```
+/// use agentui_webhook::{Catalog, Safety, fix};
+///
+/// let manifest = "
+/// apiVersion: agentprimitives.authzed.com/v1alpha1
+/// kind: AgentUI
+/// metadata: {name: desk}
+/// spec:
+///   view: {component: ap:txet, props: {text: 1.10}}  # The version.
+/// ";
+/// let fixed = fix(manifest, &Catalog::builtin(), Safety::Unsafe);
+/// assert!(fixed.text.ends_with("{component: ap:text, props: {text: \"1.10\"}}  # The version.\n"));
+/// ```
+pub fn fix(text: &str, catalog: &Catalog, up_to: Safety) -> Fixed {
+    let body = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let mut fixed = Fixed { text: body.to_owned(), count: 0 };
+    for _ in 0..MAX_ROUNDS {
+        let Some(next) = round(&fixed.text, catalog, up_to) else { break };
+        fixed = Fixed { text: next.text, count: fixed.count + next.count };
+    }
+    fixed.text.insert_str(0, text.strip_suffix(body).unwrap_or_default());
+    fixed
+}
+
+/// One fix as text. `change` is `None` for one that only respells.
+struct Plan {
+    splices: Vec<Splice>,
+    change: Option<(usize, Fix)>,
+}
+
+/// `None` when nothing changes.
+fn round(text: &str, catalog: &Catalog, up_to: Safety) -> Option<Fixed> {
+    let (objects, unportable) = objects::read_all(text).ok()?;
+    let (layout, mut claims, mut plans) = (Layout::of(text), Claims::default(), Vec::new());
+    for splice in unportable.into_iter().filter_map(|fault| Some(Splice::new(fault.span, fault.repair?))) {
+        plans.extend(claims.take(Plan { splices: vec![splice], change: None }));
+    }
+    for (index, object) in objects.iter().enumerate().filter(|(_, object)| object.role == Role::Page) {
+        let fixes = examine(object, catalog, Detail::EveryFix).0.findings.into_iter().filter_map(|finding| finding.fix);
+        for fix in fixes.filter(|fix| fix.safety <= up_to && !fix.is_shared) {
+            if claims.has_any(index, &fix) {
+                continue;
+            }
+            let splices =
+                fix.edits.iter().map(|edit| layout.splices(&object.document, edit)).collect::<Option<Vec<_>>>();
+            plans.extend(
+                splices.and_then(|splices| claims.take(Plan { splices: splices.concat(), change: Some((index, fix)) })),
+            );
+        }
+    }
+    let mut trial = Trial { text, objects: &objects, accepted: Vec::new(), result: None, left: MAX_TRIALS };
+    trial.accept(&plans);
+    Some(Fixed { text: trial.result.filter(|result| result != text)?, count: trial.accepted.len() })
+}
+
+/// What this round's fixes change. One that wants the same waits for the next round, if it is still needed then.
+#[derive(Default)]
+struct Claims {
+    places: Set<(usize, Path)>,
+    /// The end of each span of text, by its start.
+    spans: BTreeMap<usize, usize>,
+}
+
+impl Claims {
+    fn has_any(&self, object: usize, fix: &Fix) -> bool {
+        fix.edits.iter().flat_map(destinations).any(|path| self.places.contains(&(object, path)))
+    }
+
+    fn take(&mut self, plan: Plan) -> Option<Plan> {
+        let overlaps = |Splice { span, .. }: &Splice| {
+            self.spans.range(..span.end).next_back().is_some_and(|(_, end)| *end > span.start)
+        };
+        if plan.splices.iter().any(overlaps) {
+            return None;
+        }
+        for Splice { span, .. } in &plan.splices {
+            self.spans.entry(span.start).and_modify(|end| *end = span.end.max(*end)).or_insert(span.end);
+        }
+        if let Some((object, fix)) = &plan.change {
+            self.places.extend(fix.edits.iter().flat_map(destinations).map(|path| (*object, path)));
+        }
+        Some(plan)
+    }
+}
+
+/// Where an edit puts something. Were two to put something in one place, one value would be lost.
+fn destinations(edit: &Edit) -> Vec<Path> {
+    match &edit.change {
+        Change::Replace { .. } | Change::Wrap(_) => vec![edit.path.clone()],
+        Change::Rename(key) => vec![edit.beside(key)],
+        Change::Append(item) => vec![edit.below(&[item.as_str().unwrap_or_default()])],
+        Change::Insert(key, _) | Change::Nest { under: key, holder: Holder::Needed, .. } => vec![edit.below(&[key])],
+        Change::Nest { keys, under, .. } => keys.iter().map(|key| edit.below(&[under, key])).collect(),
+    }
+}
+
+struct Trial<'t> {
+    text: &'t str,
+    objects: &'t [Object<'t>],
+    accepted: Vec<&'t Plan>,
+    result: Option<String>,
+    left: usize,
+}
+
+impl<'t> Trial<'t> {
+    /// Takes all of `plans` if they read back, and else looks for the sound ones in each half.
+    fn accept(&mut self, plans: &'t [Plan]) {
+        if plans.is_empty() || self.left == 0 {
+            return;
+        }
+        self.left -= 1;
+        let before = self.accepted.len();
+        self.accepted.extend(plans);
+        if let Some(result) = self.read_back() {
+            self.result = Some(result);
+            return;
+        }
+        self.accepted.truncate(before);
+        if plans.len() > 1 {
+            let (first, second) = plans.split_at(plans.len() / 2);
+            self.accept(first);
+            self.accept(second);
+        }
+    }
+
+    fn read_back(&self) -> Option<String> {
+        let mut fixes: Vec<_> = self.accepted.iter().filter_map(|plan| plan.change.as_ref()).collect();
+        // A patch names the keys that stand now, so what lies below a key changes before that is renamed.
+        fixes.sort_by_key(|(_, fix)| {
+            fix.edits.first().map(|edit| (Reverse(edit.path.0.len()), matches!(edit.change, Change::Rename(_))))
+        });
+        let mut intended = Map::default();
+        for (index, fix) in fixes {
+            let object = self.objects.get(*index)?;
+            let value = intended.entry(*index).or_insert_with(|| object.document.root().to_value());
+            json_patch::patch(value, &serde_json::from_value::<json_patch::Patch>(fix.patch()).ok()?).ok()?;
+        }
+        let result = layout::apply(self.text, self.accepted.iter().flat_map(|plan| &plan.splices))?;
+        reads_as(&result, self.objects, &intended).then_some(result)
+    }
+}
+
+/// Whether `text` holds `objects`, with the values of `intended` in place of those at its indices.
+pub fn reads_as(text: &str, objects: &[Object], intended: &Map<usize, Value>) -> bool {
+    let (mut count, mut is_same) = (0, true);
+    let result = objects::read(text, &mut |new| {
+        is_same &= match intended.get(&count) {
+            Some(value) => new.document.root().to_value() == *value,
+            None => objects.get(count).is_some_and(|old| old.document.root() == new.document.root()),
+        };
+        count += 1;
+    });
+    result.is_ok() && is_same && count == objects.len()
+}

@@ -1,0 +1,115 @@
+//! How a file is laid out around a value, and replacing parts of its text.
+
+use crate::value::yaml::write;
+use crate::value::{Json, Span, json};
+
+/// New text for a span of the old.
+#[derive(Debug, Clone)]
+pub struct Splice {
+    pub span: Span,
+    pub text: String,
+}
+
+impl Splice {
+    pub fn new(span: Span, text: impl Into<String>) -> Self {
+        Splice { span, text: text.into() }
+    }
+
+    pub fn insert(offset: usize, text: impl Into<String>) -> Self {
+        Splice::new(offset..offset, text)
+    }
+}
+
+/// `None` where two overlap.
+pub fn apply<'s>(text: &str, splices: impl Iterator<Item = &'s Splice>) -> Option<String> {
+    let mut splices: Vec<_> = splices.collect();
+    splices.sort_by_key(|splice| (splice.span.start, splice.span.end));
+    let (mut result, mut done) = (String::with_capacity(text.len()), 0);
+    for splice in splices {
+        result.extend([text.get(done..splice.span.start)?, &splice.text]);
+        done = splice.span.end;
+    }
+    Some(result + text.get(done..)?)
+}
+
+#[derive(Clone, Copy)]
+pub struct Layout<'a> {
+    pub text: &'a str,
+    pub newline: &'static str,
+    is_json: bool,
+}
+
+impl<'a> Layout<'a> {
+    pub fn of(text: &'a str) -> Self {
+        let newline = match text.find(['\n', '\r']).and_then(|offset| text.get(offset..)) {
+            Some(rest) if rest.starts_with("\r\n") => "\r\n",
+            Some(rest) if rest.starts_with('\r') => "\r",
+            _ => "\n",
+        };
+        Layout { text, newline, is_json: json::is_json(text) }
+    }
+
+    pub fn slice(self, span: Span) -> &'a str {
+        self.text.get(span).unwrap_or_default()
+    }
+
+    /// The white space before `offset`, if nothing else stands before it on its line.
+    pub fn indentation(self, offset: usize) -> Option<&'a str> {
+        let before = self.slice(0..offset).trim_end_matches([' ', '\t']);
+        (before.is_empty() || before.ends_with(['\n', '\r'])).then(|| self.slice(before.len()..offset))
+    }
+
+    pub fn line_start(self, offset: usize) -> usize {
+        self.slice(0..offset).rfind(['\n', '\r']).map_or(0, |last| last + 1)
+    }
+
+    /// The offset of the line break.
+    pub fn line_end(self, offset: usize) -> usize {
+        let rest = self.slice(offset..self.text.len());
+        offset + rest.find(['\n', '\r']).unwrap_or(rest.len())
+    }
+
+    /// As many spaces as bring a line to the column of `offset`.
+    pub fn margin(self, offset: usize) -> String {
+        " ".repeat(offset - self.line_start(offset))
+    }
+
+    /// Whether new strings beside `value` must be quoted as in JSON.
+    pub fn wants_json(self, value: Json) -> bool {
+        let key = value.document().root().entries().next().map(|(_, first)| first.key());
+        self.is_json
+            || (is_flow(value.document().root()) && key.and_then(Json::source).is_some_and(|key| key.starts_with('"')))
+    }
+
+    /// A new value, spelt for a place in the container `holder`.
+    pub fn spell(self, value: &serde_json::Value, holder: Json) -> String {
+        write::inline(value, is_in_flow(holder), self.wants_json(holder))
+    }
+}
+
+/// Whether a list or mapping is written with brackets.
+pub fn is_flow(container: Json) -> bool {
+    !container.is_scalar() && container.source().is_some_and(|source| source.starts_with(['{', '[']))
+}
+
+/// Whether it, or anything around it, is written with brackets.
+pub fn is_in_flow(value: Json) -> bool {
+    std::iter::successors(Some(value), |inner| Some(inner.parent()).filter(|outer| outer.is_present())).any(is_flow)
+}
+
+/// From an entry's key to the end of its value.
+pub fn entry_span(value: Json) -> Option<Span> {
+    Some(value.key().span()?.start..value.span()?.end)
+}
+
+/// Swaps the margin of every line but the first.
+pub fn reindent(text: &str, old: &str, new: &str) -> String {
+    let mut lines = text.split_inclusive('\n');
+    let mut result = lines.next().unwrap_or_default().to_owned();
+    for line in lines {
+        let margin = line.bytes().zip(old.bytes()).take_while(|(ours, theirs)| ours == theirs).count();
+        let is_empty = line.trim_end_matches(['\r', '\n']).is_empty();
+        result.extend([if is_empty { "" } else { new }, line.get(margin..).unwrap_or_default()]);
+    }
+    result
+}

@@ -1,0 +1,198 @@
+//! Writes a view where slots stood, around the text of their defaults and with all their comments.
+
+use super::hook_props;
+use crate::catalog::{HOOK, STACK};
+use crate::manifest::layout::{Layout, Splice, entry_span, is_flow, is_in_flow, reindent};
+use crate::page::{Form, Node};
+use crate::value::yaml::write;
+use crate::value::{Json, Span};
+
+const STEP: &str = "  ";
+
+/// `stack` is the root that the slots are compiled into.
+pub fn rewrite(layout: Layout, stack: Node) -> Option<Vec<Splice>> {
+    let (slots, spec) = (stack.source, stack.source.parent());
+    let mut span = entry_span(slots)?;
+    let is_flow_style = is_in_flow(slots);
+    if !is_flow_style {
+        span.end = layout.line_end(span.end);
+    }
+    let line = layout.slice(layout.line_start(span.start)..span.start);
+    let margin = if is_flow(spec) {
+        line.get(..line.len() - line.trim_start().len())?.into()
+    } else {
+        layout.margin(span.start)
+    };
+    let mut writer = Writer {
+        layout,
+        as_json: layout.wants_json(spec),
+        is_one_line: is_flow_style && !layout.slice(span.clone()).contains(['\n', '\r']),
+        // Lists keep to the file's habit of indenting their dashes or not.
+        dash_step: if layout.indentation(slots.span()?.start) == Some(&margin) { "" } else { STEP },
+        comments: comments(layout, stack, &span)?,
+        region: span.clone(),
+        out: String::new(),
+    };
+    writer.out = writer.word("view") + ":";
+    if is_flow_style {
+        writer.out += " ";
+        writer.flow(stack, &margin)?;
+    } else {
+        writer.line(&format!("{margin}{STEP}"), "");
+        writer.block(stack, &format!("{margin}{STEP}"))?;
+    }
+    let mut splices = vec![Splice::new(span, writer.out)];
+    let null_view = spec.get("view");
+    if null_view.is_present() && is_flow(spec) {
+        splices.extend(layout.remove_from_flow(spec, &[null_view])?);
+    } else if null_view.is_present() {
+        splices.push(layout.remove_from_block(null_view, false)?);
+    }
+    Some(splices)
+}
+
+struct Writer<'a> {
+    layout: Layout<'a>,
+    as_json: bool,
+    is_one_line: bool,
+    dash_step: &'static str,
+    /// Those that are not written yet, last first.
+    comments: Vec<Span>,
+    region: Span,
+    out: String,
+}
+
+impl Writer<'_> {
+    fn word(&self, text: &str) -> String {
+        write::inline(&text.into(), true, self.as_json)
+    }
+
+    fn line(&mut self, margin: &str, text: &str) {
+        match self.is_one_line {
+            true => self.out.extend([if self.out.ends_with(',') { " " } else { "" }, text]),
+            false => self.out.extend([self.layout.newline, margin, text]),
+        }
+    }
+
+    fn comments_before(&mut self, offset: usize, margin: &str) {
+        while let Some(comment) = self.comments.pop_if(|comment| comment.start < offset) {
+            self.line(margin, self.layout.slice(comment));
+        }
+    }
+
+    /// Writes the comments that stood before a child's slot, or in it.
+    fn comments_of(&mut self, child: Node, margin: &str) -> Option<()> {
+        let slot = if child.form == Form::Written { child.source.parent() } else { child.source };
+        if self.comments.is_empty() {
+            return Some(());
+        }
+        self.comments_before(self.layout.line_end(slot.span()?.end), margin);
+        Some(())
+    }
+
+    /// The node's first line continues the current one.
+    fn block(&mut self, node: Node, margin: &str) -> Option<()> {
+        match node.form {
+            Form::Written => return self.default(node.source, margin, false),
+            Form::SlotsRoot => self.out += &format!("component: {STACK}"),
+            Form::SlotHook => {
+                self.out += &format!("component: {HOOK}");
+                self.line(margin, "props:");
+                for (key, value) in hook_props(node).as_object()? {
+                    self.line(margin, &format!("{STEP}{key}: {}", write::inline(value, false, false)));
+                }
+            }
+        }
+        match node.children().next() {
+            Some(_) => self.line(margin, "children:"),
+            None if node.form == Form::SlotsRoot => self.line(margin, "children: []"),
+            None => {}
+        }
+        let dash = format!("{margin}{}", self.dash_step);
+        for child in node.children() {
+            self.comments_of(child, &dash)?;
+            self.line(&dash, "- ");
+            self.block(child, &format!("{dash}{STEP}"))?;
+        }
+        self.comments_before(if node.form == Form::SlotsRoot { usize::MAX } else { 0 }, &dash);
+        Some(())
+    }
+
+    fn flow(&mut self, node: Node, margin: &str) -> Option<()> {
+        let (inner, innermost) = (format!("{margin}{STEP}"), format!("{margin}{STEP}{STEP}"));
+        if node.form == Form::Written {
+            return self.default(node.source, margin, true);
+        }
+        let is_root = node.form == Form::SlotsRoot;
+        self.out += "{";
+        self.line(&inner, &format!("{}: {}", self.word("component"), self.word(if is_root { STACK } else { HOOK })));
+        if !is_root {
+            self.out += ",";
+            self.line(
+                &inner,
+                &format!("{}: {}", self.word("props"), write::inline(&hook_props(node), true, self.as_json)),
+            );
+        }
+        if is_root || node.children().next().is_some() {
+            self.out += ",";
+            self.line(&inner, &format!("{}: [", self.word("children")));
+            for (index, child) in node.children().enumerate() {
+                self.out += if index > 0 { "," } else { "" };
+                self.comments_of(child, &innermost)?;
+                self.line(&innermost, "");
+                self.flow(child, &innermost)?;
+            }
+            self.comments_before(if is_root { usize::MAX } else { 0 }, &innermost);
+            self.line(&inner, "]");
+        }
+        self.line(margin, "}");
+        Some(())
+    }
+
+    /// Copies a default's text, or writes it out if an alias or merge key brought it from elsewhere.
+    fn default(&mut self, value: Json, margin: &str, is_in_brackets: bool) -> Option<()> {
+        let Some(span) = copied_span(self.layout, value, &self.region) else {
+            self.out += &write::inline(&value.to_value(), true, self.as_json);
+            return Some(());
+        };
+        let is_block = !is_flow(value) && !value.source()?.starts_with('*');
+        let lead = self.layout.slice(value.key().span()?.end..span.start);
+        let words = lead.lines().flat_map(|line| line.split('#').next()).flat_map(str::split_whitespace);
+        for anchor_or_tag in words.filter(|word| word.starts_with(['&', '!'])) {
+            self.out += anchor_or_tag;
+            if is_block && !is_in_brackets { self.line(margin, "") } else { self.out += " " }
+        }
+        let old = self.layout.margin(if is_block { span.start } else { value.key().span()?.start });
+        let old = self.layout.indentation(value.key().span()?.start).filter(|_| !is_block).unwrap_or(&old);
+        self.out += &reindent(self.layout.slice(span), old, margin);
+        Some(())
+    }
+}
+
+/// A default's text, with a comment at the end of its last line. `None` if it does not stand in its slot.
+fn copied_span(layout: Layout, value: Json, region: &Span) -> Option<Span> {
+    let (span, slot) = (value.span()?, value.parent().span()?);
+    let is_in_place = [region, &slot].iter().all(|outer| outer.start <= span.start && span.end <= outer.end);
+    is_in_place.then(|| span.start..if is_in_flow(value.parent()) { span.end } else { layout.line_end(span.end) })
+}
+
+/// The comments of `region` that stand outside the defaults, last first.
+fn comments(layout: Layout, stack: Node, region: &Span) -> Option<Vec<Span>> {
+    let mut opaque = vec![region.end..region.end];
+    for (key, value) in stack.source.items().flat_map(Json::entries) {
+        let span =
+            if key == "default" && value.is_object() { copied_span(layout, value, region) } else { value.span() };
+        opaque.extend(span.filter(|span| region.contains(&span.start)));
+    }
+    opaque.sort_by_key(|span| span.start);
+    let (mut comments, mut offset) = (Vec::new(), region.start);
+    for span in opaque {
+        while let Some(hash) = layout.slice(offset..span.start).find('#') {
+            comments.push(offset + hash..layout.line_end(offset + hash));
+            offset = comments.last()?.end;
+        }
+        offset = offset.max(span.end);
+    }
+    comments.reverse();
+    Some(comments)
+}

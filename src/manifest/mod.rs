@@ -1,0 +1,15 @@
+//! Whole files: checking their objects, fixing them and migrating them.
+
+mod check;
+mod diagnostic;
+mod envelope;
+mod fix;
+mod layout;
+mod metadata;
+pub mod migrate;
+mod objects;
+mod splice;
+
+pub use check::{Checked, Session, check, only_page};
+pub use diagnostic::Diagnostic;
+pub use fix::{Fixed, fix};

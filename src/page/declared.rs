@@ -1,0 +1,141 @@
+//! What a spec declares beside its nodes: tools, actions and slots.
+
+use std::borrow::Cow;
+
+use super::{Broken, Known, Origin, Page, Scope, unless_broken};
+use crate::catalog::spec::{ACTION_KEYS, SLOT_KEYS, SPEC_KEYS};
+use crate::value::syntax::{is_action_name, is_tool_name, tool_key};
+use crate::value::{Json, Value};
+
+/// Kept under its key, so that a reference to a misspelt entry is no second fault.
+pub struct Tool<'a> {
+    pub first: Json<'a>,
+    /// The first entry that spells the key exactly.
+    pub exact: Option<Json<'a>>,
+    pub is_used: bool,
+}
+
+/// An entry of `spec.tools`, for grants and status.
+#[derive(Debug, Clone, PartialEq)]
+pub struct RequestedTool {
+    pub name: String,
+    /// An action or binding uses it.
+    pub is_used: bool,
+}
+
+pub struct Action<'a> {
+    pub source: Json<'a>,
+    /// Where each first stands in the list.
+    pub inputs: Scope<'a, Json<'a>>,
+    pub is_used: bool,
+    /// A later action has this name too, so a control may mean either.
+    pub is_repeated: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Slot<'a> {
+    pub source: Json<'a>,
+    pub name: Json<'a>,
+    pub is_writable: Known<bool>,
+    pub default: Json<'a>,
+}
+
+pub fn tool_key_of(name: &str) -> Cow<'_, str> {
+    if is_tool_name(name) { Cow::Borrowed(name) } else { Cow::Owned(tool_key(name)) }
+}
+
+/// A list that may be absent.
+fn list(field: Known<Json>) -> Known<Json> {
+    field.and_then(|value| unless_broken(!value.is_null() && !value.is_list()).map(|()| value))
+}
+
+impl<'a> Page<'a> {
+    pub(super) fn declare_tools(&mut self) {
+        let entries = self.declared_list("tools");
+        for entry in self.tools.note(entries).unwrap_or_default().items().filter(|entry| !entry.is_null()) {
+            let Some(name) = self.tools.note(entry.as_str().ok_or(Broken)) else { continue };
+            let tool = self.tools.declare(tool_key_of(name), || Tool { first: entry, exact: None, is_used: false });
+            tool.exact = tool.exact.or(is_tool_name(name).then_some(entry));
+        }
+    }
+
+    pub(super) fn declare_actions(&mut self) {
+        let entries = self.declared_list("actions");
+        for source in self.actions.note(entries).unwrap_or_default().items().filter(|entry| !entry.is_null()) {
+            let [name, tool] = source.fields(["name", "tool"]);
+            tool.as_str().into_iter().for_each(|tool| self.use_tool(tool));
+            self.actions.note(unless_broken(!name.as_str().is_some_and(is_action_name)));
+            let Some(name) = name.as_str() else { continue };
+            match self.actions.get_mut(name) {
+                Some(first) => first.is_repeated = true,
+                None => {
+                    let action = self.read_action(source);
+                    self.actions.declare(name, || action);
+                }
+            }
+        }
+    }
+
+    pub(super) fn use_tool(&mut self, name: &str) {
+        if let Some(tool) = self.tools.get_mut(&tool_key_of(name)) {
+            tool.is_used = true;
+        }
+    }
+
+    /// Calls `each` for every entry of `spec.actions` that is an object, with or without a name of its own.
+    pub fn each_action(&self, mut each: impl FnMut(&Action<'a>)) {
+        for source in self.spec.value().get("actions").items().filter(|entry| entry.is_object()) {
+            let declared = source.get("name").as_str().and_then(|name| self.actions.get(name));
+            match declared.filter(|declared| declared.source.id() == source.id()) {
+                Some(declared) => each(declared),
+                None => each(&self.read_action(source)),
+            }
+        }
+    }
+
+    /// The action that a control fires, if it names one and that one is sure.
+    pub fn fired_action(&self, name: &str) -> Known<&Action<'a>> {
+        self.actions.get(name).filter(|action| !name.is_empty() && !action.is_repeated).ok_or(Broken)
+    }
+
+    pub fn slots(&self) -> impl Iterator<Item = Slot<'a>> + Clone {
+        self.spec.value().get("slots").items().map(|source| self.slot(source))
+    }
+
+    pub(super) fn slot(&self, source: Json<'a>) -> Slot<'a> {
+        let [name, default] = source.fields(["name", "default"]);
+        let is_writable = self.crd_field(source, "agentWritable", &SLOT_KEYS).and_then(|flag| match flag.value() {
+            Value::Null => Ok(false),
+            Value::Boolean(is_writable) => Ok(is_writable),
+            _ => Err(Broken),
+        });
+        Slot { source, name, is_writable, default }
+    }
+
+    pub fn requested_tools(&self) -> Vec<RequestedTool> {
+        let exact = self.tools.iter().filter(|(_, tool)| tool.exact.is_some());
+        exact.map(|(name, tool)| RequestedTool { name: name.to_owned(), is_used: tool.is_used }).collect()
+    }
+
+    /// Whether `spec.tools` lacks the tool of some action, letter for letter.
+    pub fn lacks_tool_of_action(&self) -> bool {
+        let mut tools = self.spec.value().get("actions").items().filter_map(|action| action.get("tool").as_str());
+        tools.any(|name| !name.is_empty() && self.tools.get(name).is_none_or(|tool| tool.exact.is_none()))
+    }
+
+    fn declared_list(&self, key: &str) -> Known<Json<'a>> {
+        unless_broken(self.origin == Origin::Fragment)?;
+        list(self.crd_field(self.spec.value(), key, &SPEC_KEYS))
+    }
+
+    fn read_action(&self, source: Json<'a>) -> Action<'a> {
+        let mut inputs = Scope::default();
+        let entries = inputs.note(list(self.crd_field(source, "inputs", &ACTION_KEYS)));
+        for entry in entries.unwrap_or_default().items().filter(|entry| !entry.is_null()) {
+            if let Some(name) = inputs.note(entry.as_str().ok_or(Broken)) {
+                inputs.declare(name, || entry);
+            }
+        }
+        Action { source, inputs, is_used: false, is_repeated: false }
+    }
+}

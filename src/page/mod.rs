@@ -1,0 +1,200 @@
+//! The model that rules, fills, status and migration read: one page, built once from a spec.
+//!
+//! It is built from any input, faults and all, and reports nothing itself. Slots are compiled to the
+//! view that they stand for, and every part keeps the value that its author wrote, and so its path.
+
+mod binding;
+mod declared;
+mod known;
+mod node;
+mod placeholder;
+mod tree;
+
+pub use binding::{Binding, Source};
+pub use declared::{Action, RequestedTool, Tool, tool_key_of};
+pub use known::{Broken, Known, Record, Scope, field, unless_broken};
+pub use node::{Form, Hook, Node};
+pub use placeholder::{Placeholder, placeholders};
+
+use crate::catalog::Catalog;
+use crate::value::{At, Json, Map, Set};
+use node::NodeData;
+
+pub const MAX_DEPTH: usize = 32;
+pub const MAX_NODES: usize = 512;
+
+/// Where a spec comes from, which decides what can be known about it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// The apiserver has dropped unknown fields; one that remains belongs to a newer CRD.
+    Apiserver,
+    /// Unknown fields are the author's, and errors.
+    File,
+    /// A part of a page, whose tools, actions and parameters are declared elsewhere.
+    Fragment,
+}
+
+/// What an agent has put in place of a hook's children.
+#[derive(Clone, Copy)]
+pub struct Fill<'a> {
+    pub hook: &'a str,
+    pub node: Json<'a>,
+}
+
+pub struct Page<'a> {
+    pub catalog: &'a Catalog,
+    pub origin: Origin,
+    pub spec: At<'a>,
+    pub tools: Scope<'a, Tool<'a>>,
+    pub actions: Scope<'a, Action<'a>>,
+    /// The controls that drive each key. Ask [`Page::parameter`] whether one exists.
+    pub parameters: Scope<'a, Vec<Driver<'a>>>,
+    /// The ids in `ap:steps`. Ask [`Page::step`] whether one exists.
+    pub steps: Scope<'a, ()>,
+    /// One, unless the spec has both `view` and `slots`, or neither.
+    pub trees: Vec<Tree<'a>>,
+    /// Every string inside the parts that have an error and were not understood.
+    pub unread: Set<&'a str>,
+    /// In the order of the page, so each is followed by what it holds.
+    nodes: Vec<NodeData<'a>>,
+    /// The first hook of each name.
+    hooks: Map<&'a str, usize>,
+    has_hook: Known<bool>,
+    timelines: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Tree<'a> {
+    /// `spec.view` or `spec.slots`.
+    pub source: Json<'a>,
+    pub is_slots: bool,
+    pub nodes: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Driver<'a> {
+    node: usize,
+    /// What the control adds to its `param` to make the key, such as `.from`.
+    pub suffix: &'a str,
+}
+
+impl<'a> Page<'a> {
+    /// `object` is the whole AgentUI, or at least an object that holds its `spec`.
+    pub fn read(object: Json<'a>, catalog: &'a Catalog, origin: Origin) -> Self {
+        Page::with_fills(object, catalog, origin, &[])
+    }
+
+    pub fn with_fills(object: Json<'a>, catalog: &'a Catalog, origin: Origin, fills: &[Fill<'a>]) -> Self {
+        let mut page = Page::declarations(object, catalog, origin);
+        tree::build(&mut page, fills);
+        page
+    }
+
+    /// Only what the CRD's schema describes, and no nodes.
+    pub fn declarations(object: Json<'a>, catalog: &'a Catalog, origin: Origin) -> Self {
+        let mut page = Page {
+            catalog,
+            origin,
+            spec: object.at("spec"),
+            tools: Scope::default(),
+            actions: Scope::default(),
+            parameters: Scope::default(),
+            steps: Scope::default(),
+            trees: Vec::new(),
+            unread: Set::default(),
+            nodes: Vec::new(),
+            hooks: Map::default(),
+            has_hook: Ok(false),
+            timelines: Vec::new(),
+        };
+        page.declare_tools();
+        page.declare_actions();
+        page
+    }
+
+    /// A field that the CRD describes. Only a file can show a misspelt one: the apiserver drops it.
+    pub fn crd_field(&self, object: Json<'a>, key: &str, keys: &[&str]) -> Known<Json<'a>> {
+        field(object, key, |written| self.origin != Origin::File || keys.contains(&written))
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> + Clone {
+        self.nodes.iter().map(|data| Node { page: self, data })
+    }
+
+    pub fn bindings(&self) -> impl Iterator<Item = Binding<'_>> + Clone {
+        self.nodes().flat_map(Node::bindings)
+    }
+
+    /// The first of each name, in the order of the page.
+    pub fn hooks(&self) -> impl Iterator<Item = Hook<'_>> + Clone {
+        self.hooks.values().filter_map(|index| self.node(*index)?.as_hook())
+    }
+
+    pub fn hook(&self, name: &str) -> Option<Hook<'_>> {
+        self.node(*self.hooks.get(name)?)?.as_hook()
+    }
+
+    /// True also for a hook without a name.
+    pub fn has_hook(&self) -> Known<bool> {
+        self.has_hook
+    }
+
+    /// The `ap:steps` nodes.
+    pub fn timelines(&self) -> impl Iterator<Item = Node<'_>> {
+        self.timelines.iter().filter_map(|index| self.node(*index))
+    }
+
+    /// The controls that drive a key, if any does.
+    pub fn parameter(&self, key: &str) -> Known<Option<&[Driver<'a>]>> {
+        let drivers = self.parameters.find(key)?;
+        let may_be_unread = |name| self.unread.contains(name);
+        unless_broken(
+            drivers.is_none()
+                && (may_be_unread(key) || key.rsplit_once('.').is_some_and(|(stem, _)| may_be_unread(stem))),
+        )?;
+        Ok(drivers.map(Vec::as_slice))
+    }
+
+    pub fn control(&self, driver: &Driver) -> Option<Node<'_>> {
+        self.node(driver.node)
+    }
+
+    /// Whether some `ap:steps` declares this id.
+    pub fn step(&self, id: &str) -> Known<bool> {
+        let is_declared = self.steps.find(id)?.is_some();
+        unless_broken(!is_declared && self.unread.contains(id)).map(|()| is_declared)
+    }
+
+    fn node(&self, index: usize) -> Option<Node<'_>> {
+        self.nodes.get(index).map(|data| Node { page: self, data })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::value::json::Reader;
+
+    #[test]
+    fn hooks_are_those_that_the_platform_finds_in_each_conformance_case() {
+        let more = std::env::var_os("CONFORMANCE_CASES").map(|path| std::fs::read_to_string(path).unwrap());
+        let lines = include_str!("../../tests/fixtures/conformance.jsonl")
+            .lines()
+            .chain(more.iter().flat_map(|text| text.lines()));
+        let (catalog, mut compared) = (Catalog::builtin(), 0);
+        for case in
+            lines.map(|line| Reader::new(line).document().unwrap()).filter(|case| case.root().get("hooks").is_list())
+        {
+            let page = Page::read(case.root(), &catalog, Origin::File);
+            let expected: Vec<_> = case.root().get("hooks").strings().collect();
+            assert_eq!(
+                page.hooks().map(Hook::name).collect::<Vec<_>>(),
+                expected,
+                "{:?}",
+                case.root().get("name").as_str()
+            );
+            compared += 1;
+        }
+        assert!(compared > 100, "{compared}");
+    }
+}

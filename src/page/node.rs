@@ -1,0 +1,199 @@
+//! One node of a page, and a hook as a view of one.
+
+use std::ops::Deref;
+
+use super::{Binding, Broken, Known, Page, Record, field, unless_broken};
+use crate::catalog::spec::{ANY_COMPONENT, NODE_KEYS};
+use crate::catalog::{Component, Kind};
+use crate::value::{At, Json};
+
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    pub page: &'a Page<'a>,
+    pub(super) data: &'a NodeData<'a>,
+}
+
+pub struct NodeData<'a> {
+    /// What the author wrote for it, which may be no object at all.
+    pub source: Json<'a>,
+    pub form: Form,
+    /// `None` where the catalog lacks the name, or there is none.
+    pub component: Option<&'a Component>,
+    /// The values of the node's four keys.
+    pub written: Written<'a>,
+    /// The root is 1.
+    pub depth: usize,
+    pub is_in_fill: bool,
+    pub is_in_slots: bool,
+    pub(super) index: usize,
+    /// The index after its last descendant.
+    pub(super) end: usize,
+    pub(super) parent: Option<usize>,
+    pub(super) enclosing_hook: Option<usize>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Written<'a> {
+    pub component: Json<'a>,
+    pub props: Json<'a>,
+    pub bindings: Json<'a>,
+    pub children: Json<'a>,
+    pub has_unknown_keys: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Form {
+    Written,
+    /// The `ap:stack` that slots are compiled into. Its source is the list.
+    SlotsRoot,
+    /// The hook that a writable slot stands for. Its source is the slot.
+    SlotHook,
+}
+
+impl<'a> Deref for Node<'a> {
+    type Target = NodeData<'a>;
+
+    fn deref(&self) -> &NodeData<'a> {
+        self.data
+    }
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index
+    }
+}
+
+impl<'a> NodeData<'a> {
+    pub fn is(&self, kind: Kind) -> bool {
+        self.component.is_some_and(|component| component.kind == kind)
+    }
+
+    pub fn props(&self) -> Record<'a> {
+        Record { source: self.written.props, keys: self.component.map(|component| &component.props) }
+    }
+
+    pub fn unknown_entries(&self) -> impl Iterator<Item = (&'a str, Json<'a>)> + use<'a> {
+        let source = if self.written.has_unknown_keys { self.source } else { Json::default() };
+        source.entries().filter(|(key, _)| !NODE_KEYS.contains(key))
+    }
+
+    /// The name of a hook, as written.
+    pub(super) fn hook_name(&self) -> Json<'a> {
+        if self.form == Form::SlotHook { self.source.get("name") } else { self.written.props.get("name") }
+    }
+}
+
+impl<'a> Node<'a> {
+    pub fn parent(self) -> Option<Node<'a>> {
+        self.page.node(self.data.parent?)
+    }
+
+    /// With a fill in place, a hook's children are that fill.
+    pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
+        let inside = move |index| self.page.node(index).filter(|_| index < self.end);
+        std::iter::successors(inside(self.index + 1), move |child| inside(child.end))
+    }
+
+    /// Itself, and every node below it.
+    pub fn descendants(self) -> impl Iterator<Item = Node<'a>> {
+        (self.index..self.end).filter_map(move |index| self.page.node(index))
+    }
+
+    pub fn as_hook(self) -> Option<Hook<'a>> {
+        self.is(Kind::Hook).then_some(Hook { node: self })
+    }
+
+    pub fn enclosing_hook(self) -> Option<Hook<'a>> {
+        self.page.node(self.data.enclosing_hook?)?.as_hook()
+    }
+
+    /// Broken when it has the wrong type, or is absent while something misplaced or unknown may be meant for it.
+    pub fn prop(self, key: &str) -> Known<Json<'a>> {
+        let value = self.props().get(key)?;
+        unless_broken(value.is_null() && self.written.has_unknown_keys).map(|()| value)
+    }
+
+    /// An absent one is empty.
+    pub fn text(self, key: &str) -> Known<&'a str> {
+        self.prop(key)?.str_or_empty().ok_or(Broken)
+    }
+
+    /// The items of a list of objects, null ones too.
+    pub fn items(self, key: &str) -> Known<impl Iterator<Item = Record<'a>> + Clone + use<'a>> {
+        let list = self.prop(key)?;
+        unless_broken(!list.is_null() && !list.is_list())?;
+        let keys = self.component.and_then(|component| component.props.get(key)?.item_props());
+        Ok(list.items().map(move |source| Record { source, keys }))
+    }
+
+    /// Whether a prop has neither a value nor a binding. Broken when props stand in the wrong place.
+    pub fn lacks(self, key: &str) -> Known<bool> {
+        let is_prop = |key: &str| self.component.is_some_and(|component| component.props.contains_key(key));
+        if self.written.has_unknown_keys {
+            unless_broken(self.unknown_entries().any(|(key, _)| is_prop(key)))?;
+            self.field("props")?;
+            if self.is_bindable(key) {
+                self.field("bindings")?;
+            }
+        }
+        Ok(!self.written.bindings.get(key).is_present() && self.props().lacks(key)?)
+    }
+
+    /// One of a node's four keys, unless it is misspelt.
+    pub fn field(self, key: &str) -> Known<Json<'a>> {
+        field(self.source, key, |written| NODE_KEYS.contains(&written))
+    }
+
+    /// For a node without `component`: the unknown entry that names one, as in `type: ap:text`.
+    pub fn misplaced_component(self) -> Option<Json<'a>> {
+        let names_one = |value: &Json| {
+            value.as_str().is_some_and(|name| self.page.catalog.get(name).is_some() || name.starts_with("ap:"))
+        };
+        self.unknown_entries().map(|(_, value)| value).find(names_one).filter(|_| !self.written.component.is_present())
+    }
+
+    pub fn at(self, prop: &'a str) -> At<'a> {
+        self.source.at("props").at(prop)
+    }
+
+    /// Those of an unknown component are not read.
+    pub fn bindings(self) -> impl Iterator<Item = Binding<'a>> + Clone {
+        let bindings = if self.component.is_some() { self.written.bindings } else { Json::default() };
+        bindings.entries().map(Binding::read)
+    }
+
+    pub fn is_bindable(self, prop: &str) -> bool {
+        self.component.and_then(|component| component.props.get(prop)).is_some_and(|prop| prop.is_bindable)
+    }
+}
+
+/// A region that an agent may fill.
+#[derive(Clone, Copy)]
+pub struct Hook<'a> {
+    pub node: Node<'a>,
+}
+
+impl<'a> Hook<'a> {
+    pub fn name(self) -> &'a str {
+        self.node.hook_name().as_str().unwrap_or_default()
+    }
+
+    pub fn name_at(self) -> At<'a> {
+        self.node.hook_name().into()
+    }
+
+    pub fn intent(self) -> &'a str {
+        self.node.written.props.get("intent").as_str().unwrap_or_default()
+    }
+
+    pub fn allowed_components(self) -> impl Iterator<Item = &'a str> + Clone {
+        let any = (self.node.form == Form::SlotHook).then_some(ANY_COMPONENT);
+        self.node.written.props.get("allowedComponents").items().filter_map(Json::as_str).chain(any)
+    }
+
+    pub fn allows(self, component: &Component) -> bool {
+        !component.is_structural()
+            && self.allowed_components().any(|name| name == ANY_COMPONENT || name == component.name)
+    }
+}

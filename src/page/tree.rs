@@ -1,0 +1,254 @@
+//! Reads the nodes of `view` or `slots` into a page, with what they declare and use.
+
+use std::borrow::Cow;
+
+use super::node::{NodeData, Written};
+use super::{Binding, Broken, Driver, Fill, Form, MAX_NODES, Origin, Page, Record, Source, Tree, unless_broken};
+use crate::catalog::spec::SLOT_KEYS;
+use crate::catalog::{Component, HOOK, Kind, Prop, STACK, Shape};
+use crate::value::Json;
+
+/// A page with more nodes is denied for that, so the rest are only counted. This bounds a page's memory.
+const MAX_READ: usize = 8 * MAX_NODES;
+
+pub fn build<'a>(page: &mut Page<'a>, fills: &[Fill<'a>]) {
+    let [view, slots] = page.spec.value().fields(["view", "slots"]);
+    page.parameters.note(unless_broken(page.origin == Origin::Fragment || (view.is_null() && !slots.has_items())));
+    for (source, is_slots, is_set) in [(slots, true, slots.has_items()), (view, false, !view.is_null())] {
+        if is_set {
+            let mut builder = Builder { page, fills, is_slots, count: 0 };
+            let root = Position { depth: 1, parent: None, hook: None, is_in_fill: false };
+            if is_slots {
+                builder.slots(source, root)
+            } else {
+                builder.node(source, root)
+            }
+            let nodes = builder.count;
+            page.trees.push(Tree { source, is_slots, nodes });
+        }
+    }
+}
+
+struct Builder<'p, 'a> {
+    page: &'p mut Page<'a>,
+    fills: &'p [Fill<'a>],
+    is_slots: bool,
+    count: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Position {
+    depth: usize,
+    parent: Option<usize>,
+    hook: Option<usize>,
+    is_in_fill: bool,
+}
+
+impl<'a> Builder<'_, 'a> {
+    fn slots(&mut self, list: Json<'a>, position: Position) {
+        let stack = self.page.catalog.get(STACK);
+        self.add(list, Form::SlotsRoot, stack, Written::default(), position, |builder, position| {
+            for source in list.items() {
+                builder.slot(source, position);
+            }
+        });
+    }
+
+    fn slot(&mut self, source: Json<'a>, position: Position) {
+        if self.page.origin == Origin::File {
+            source
+                .entries()
+                .filter(|(key, _)| !SLOT_KEYS.contains(key))
+                .for_each(|(_, value)| self.leave_unread(value));
+        }
+        let slot = self.page.slot(source);
+        let default = |builder: &mut Self, position| {
+            if !slot.default.is_null() {
+                builder.node(slot.default, position);
+            }
+        };
+        match slot.is_writable {
+            Ok(true) => {
+                self.add(source, Form::SlotHook, self.page.catalog.get(HOOK), Written::default(), position, default)
+            }
+            Ok(false) => default(self, position),
+            Err(Broken) => {
+                self.doubt_hooks();
+                default(self, position);
+            }
+        }
+    }
+
+    fn node(&mut self, source: Json<'a>, position: Position) {
+        let mut written = Written::default();
+        for (key, value) in source.entries() {
+            match key {
+                "component" => written.component = value,
+                "props" => written.props = value,
+                "bindings" => written.bindings = value,
+                "children" => written.children = value,
+                _ => {
+                    written.has_unknown_keys = true;
+                    self.leave_unread(value);
+                }
+            }
+        }
+        for (part, is_sound) in [(source, source.is_object()), (written.children, written.children.is_list())] {
+            if !is_sound && !part.is_null() {
+                self.leave_unread(part);
+            }
+        }
+        let component = written.component.as_str().and_then(|name| self.page.catalog.get(name));
+        self.add(source, Form::Written, component, written, position, |builder, position| {
+            written.children.items().for_each(|child| builder.node(child, position));
+        });
+    }
+
+    fn add(
+        &mut self,
+        source: Json<'a>,
+        form: Form,
+        component: Option<&'a Component>,
+        written: Written<'a>,
+        Position { depth, parent, hook, is_in_fill }: Position,
+        children: impl FnOnce(&mut Self, Position),
+    ) {
+        self.count += 1;
+        let index = self.page.nodes.len();
+        let mut inside = Position { depth: depth + 1, parent: Some(index), hook, is_in_fill };
+        if self.count > MAX_READ {
+            self.page.parameters.note::<()>(Err(Broken));
+            self.page.steps.note::<()>(Err(Broken));
+            self.doubt_hooks();
+            return children(self, inside);
+        }
+        let (is_in_slots, enclosing_hook, end) = (self.is_slots, hook, index + 1);
+        let node = NodeData {
+            source,
+            form,
+            component,
+            written,
+            depth,
+            is_in_fill,
+            is_in_slots,
+            index,
+            end,
+            parent,
+            enclosing_hook,
+        };
+        self.declare(&node);
+        let mut fill = None;
+        if node.is(Kind::Hook) && !is_in_fill {
+            inside.hook = Some(index);
+            fill = self.fills.iter().find(|fill| node.hook_name().as_str() == Some(fill.hook));
+        }
+        self.page.nodes.push(node);
+        match fill {
+            Some(fill) => self.node(fill.node, Position { is_in_fill: true, ..inside }),
+            None => children(self, inside),
+        }
+        let end = self.page.nodes.len();
+        if let Some(node) = self.page.nodes.get_mut(index) {
+            node.end = end;
+        }
+    }
+
+    fn declare(&mut self, node: &NodeData<'a>) {
+        let Written { props, bindings, .. } = node.written;
+        let Some(component) = node.component else {
+            self.page.steps.note(unless_broken(props.get("steps").is_present()));
+            if props.get("allowedComponents").is_present() {
+                self.doubt_hooks();
+            }
+            return self.leave_unread(props);
+        };
+        let misplaced = props.get("children");
+        if misplaced.is_present() && !component.props.contains_key("children") {
+            self.leave_unread(misplaced);
+        }
+        match component.kind {
+            Kind::Hook => self.declare_hook(node),
+            Kind::Steps => self.declare_steps(node, component),
+            _ => {}
+        }
+        if component.has_references {
+            self.declare_references(node, component);
+        }
+        for binding in bindings.entries().map(Binding::read) {
+            binding.reference_to(Source::Tool).into_iter().for_each(|tool| self.page.use_tool(tool));
+            binding.reference_to(Source::Action).into_iter().for_each(|action| self.use_action(action));
+        }
+    }
+
+    fn declare_hook(&mut self, node: &NodeData<'a>) {
+        self.page.has_hook = Ok(true);
+        if let Some(name) = node.hook_name().as_str().filter(|name| !name.is_empty()) {
+            self.page.hooks.entry(name).or_insert(node.index);
+        }
+    }
+
+    fn declare_steps(&mut self, node: &NodeData<'a>, component: &'a Component) {
+        self.page.timelines.push(node.index);
+        let keys = component.props.get("steps").and_then(Prop::item_props);
+        let format = keys.and_then(|keys| keys.get("id")?.rules.format);
+        let steps = self.understood(node.props(), "steps");
+        self.page.steps.note(unless_broken(!steps.is_some_and(|steps| steps.is_null() || steps.is_list())));
+        for source in steps.unwrap_or_default().items() {
+            let id = self.understood(Record { source, keys }, "id").and_then(Json::str_or_empty);
+            let id = id.filter(|id| id.is_empty() || format.is_none_or(|format| (format.accepts)(id)));
+            if let Some(id) = self.page.steps.note(id.ok_or(Broken)).filter(|id| !id.is_empty()) {
+                self.page.steps.declare(id, || ());
+            }
+        }
+    }
+
+    fn declare_references(&mut self, node: &NodeData<'a>, component: &'a Component) {
+        for (key, prop) in &component.props {
+            if prop.holds_action() {
+                self.use_actions(prop, node.written.props.get(key));
+            }
+            if prop.parameter_suffixes.is_empty() {
+                continue;
+            }
+            let name = self.understood(node.props(), key).and_then(Json::str_or_empty);
+            let Some(name) = self.page.parameters.note(name.ok_or(Broken)).filter(|name| !name.is_empty()) else {
+                continue;
+            };
+            for suffix in &prop.parameter_suffixes {
+                let key = if suffix.is_empty() { Cow::Borrowed(name) } else { Cow::Owned(format!("{name}{suffix}")) };
+                self.page.parameters.declare(key, Vec::new).push(Driver { node: node.index, suffix });
+            }
+        }
+    }
+
+    fn use_actions(&mut self, prop: &Prop, value: Json) {
+        match &prop.shape {
+            Shape::List(inner) => value.items().for_each(|item| self.use_actions(inner, item)),
+            Shape::Map(inner) => value.entries().for_each(|(_, value)| self.use_actions(inner, value)),
+            Shape::Record(props) => props.iter().for_each(|(key, inner)| self.use_actions(inner, value.get(key))),
+            _ => value.as_str().filter(|_| prop.names_action).into_iter().for_each(|name| self.use_action(name)),
+        }
+    }
+
+    fn use_action(&mut self, name: &str) {
+        if let Some(action) = self.page.actions.get_mut(name) {
+            action.is_used = true;
+        }
+    }
+
+    /// The value of a key that declares a name, or `None` if the record is no object. Unknown keys may hide more names.
+    fn understood(&mut self, record: Record<'a>, key: &str) -> Option<Json<'a>> {
+        record.unknown_entries().for_each(|(_, value)| self.leave_unread(value));
+        (record.source.is_object() || record.source.is_null()).then(|| record.source.get(key))
+    }
+
+    fn leave_unread(&mut self, part: Json<'a>) {
+        self.page.unread.extend(part.strings());
+    }
+
+    fn doubt_hooks(&mut self) {
+        if self.page.has_hook == Ok(false) {
+            self.page.has_hook = Err(Broken);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! That a binding is for a bindable prop, and says what to read.
+
+use super::{actions, placeholders, tools, types};
+use crate::catalog::Expected;
+use crate::catalog::spec::{BINDING_KEYS, SOURCES};
+use crate::finding::{Code, Findings};
+use crate::page::{Binding, Broken, Known, Node, Page, Source};
+use crate::text::{listed, quoted};
+use crate::value::syntax::selector_fault;
+
+pub fn are_sound(node: Node, out: &mut Findings) -> Known<()> {
+    let component = node.component.ok_or(Broken)?;
+    for binding in node.bindings() {
+        if !node.is_bindable(binding.prop) {
+            out.add(Code::NotBindable, binding.source.at_key(), |finding| {
+                let bindable =
+                    component.props.iter().filter(|(_, prop)| prop.is_bindable).map(|(name, _)| name.as_str());
+                let finding =
+                    finding.problem(format!("{} is not a bindable prop of {}", quoted(binding.prop), component.name));
+                match component.props.contains_key(binding.prop) {
+                    true => finding.choices(bindable, "set it under props"),
+                    false => finding.guess_or(bindable, "remove it"),
+                }
+            });
+        }
+        if types::expect(binding.source, Expected::Object, out) {
+            types::known_keys(binding.source, &BINDING_KEYS, "a binding", out);
+            let _ = has_source(binding, out);
+            let _ = has_reference(node.page, binding, out);
+            has_sound_args(node.page, binding, out);
+            has_sound_selector(binding, out);
+        }
+    }
+    Ok(())
+}
+
+fn has_source(binding: Binding, out: &mut Findings) -> Known<()> {
+    if binding.origin.str_or_empty() != Some("") {
+        types::word(binding.origin, &SOURCES, "a source", out);
+    } else {
+        binding.field("source")?;
+        out.add(Code::MissingValue, binding.source.at("source"), |finding| {
+            finding.problem("the binding has no source").help(format!("set it to {}", listed(SOURCES, "or")))
+        });
+    }
+    Ok(())
+}
+
+fn has_reference(page: &Page, binding: Binding, out: &mut Findings) -> Known<()> {
+    let name = types::string(binding.reference, out).ok_or(Broken)?;
+    if name.is_empty() {
+        binding.field("ref")?;
+        out.add(Code::MissingValue, binding.source.at("ref"), |finding| {
+            finding.problem("the binding has no ref").help("name the tool, memory, artifact or action to read")
+        });
+        return Ok(());
+    }
+    match binding.reads()? {
+        Source::Tool => tools::is_listed(page, binding.reference, name, out),
+        Source::Action => actions::exists(page, binding.reference, name, out),
+        Source::Memory | Source::Artifact => Ok(()),
+    }
+}
+
+fn has_sound_args(page: &Page, binding: Binding, out: &mut Findings) {
+    if binding.args.is_present() && binding.reads() == Ok(Source::Action) {
+        return out.add(Code::ActionBindingArgs, binding.args, |finding| {
+            finding.problem("a binding to an action takes no args").help("remove the key, and set args on the action")
+        });
+    }
+    placeholders::in_args(page, None, binding.args, out);
+}
+
+fn has_sound_selector(binding: Binding, out: &mut Findings) {
+    if let Some(selector) = types::string(binding.select, out)
+        && let Some(fault) = selector_fault(selector)
+    {
+        out.add(Code::InvalidSelector, binding.select, |finding| {
+            finding
+                .problem(format!("{} {fault}", quoted(selector)))
+                .help("write keys joined by \".\", with \"[]\" after a list, such as \"items[].name\"")
+        });
+    }
+}

@@ -1,0 +1,73 @@
+//! How a form's fields agree with its action and its initial values.
+
+use std::cell::LazyCell;
+
+use crate::finding::{Code, Edit, Findings, Safety};
+use crate::page::{Action, Broken, Known, Node};
+use crate::text::quoted;
+use crate::value::syntax::{has_line_break, is_action_name};
+use crate::value::{At, Map, Set};
+
+pub fn fields_are_inputs(form: Node, out: &mut Findings) -> Known<()> {
+    let (action_name, action) = action_of(form)?;
+    let fields = form.items("fields")?;
+    let taken = LazyCell::new(|| fields.clone().filter_map(|field| field.text("name").ok()).collect::<Set<_>>());
+    for field in fields.clone() {
+        let Some(name) = field.text("name").ok().filter(|name| action.inputs.get(name).is_none()) else { continue };
+        let at = if field.source.is_null() { At::from(field.source) } else { field.at("name") };
+        out.add(Code::UnknownInput, at, |finding| {
+            let (shown, free) = (quoted(action_name), action.inputs.names().filter(|input| !taken.contains(input)));
+            if name.is_empty() {
+                let problem = format!("the field has no name, so it is no input of the action {shown}");
+                return finding.problem(problem).choices(free, "remove the field");
+            }
+            let finding =
+                finding.problem(format!("{} is not an input of the action {shown}", quoted(name))).guess(free.clone());
+            // A fill cannot change an action, and no input may have a parameter's name.
+            if form.is_in_fill || !is_action_name(name) || form.page.parameters.get(name).is_some() {
+                return finding.choices(free, "rename the field after an input of that action");
+            }
+            let add = || Edit::append(action.source, "inputs", name);
+            finding.fix("add it to that action's inputs", Safety::Unsafe, add)
+        });
+    }
+    Ok(())
+}
+
+pub fn values_name_fields(form: Node, out: &mut Findings) -> Known<()> {
+    let values = form.written.props.get("values");
+    if !values.is_object() {
+        return Ok(());
+    }
+    // Of two fields with one name, the last counts.
+    let takes_lines = form
+        .items("fields")?
+        .map(|field| Ok((field.text("name")?, field.text("kind").map_or(true, |kind| kind == "textarea"))));
+    let takes_lines = takes_lines.collect::<Known<Map<_, _>>>()?;
+    // A value for an input may be for a field whose name is wrong.
+    let stray =
+        action_of(form).ok().filter(|(_, action)| takes_lines.keys().any(|name| action.inputs.get(name).is_none()));
+    for (key, value) in values.entries() {
+        match takes_lines.get(key) {
+            None if stray.is_some_and(|(_, action)| action.inputs.get(key).is_some()) => {}
+            None => out.add(Code::UnknownFormField, value.at_key(), |finding| {
+                let names = takes_lines.keys().copied().filter(|name| !name.is_empty());
+                finding.problem(format!("the form has no field named {}", quoted(key))).guess_or(names, "remove it")
+            }),
+            Some(false) if value.as_str().is_some_and(has_line_break) => out.add(Code::LineBreak, value, |finding| {
+                finding
+                    .predicate("holds a line break, but its field is one line")
+                    .help("remove the break, or give the field kind: textarea")
+            }),
+            Some(_) => {}
+        }
+    }
+    Ok(())
+}
+
+/// Where all of its inputs are known.
+fn action_of<'a>(form: Node<'a>) -> Known<(&'a str, &'a Action<'a>)> {
+    let name = form.written.props.get("action").as_str().ok_or(Broken)?;
+    let action = form.page.fired_action(name)?;
+    action.inputs.all().map(|_| (name, action))
+}

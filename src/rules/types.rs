@@ -1,0 +1,153 @@
+//! That a value has the right type and an object only known keys, and how to get there from what was written.
+
+use crate::catalog::Expected;
+use crate::finding::{Code, Draft, Edit, Findings, Safety};
+use crate::text::{listed, quoted};
+use crate::value::yaml::scalar;
+use crate::value::{Json, Value};
+
+/// Checks that a value is null or of the expected type. True only for the latter.
+pub fn optional(value: Json, expected: Expected, out: &mut Findings) -> bool {
+    !value.is_null() && expect(value, expected, out)
+}
+
+pub fn expect(value: Json, expected: Expected, out: &mut Findings) -> bool {
+    expect_with(value, expected, out, |finding| finding)
+}
+
+/// A list that may be absent. One value that `is_item` accepts gets wrapped.
+pub fn optional_list(value: Json, is_item: impl FnOnce(Json) -> bool, out: &mut Findings) -> bool {
+    !value.is_null()
+        && expect_with(
+            value,
+            Expected::List,
+            out,
+            |finding| if is_item(value) { wrap(finding, value) } else { finding },
+        )
+}
+
+/// `advise` may give better help than the type alone does.
+pub fn expect_with<'a>(
+    value: Json<'a>,
+    expected: Expected,
+    out: &mut Findings,
+    advise: impl for<'s> FnOnce(Draft<'a, 's>) -> Draft<'a, 's>,
+) -> bool {
+    let found = value.value();
+    let matches = expected.matches(found);
+    // The nesting rule reports what lies too deep to be read.
+    if !matches && !matches!(found, Value::TooDeep(_)) {
+        out.add(Code::WrongType, value, |finding| {
+            let finding = finding.predicate(format!("must be {}, not {}", expected.name(), describe(found, expected)));
+            advise_by_type(advise(finding), value, expected)
+        });
+    }
+    matches
+}
+
+/// The string, with null read as empty. Another type is reported and gives `None`.
+pub fn string<'a>(value: Json<'a>, out: &mut Findings) -> Option<&'a str> {
+    optional(value, Expected::String, out);
+    value.str_or_empty()
+}
+
+/// Reports each key of `object` that is not `known`. `owner` reads like "a binding".
+pub fn known_keys(object: Json, known: &[&str], owner: &str, out: &mut Findings) {
+    for (key, value) in object.entries().filter(|(key, _)| !known.contains(key)) {
+        out.add(Code::UnknownField, value.at_key(), |finding| {
+            finding
+                .problem(format!("{owner} has no field {}", quoted(key)))
+                .guess_or(known.iter().copied(), "remove it")
+        });
+    }
+}
+
+/// A comma suggests that several values were meant, which a list of one would join for good.
+pub fn is_one_string(value: Json) -> bool {
+    value.as_str().is_some_and(|text| !text.is_empty() && !text.contains([',', '\n']))
+}
+
+pub fn wrap<'a, 's>(finding: Draft<'a, 's>, value: Json) -> Draft<'a, 's> {
+    finding.fix(LIST_HELP, Safety::Safe, || Edit::wrap(value))
+}
+
+const LIST_HELP: &str = "start each item with \"- \", or put the items in [ ]";
+
+/// What the author of a value with the wrong type most likely meant: it with other quotes, or a list's only item.
+pub fn meant<'a>(value: Json<'a>, expected: Expected) -> Option<Value<'a>> {
+    match (expected, value.value()) {
+        (Expected::String, Value::Integer(_) | Value::Float(_) | Value::Boolean(_)) => {
+            value.as_typed().map(Value::String)
+        }
+        (Expected::Integer | Expected::Number | Expected::Boolean, Value::String(text)) => {
+            scalar::resolve(text).ok().flatten().filter(|unquoted| expected.matches(*unquoted))
+        }
+        (_, Value::List) => only_item(value, expected).map(Json::value),
+        _ => None,
+    }
+}
+
+fn only_item(list: Json<'_>, expected: Expected) -> Option<Json<'_>> {
+    let mut items = list.items();
+    items.next().filter(|item| item.is_scalar() && expected.matches(item.value()) && items.next().is_none())
+}
+
+fn advise_by_type<'a, 's>(finding: Draft<'a, 's>, value: Json<'a>, expected: Expected) -> Draft<'a, 's> {
+    if let Some(item) = only_item(value, expected) {
+        let shown = item.as_str().map_or_else(|| item.to_value().to_string(), |text| quoted(text).to_string());
+        return finding.replace(format!("write {shown} alone, not in a list"), Safety::Unsafe, item.to_value());
+    }
+    let help = match (expected, value.value(), meant(value, expected)) {
+        (_, Value::Null, _) => "fill it in or remove it",
+        (Expected::String, Value::Boolean(flag), None) => {
+            let help = "quote it, since YAML reads a bare yes, no, on or off as a boolean too";
+            return finding.replace(help, Safety::Safe, flag.to_string());
+        }
+        (Expected::String, Value::Integer(_) | Value::Float(_) | Value::Boolean(_), _) => return finding.quote(value),
+        (_, Value::String(_), Some(Value::Boolean(flag))) => {
+            return finding.replace("remove the quotes", Safety::Safe, flag);
+        }
+        // Without quotes, YAML would read "010" as 8.
+        (_, Value::String(text), Some(Value::Integer(number))) if text.parse() == Ok(number) => {
+            return finding.replace("remove the quotes", Safety::Safe, number);
+        }
+        (_, Value::String(text), Some(Value::Float(number))) if text.parse() == Ok(number) => {
+            return finding.replace("remove the quotes", Safety::Safe, number);
+        }
+        (Expected::String, Value::Object, _) => "write text, in quotes if it starts with \"{\" or holds \": \"",
+        (Expected::String, ..) => "write text, in quotes if it starts with \"[\"",
+        (Expected::Integer, Value::Float(_), _) => "use a whole number that fits 64 signed bits",
+        (Expected::Integer, ..) => "write a whole number, such as 2",
+        (Expected::Number, ..) => "write a number, such as 42.5",
+        (Expected::Boolean, ..) => "write true or false, without quotes",
+        (Expected::List, ..) => LIST_HELP,
+        (Expected::Object, ..) => "write it as key: value pairs",
+        (Expected::Node, Value::List, _) => "give one node, such as an ap:stack with these as its children",
+        (Expected::Node, ..) => "write an object such as {component: \"ap:text\", props: {text: Hello}}",
+    };
+    finding.help(help)
+}
+
+fn describe(found: Value, expected: Expected) -> String {
+    match found {
+        Value::Null => "null".into(),
+        Value::Boolean(_) => "a boolean".into(),
+        Value::Float(number) if expected == Expected::Integer => format!("{number:?}"),
+        Value::Integer(_) | Value::Float(_) => "a number".into(),
+        Value::String(text) => format!("the string {}", quoted(text)),
+        Value::List => "a list".into(),
+        Value::Object | Value::TooDeep(_) => "an object".into(),
+    }
+}
+
+/// For a value that must be one of a few words.
+pub fn word(value: Json, words: &[&str], noun: &str, out: &mut Findings) {
+    let choices = || format!("use {}", listed(words.iter().copied(), "or"));
+    let is_meant = matches!(meant(value, Expected::String), Some(Value::String(text)) if words.contains(&text));
+    expect_with(value, Expected::String, out, |finding| if is_meant { finding } else { finding.help(choices()) });
+    if let Some(text) = value.as_str().filter(|text| !words.contains(text)) {
+        out.add(Code::InvalidValue, value, |finding| {
+            finding.problem(format!("{} is not {noun}", quoted(text))).guess(words.iter().copied()).help(choices())
+        });
+    }
+}

@@ -1,0 +1,183 @@
+//! Filling a document, token by token.
+
+use std::ops::Range;
+
+use super::view::Contents;
+use super::{Document, Extent, Id, Json, Map, Span, Token};
+
+/// Holds a small page without growing.
+const INITIAL_TOKENS: usize = 256;
+
+/// With more entries than this, repeated keys are found by hashing.
+const FEW_ENTRIES: usize = 12;
+
+impl Token {
+    pub(super) fn number(number: f64) -> Token {
+        let whole = number as i64;
+        let fits = number.abs() < i64::MAX as f64 && whole as f64 == number;
+        if fits { Token::Integer(whole) } else { Token::Float(number) }
+    }
+}
+
+impl<'a> Document<'a> {
+    /// An empty one, for tokens that point into `text`.
+    pub(super) fn over(text: &'a str, keeps_spans: bool) -> Self {
+        let (tokens, spans) = (Vec::with_capacity(INITIAL_TOKENS), keeps_spans.then(Vec::new));
+        Document { text, tokens, spans, ..Document::default() }
+    }
+
+    /// An object whose one key is `spec`, with the value that `fill` adds.
+    pub(super) fn around_spec<E>(text: &'a str, fill: impl FnOnce(&mut Self) -> Result<(), E>) -> Result<Self, E> {
+        let mut document = Document::over(text, false);
+        let root = document.open(0);
+        document.push_decoded("spec", 0..0);
+        fill(&mut document)?;
+        document.close(root, 0, |tokens| Token::Object { tokens });
+        Ok(document)
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, token: Token, span: Span) {
+        self.tokens.push(token);
+        if let Some(spans) = &mut self.spans {
+            spans.push(Extent::of(&span));
+        }
+    }
+
+    pub(super) fn push_decoded(&mut self, text: &str, span: Span) {
+        let start = self.decoded.len();
+        self.decoded.push_str(text);
+        self.push(Token::Decoded(Extent::of(&(start..self.decoded.len()))), span);
+    }
+
+    pub(super) fn push_too_deep(&mut self, span: Span) {
+        self.is_cut = true;
+        self.push(Token::TooDeep(Extent::of(&span)), span);
+    }
+
+    /// Reserves the place of a container's token, whose length is not known yet.
+    #[inline]
+    pub(super) fn open(&mut self, start: usize) -> usize {
+        self.push(Token::Null, start..start);
+        self.tokens.len() - 1
+    }
+
+    #[inline]
+    pub(super) fn close(&mut self, container: usize, end: usize, token: impl FnOnce(u32) -> Token) {
+        let length = (self.tokens.len() - container) as u32;
+        if let Some(place) = self.tokens.get_mut(container) {
+            *place = token(length);
+        }
+        if let Some(extent) = self.spans.as_mut().and_then(|spans| spans.get_mut(container)) {
+            extent.1 = end as u32;
+        }
+    }
+
+    /// The token that was added last.
+    pub(super) fn last(&self) -> Json<'_> {
+        self.get(Id(self.tokens.len().saturating_sub(1) as u32))
+    }
+
+    pub(super) fn set_span(&mut self, token: usize, span: &Span) {
+        if let Some(extent) = self.spans.as_mut().and_then(|spans| spans.get_mut(token)) {
+            *extent = Extent::of(span);
+        }
+    }
+
+    /// Of each key that the open object holds twice, keeps the last entry. Keys within `merged` are no repeats.
+    pub(super) fn keep_last_entries(&mut self, object: usize, merged: &[Range<usize>]) {
+        let contents = Contents { document: self, next: object as u32 + 1, end: self.tokens.len() as u32 };
+        let keys = contents.step_by(2);
+        let is_few = keys.clone().nth(FEW_ENTRIES).is_none();
+        let is_repeat =
+            |(index, key): (usize, Json)| keys.clone().take(index).any(|first| first.as_str() == key.as_str());
+        if is_few && !keys.clone().enumerate().any(is_repeat) {
+            return;
+        }
+        let is_written = |key: Json| {
+            let index = key.id.0 as usize;
+            merged.get(merged.partition_point(|range| range.end <= index)).is_none_or(|range| range.start > index)
+        };
+        let (mut latest, mut dropped, mut repeated_key) = (Map::default(), Vec::new(), None);
+        for key in keys {
+            if let Some(earlier) = latest.insert(key.as_str(), key) {
+                dropped.push(Id(earlier.id.0 + 1));
+                repeated_key = repeated_key.or(key.span().filter(|_| is_written(earlier) && is_written(key)));
+            }
+        }
+        self.repeated_key = self.repeated_key.take().or(repeated_key);
+        self.remove_from(object + 1, dropped);
+    }
+
+    /// Removes the entries that have these values. Ids from before mean nothing afterwards.
+    pub fn remove_entries(&mut self, values: Vec<Id>) {
+        self.remove_from(0, values);
+        self.parents.take();
+    }
+
+    fn remove_from(&mut self, start: usize, mut values: Vec<Id>) {
+        values.sort();
+        let mut entries = Vec::with_capacity(values.len());
+        let mut removed = 0;
+        for value in values {
+            let entry = value.0 - 1..self.get(value).end();
+            removed += entry.end - entry.start;
+            entries.push((entry, removed));
+        }
+        let removed_before = |index: u32| {
+            let count = entries.partition_point(|(entry, _)| entry.end <= index);
+            count.checked_sub(1).and_then(|last| entries.get(last)).map_or(0, |(_, removed)| *removed)
+        };
+        let (mut kept, mut ahead) = (start, entries.iter().map(|(entry, _)| entry).peekable());
+        for index in start..self.tokens.len() {
+            let position = index as u32;
+            while ahead.next_if(|entry| entry.end <= position).is_some() {}
+            if ahead.peek().is_some_and(|entry| entry.contains(&position)) {
+                continue;
+            }
+            if let Some(Token::List { tokens } | Token::Object { tokens }) = self.tokens.get_mut(index) {
+                *tokens -= removed_before(position + *tokens) - removed_before(position);
+            }
+            self.tokens.swap(kept, index);
+            self.spans.iter_mut().for_each(|spans| spans.swap(kept, index));
+            kept += 1;
+        }
+        self.tokens.truncate(kept);
+        self.spans.iter_mut().for_each(|spans| spans.truncate(kept));
+    }
+
+    /// Reverses the order of the runs of tokens that start at `starts` and reach to the end.
+    pub(super) fn reverse_runs(&mut self, starts: &[usize]) {
+        fn reverse<T>(items: &mut [T], starts: &[usize]) {
+            let ends = starts.iter().copied().skip(1).chain([items.len()]);
+            let runs = starts.iter().copied().zip(ends).chain(starts.first().map(|first| (*first, items.len())));
+            for (start, end) in runs {
+                items.get_mut(start..end).unwrap_or_default().reverse();
+            }
+        }
+        reverse(&mut self.tokens, starts);
+        self.spans.iter_mut().for_each(|spans| reverse(spans, starts));
+    }
+
+    pub(super) fn set_shared(&mut self, mut spans: Vec<Span>) {
+        spans.sort_by_key(|span| span.start);
+        spans.dedup_by(|next, last| {
+            let overlaps = next.start < last.end;
+            last.end = if overlaps { last.end.max(next.end) } else { last.end };
+            overlaps
+        });
+        self.shared = spans;
+    }
+
+    /// One that outlives its text, and so has no places.
+    pub fn into_owned(self) -> Document<'static> {
+        let mut owned = Document { decoded: self.decoded, is_cut: self.is_cut, ..Document::default() };
+        for token in self.tokens {
+            match token {
+                Token::Verbatim(extent) => owned.push_decoded(self.text.get(extent.span()).unwrap_or_default(), 0..0),
+                other => owned.push(other, 0..0),
+            }
+        }
+        owned
+    }
+}

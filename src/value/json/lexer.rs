@@ -1,0 +1,174 @@
+//! The tokens of JSON.
+
+use super::{Reader, Result, SyntaxError};
+use crate::value::{Span, Token};
+
+impl<'a> Reader<'a> {
+    /// The first byte of the next token.
+    #[inline]
+    pub fn peek(&mut self) -> Option<u8> {
+        loop {
+            match self.byte() {
+                Some(b' ' | b'\n' | b'\r' | b'\t') => self.offset += 1,
+                other => return other,
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn eat(&mut self, byte: u8) -> bool {
+        let is_next = self.byte() == Some(byte) || self.peek() == Some(byte);
+        self.offset += usize::from(is_next);
+        is_next
+    }
+
+    #[inline]
+    pub(super) fn expect(&mut self, byte: u8) -> Result<()> {
+        if self.eat(byte) { Ok(()) } else { Err(self.error()) }
+    }
+
+    #[cold]
+    pub(super) fn error(&self) -> SyntaxError {
+        SyntaxError { is_cut_off: self.offset >= self.text.len() }
+    }
+
+    pub(super) fn slice(&self, span: Span) -> &'a str {
+        self.text.get(span).unwrap_or_default()
+    }
+
+    #[inline]
+    fn byte(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.offset).copied()
+    }
+
+    #[inline]
+    fn rest(&self) -> &'a [u8] {
+        self.text.as_bytes().get(self.offset..).unwrap_or_default()
+    }
+
+    /// What stands between a string's quotes, and whether it has escapes.
+    #[inline]
+    pub(super) fn quoted(&mut self) -> Result<(Span, bool)> {
+        self.expect(b'"')?;
+        let (start, mut has_escapes) = (self.offset, false);
+        loop {
+            self.offset += plain_length(self.rest());
+            match self.rest() {
+                [b'"', ..] => {
+                    self.offset += 1;
+                    return Ok((start..self.offset - 1, has_escapes));
+                }
+                [b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => self.offset += 2,
+                [b'\\', b'u', digits @ ..] if code_unit(digits).is_some() => self.offset += 6,
+                _ => return Err(self.error()),
+            }
+            has_escapes = true;
+        }
+    }
+
+    /// `inside` must come from [`Reader::quoted`].
+    pub(super) fn unescape(&mut self, inside: Span, out: &mut String) {
+        let mut rest = self.slice(inside.clone());
+        while let Some((plain, escape)) = rest.split_once('\\') {
+            out.push_str(plain);
+            let unit_at = |start| code_unit(escape.as_bytes().get(start..)?);
+            let (character, length) = match escape.as_bytes().first() {
+                Some(b'u') => {
+                    let next = unit_at(7).filter(|_| escape.get(5..7) == Some("\\u"));
+                    match char::decode_utf16(unit_at(1).into_iter().chain(next)).next() {
+                        Some(Ok(character)) => (character, 6 * character.len_utf16() - 1),
+                        _ => {
+                            self.flaws.half_surrogate.get_or_insert(inside.end - escape.len() - 1);
+                            (char::REPLACEMENT_CHARACTER, 5)
+                        }
+                    }
+                }
+                Some(b'b') => ('\u{8}', 1),
+                Some(b'f') => ('\u{c}', 1),
+                Some(b'n') => ('\n', 1),
+                Some(b'r') => ('\r', 1),
+                Some(b't') => ('\t', 1),
+                other => (other.map_or('\\', |byte| char::from(*byte)), 1),
+            };
+            out.push(character);
+            rest = escape.get(length..).unwrap_or_default();
+        }
+        out.push_str(rest);
+    }
+
+    pub(super) fn word(&mut self) -> Result<Token> {
+        let (token, length) = match self.rest() {
+            [b't', b'r', b'u', b'e', ..] => (Token::Boolean(true), 4),
+            [b'f', b'a', b'l', b's', b'e', ..] => (Token::Boolean(false), 5),
+            [b'n', b'u', b'l', b'l', ..] => (Token::Null, 4),
+            _ => return Err(self.error()),
+        };
+        self.offset += length;
+        Ok(token)
+    }
+
+    pub(super) fn number(&mut self) -> Result<Token> {
+        let start = self.offset;
+        let text = self.number_syntax()?;
+        Ok(match text.parse() {
+            Ok(whole) => Token::Integer(whole),
+            Err(_) => text.parse().ok().filter(|number: &f64| number.is_finite()).map_or_else(
+                || {
+                    self.flaws.huge_number.get_or_insert(start);
+                    Token::Null
+                },
+                Token::number,
+            ),
+        })
+    }
+
+    pub(super) fn number_syntax(&mut self) -> Result<&'a str> {
+        let start = self.offset;
+        self.one_of(b"-");
+        if !self.one_of(b"0") {
+            self.digits()?;
+        }
+        if self.one_of(b".") {
+            self.digits()?;
+        }
+        if self.one_of(b"eE") {
+            self.one_of(b"+-");
+            self.digits()?;
+        }
+        Ok(self.slice(start..self.offset))
+    }
+
+    #[inline]
+    fn one_of<const N: usize>(&mut self, bytes: &[u8; N]) -> bool {
+        let is_next = self.byte().is_some_and(|byte| bytes.contains(&byte));
+        self.offset += usize::from(is_next);
+        is_next
+    }
+
+    fn digits(&mut self) -> Result<()> {
+        let count = self.rest().iter().take_while(|byte| byte.is_ascii_digit()).count();
+        self.offset += count;
+        if count > 0 { Ok(()) } else { Err(self.error()) }
+    }
+}
+
+fn code_unit(digits: &[u8]) -> Option<u16> {
+    digits.get(..4)?.iter().try_fold(0, |unit, digit| Some(unit << 4 | char::from(*digit).to_digit(16)? as u16))
+}
+
+/// How many bytes come before a quote, backslash or control character. It looks at eight at a time.
+#[inline]
+fn plain_length(bytes: &[u8]) -> usize {
+    const ONES: u64 = u64::from_ne_bytes([1; 8]);
+    // Sets the top bit of the first byte that is below `limit`, and of no byte before it.
+    let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word & (ONES << 7);
+    let equal = |word: u64, byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
+    let (words, tail) = bytes.as_chunks();
+    for (index, word) in words.iter().map(|word| u64::from_le_bytes(*word)).enumerate() {
+        let special = below(word, b' ') | equal(word, b'"') | equal(word, b'\\');
+        if special != 0 {
+            return 8 * index + special.trailing_zeros() as usize / 8;
+        }
+    }
+    8 * words.len() + tail.iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | ..b' ')).count()
+}

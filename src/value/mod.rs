@@ -1,0 +1,90 @@
+//! The one tree that every caller hands to the rules, and the readers that fill it.
+//!
+//! A [`Document`] is a vector of tokens whose strings point into the input. Reading a page thus
+//! costs one growing allocation, and a value is an index that can tell its own path and place.
+
+mod build;
+mod deserialize;
+pub mod file;
+pub mod json;
+mod path;
+pub mod place;
+pub mod syntax;
+mod view;
+pub mod yaml;
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+pub use path::{At, Path, Step};
+pub use view::{Id, Json, Value, sorted_entries};
+
+pub type Set<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
+pub type Map<K, V> = indexmap::IndexMap<K, V, foldhash::fast::RandomState>;
+
+/// Byte offsets into a text.
+pub type Span = Range<usize>;
+
+/// The deepest list or object that is read. An object's root is at level 0, so its `spec` is at 1.
+pub const MAX_NESTING: usize = 100;
+
+/// A container is followed by its contents, an object's as alternating keys and values.
+#[derive(Debug, Clone, Copy)]
+enum Token {
+    Null,
+    Boolean(bool),
+    Integer(i64),
+    Float(f64),
+    /// A string that stands in the input as it is.
+    Verbatim(Extent),
+    /// A string that had escapes or folds, in `decoded`.
+    Decoded(Extent),
+    List {
+        tokens: u32,
+    },
+    Object {
+        tokens: u32,
+    },
+    TooDeep(Extent),
+}
+
+/// Half the size of a [`Span`]. No reader takes a text whose offsets would not fit.
+#[derive(Debug, Clone, Copy, Default)]
+struct Extent(u32, u32);
+
+impl Extent {
+    fn of(span: &Span) -> Extent {
+        Extent(span.start as u32, span.end as u32)
+    }
+
+    fn span(self) -> Span {
+        self.0 as usize..self.1 as usize
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Document<'a> {
+    text: &'a str,
+    decoded: String,
+    tokens: Vec<Token>,
+    /// Where each token stands in `text`. Only files and events keep these.
+    spans: Option<Vec<Extent>>,
+    /// What aliases and merge keys reach, in order and apart. An edit there would show in other places too.
+    shared: Vec<Span>,
+    /// The first key that a mapping holds twice.
+    repeated_key: Option<Span>,
+    /// Some token is [`Token::TooDeep`].
+    is_cut: bool,
+    /// Each token's container and position in it, worked out at the first finding.
+    parents: OnceLock<Vec<(u32, u32)>>,
+}
+
+impl Document<'_> {
+    pub fn root(&self) -> Json<'_> {
+        self.get(Id::ROOT)
+    }
+
+    pub fn repeated_key(&self) -> Option<&Span> {
+        self.repeated_key.as_ref()
+    }
+}

@@ -1,0 +1,85 @@
+//! Turns a byte offset into a line, a column and the text around it.
+
+use std::cell::OnceCell;
+
+use super::Span;
+
+/// Bytes between remembered positions, which bounds the cost of one look-up.
+const STRIDE: usize = 1024;
+
+/// Bytes shown on either side. A JSON dump may be one line of 100 MB.
+const CONTEXT: usize = 100;
+
+#[derive(Debug, Clone)]
+pub struct Place {
+    pub line: usize,
+    /// In characters, from 1.
+    pub column: usize,
+    /// The line, or the part of it around the place.
+    pub excerpt: String,
+    /// What to underline in `excerpt`.
+    pub highlight: Span,
+    /// False when `excerpt` starts later than its line.
+    pub starts_line: bool,
+}
+
+pub struct Places<'a> {
+    text: &'a str,
+    /// Line and column at every `STRIDE` bytes. A clean file never needs them.
+    checkpoints: OnceCell<Vec<(usize, usize)>>,
+}
+
+impl<'a> Places<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Places { text, checkpoints: OnceCell::new() }
+    }
+
+    pub fn find(&self, span: &Span) -> Place {
+        let text = self.text;
+        let start = text.floor_char_boundary(span.start);
+        let checkpoints = self.checkpoints.get_or_init(|| {
+            let starts = (0..=text.len()).step_by(STRIDE);
+            let advance = |position: &mut _, from| {
+                Some(std::mem::replace(position, self.advance(*position, from..from + STRIDE)))
+            };
+            starts.scan((1, 1), advance).collect()
+        });
+        let (line, column) = self.advance(checkpoints[start / STRIDE], start - start % STRIDE..start);
+
+        let window = text.floor_char_boundary(start.saturating_sub(CONTEXT))..text.floor_char_boundary(start + CONTEXT);
+        let before = text[window.start..start].rsplit(['\n', '\r']).next().unwrap_or_default();
+        let after = text[start..window.end].split(['\n', '\r']).next().unwrap_or_default();
+        Place {
+            line,
+            column,
+            excerpt: format!("{before}{after}"),
+            highlight: before.len()..before.len() + after.floor_char_boundary(span.len()),
+            starts_line: before.chars().count() + 1 == column,
+        }
+    }
+
+    fn advance(&self, (mut line, mut column): (usize, usize), over: Span) -> (usize, usize) {
+        let bytes = self.text.as_bytes();
+        for index in over.start..over.end.min(bytes.len()) {
+            if bytes[index] == b'\n' || (bytes[index] == b'\r' && bytes.get(index + 1) != Some(&b'\n')) {
+                (line, column) = (line + 1, 1);
+            } else if self.text.is_char_boundary(index) {
+                column += 1;
+            }
+        }
+        (line, column)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_characters_and_crlf_is_one_break() {
+        let text = format!("{}é: oops\r\n", "a: 1\r\n".repeat(500));
+        let start = text.find("oops").unwrap();
+        let place = Places::new(&text).find(&(start..start + 4));
+        assert_eq!((place.line, place.column, &place.excerpt[place.highlight]), (501, 4, "oops"));
+    }
+}

@@ -1,0 +1,44 @@
+//! Reads YAML as kubectl does.
+//!
+//! The parser follows YAML 1.2, and kubectl's follows 1.1 with habits of its own. `leniency` gets
+//! the parser past what only kubectl takes, and `portability` reports what only the parser takes.
+
+mod events;
+mod leniency;
+mod portability;
+pub mod scalar;
+mod tree;
+pub mod write;
+
+use std::borrow::Cow;
+
+use super::file::{Fault, Found};
+use events::Stop;
+
+/// Each costs another reading of the file. Past them, the parser's own error stands.
+const MAX_RETRIES: usize = 32;
+
+pub(super) fn read_file<'a>(text: &'a str, each: &mut dyn FnMut(Found<'a>)) -> Result<(), Fault> {
+    let mut parsed: Cow<str> = leniency::around_separators(text);
+    let (mut handed_over, mut retries) = (0, 0);
+    loop {
+        let mut seen = 0;
+        let result = tree::read(text, &parsed, &mut |found| {
+            seen += 1;
+            if seen > handed_over {
+                each(found);
+            }
+        });
+        handed_over = handed_over.max(seen);
+        let error = match result {
+            Ok(()) => return Ok(()),
+            Err(Stop::Fault(fault)) => return Err(*fault),
+            Err(Stop::Syntax(error)) => error,
+        };
+        retries += 1;
+        match leniency::stand_in(&parsed, &error).filter(|_| retries <= MAX_RETRIES) {
+            Some((span, stand_in)) => parsed.to_mut().replace_range(span, &stand_in),
+            None => return Err(leniency::explain(text, &error)),
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! What an unquoted scalar means to kubectl, whose reader follows YAML 1.1.
+
+use crate::value::{Json, Value};
+
+/// Infinity and NaN, which YAML has and JSON does not.
+pub struct NotFinite;
+
+/// `None` when the text is a string.
+pub fn resolve(text: &str) -> Result<Option<Value<'static>>, NotFinite> {
+    Ok(match text {
+        "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
+        "y" | "Y" | "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => Some(Value::Boolean(true)),
+        "n" | "N" | "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF" => {
+            Some(Value::Boolean(false))
+        }
+        ".nan" | ".NaN" | ".NAN" => return Err(NotFinite),
+        _ if matches!(text.strip_prefix(['+', '-']).unwrap_or(text), ".inf" | ".Inf" | ".INF") => {
+            return Err(NotFinite);
+        }
+        _ if text.starts_with("._") => None,
+        _ if text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)) => {
+            let digits = text.replace('_', "");
+            integer(&digits).or_else(|| digits.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Float))
+        }
+        _ => None,
+    })
+}
+
+/// For a key: whether YAML read it as a boolean or number, so that `on` has become `true`.
+pub fn is_retyped(key: Json) -> bool {
+    key.source().is_some_and(|typed| matches!(resolve(typed), Ok(Some(_))))
+}
+
+fn integer(text: &str) -> Option<Value<'static>> {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let (radix, digits) = match unsigned.split_at_checked(2) {
+        Some(("0x" | "0X", digits)) => (16, digits),
+        Some(("0o" | "0O", digits)) => (8, digits),
+        Some(("0b" | "0B", digits)) => (2, digits),
+        _ if unsigned.starts_with('0') => (8, unsigned),
+        _ => (10, unsigned),
+    };
+    let magnitude = i128::from(u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?);
+    let number = if text.starts_with('-') { -magnitude } else { magnitude };
+    Some(i64::try_from(number).map_or(Value::Float(number as f64), Value::Integer))
+}

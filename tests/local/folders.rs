@@ -1,0 +1,92 @@
+//! Which files `agentui check` takes from a folder.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use tempfile::TempDir;
+
+use crate::check::manifest;
+use crate::harness::assert_has;
+use crate::harness::process::{Outcome, agentui, run};
+use crate::harness::reviews::API_VERSION;
+
+fn repository(files: &[(&str, &str)]) -> TempDir {
+    let root = tempfile::tempdir().unwrap();
+    for (path, text) in files {
+        let path = root.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
+    }
+    root
+}
+
+fn check(root: &TempDir, args: &[&str]) -> Outcome {
+    run(agentui().current_dir(root).arg("check").args(args), "")
+}
+
+#[test]
+fn templates_and_patches_are_skipped_and_counted_unless_they_are_named() {
+    let patch =
+        format!("apiVersion: {API_VERSION}\nkind: AgentUI\nmetadata: {{name: desk}}\nspec: {{displayName: Desk}}\n");
+    let good = manifest("{component: ap:text}");
+    let root = repository(&[
+        ("base/desk.yaml", &good),
+        ("chart/Chart.yaml", "name: desk"),
+        ("chart/templates/page.yaml", &format!("{{{{- if .Values.page }}}}\n{good}{{{{- end }}}}\n")),
+        ("chart/templates/plain.yaml", &good),
+        (
+            "prod/kustomization.yaml",
+            "patches: [{path: patches/name.yaml}]\npatchesStrategicMerge: [../common/old.yaml]",
+        ),
+        ("prod/patches/name.yaml", &patch),
+        ("common/old.yaml", &patch),
+    ]);
+    let expected = "2 AgentUIs checked, none denied
+skipped 1 Helm template; check the rendered output with: helm template CHART | agentui check -
+skipped 2 kustomize patches; check the rendered output with: kubectl kustomize FOLDER | agentui check -
+";
+    assert_eq!(check(&root, &["."]).ok(), expected);
+    check(&root, &["chart/templates", "prod/patches"]).ok();
+    assert_eq!(
+        ["prod/patches/name.yaml", "chart/templates/page.yaml"].map(|file| check(&root, &[file]).code),
+        [Some(1), Some(2)]
+    );
+}
+
+#[test]
+fn our_ignore_file_and_exclude_leave_files_out_and_gits_does_not() {
+    let bad = manifest("{component: iframe}");
+    let root = repository(&[
+        (".git/HEAD", ""),
+        (".gitignore", "rendered"),
+        (".agentuiignore", "drafts/\n"),
+        ("deploy/drafts/a.yaml", &bad),
+        ("deploy/old/b.yaml", &bad),
+        ("deploy/rendered/c.yaml", &bad),
+    ]);
+    assert_has(&check(&root, &["deploy"]).stdout, "2 AgentUIs checked");
+    for glob in ["old", "b.*", "deploy/old", "./deploy/old/", "deploy/**/b.yaml"] {
+        for paths in [&["."][..], &["deploy"], &["deploy/old/b.yaml", "deploy/rendered"]] {
+            assert_has(&check(&root, &[&["--exclude", glob], paths].concat()).stdout, "1 AgentUI checked");
+        }
+    }
+    assert_has(&check(&root, &["--exclude", "[z-a]", "."]).failed(), "is not a glob");
+}
+
+#[test]
+fn links_are_followed_once_and_a_loop_ends() {
+    let root = repository(&[("elsewhere/page.yaml", &manifest("{component: iframe}")), ("deploy/notes.txt", "")]);
+    for (target, link) in [
+        ("../elsewhere", "deploy/a"),
+        ("../elsewhere", "deploy/b"),
+        ("../deploy", "elsewhere/back"),
+        ("gone", "deploy/old"),
+    ] {
+        symlink(target, root.path().join(link)).unwrap();
+    }
+    let outcome = check(&root, &["deploy"]);
+    assert_eq!((outcome.code, outcome.stderr.as_str()), (Some(1), ""));
+    assert_has(&outcome.stdout, "1 AgentUI checked");
+
+    symlink("gone", root.path().join("deploy/lost.yaml")).unwrap();
+    assert_has(&check(&root, &["deploy"]).stderr, "lost.yaml");
+}
