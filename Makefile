@@ -1,5 +1,5 @@
 # K8S_VERSION=1.30 and HELM_VERSION=3.19.0 choose versions. KEEP=1 leaves the demo's cluster up.
-export K8S_VERSION HELM_VERSION KEEP
+export K8S_VERSION HELM_VERSION KEEP BASELINE
 
 .PHONY: demo test test-cluster lint tools static bench soak fuzz
 
@@ -32,7 +32,7 @@ static:
 	RUSTFLAGS="-C target-feature=+crt-static" cargo build --locked --release --target $(HOST)
 	cp target/$(HOST)/release/agentui target/agentui
 
-# ONLY=cpu, growth, check, cluster or observer runs one part.
+# ONLY=cpu, baseline, growth, check, cluster or observer runs one part. BASELINE=FILE names a second binary.
 bench:
 	cargo bench --locked --bench bench -- $(ONLY)
 

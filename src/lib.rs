@@ -60,6 +60,10 @@ mod cli;
 #[cfg(test)]
 mod reference;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;
+
 #[doc(hidden)]
 pub mod internals;
 
@@ -67,11 +71,12 @@ pub use catalog::Catalog;
 #[cfg(feature = "cli")]
 pub use cli::run;
 pub use finding::{Finding, Fix, Report, Safety, Severity};
-pub use gate::{Gate, Refusal};
+pub use gate::{Gate, Notice, Passed, Refusal};
 pub use manifest::{Diagnostic, Fixed, check, fix};
 
 /// Finds every fault in the `spec` of an AgentUI, unknown fields included.
 pub fn validate(spec: &serde_json::Value, catalog: &Catalog) -> Report {
     let document = value::Document::of_spec(spec);
-    rules::check(&page::Page::read(document.root(), catalog, page::Origin::File), finding::Detail::Fixes)
+    let page = page::Page::read(document.root(), catalog, page::Origin::File);
+    rules::check(&page, finding::Detail::Fixes, finding::Levels::default())
 }

@@ -3,7 +3,11 @@
 use std::path::Path;
 
 use crate::catalog::{Catalog, describe};
-use crate::finding::Code;
+use crate::finding::explain::{Example, Explanation, Form};
+use crate::finding::{Code, Levels};
+use crate::gate::Gate;
+use crate::manifest::check;
+use crate::resource::API_VERSION;
 
 const MARK: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test docs -->\n";
 
@@ -19,14 +23,68 @@ fn assert_generated(page: &str, generated: &str) {
 }
 
 #[test]
-fn the_docs_page_on_findings_lists_every_code() {
-    let rows = Code::ALL
-        .iter()
-        .map(|code| format!("| `{}` | {} | {} |\n", code.as_str(), code.severity().as_str(), code.meaning()));
-    assert_generated(
-        "docs/findings.md",
-        &format!("\n| Code | Severity | Meaning |\n|---|---|---|\n{}", rows.collect::<String>()),
-    );
+fn the_docs_page_on_findings_explains_every_code() {
+    let mut text = String::from("\n| Code | Severity | Meaning |\n|---|---|---|\n");
+    for code in Code::ALL {
+        let (name, group) = (code.as_str(), if code.breaks_on_screen() { ", `broken`" } else { "" });
+        text += &format!(
+            "| [`{name}`](#{name}) | {}{group} | {} |\n",
+            code.severity().as_str(),
+            code.explanation().meaning
+        );
+    }
+    for code in Code::ALL {
+        let Explanation { meaning, why, example } = code.explanation();
+        text += &format!("\n### {}\n\n{meaning} {why}\n", code.as_str());
+        if let Some(Example { form, wrong, right }) = example {
+            let page = if let Form::Event(page) = form { format!("# The page\n{page}\n") } else { String::new() };
+            text += &format!("\n```yaml\n{page}# Wrong\n{wrong}\n# Right\n{right}```\n");
+        }
+    }
+    assert_generated("docs/findings.md", &text);
+}
+
+fn codes_of(form: Form, example: &str) -> Vec<&'static str> {
+    let catalog = Catalog::builtin();
+    let manifest = |spec: &str| {
+        let spec: String = spec.lines().map(|line| format!("  {line}\n")).collect();
+        format!("apiVersion: {API_VERSION}\nkind: AgentUI\nmetadata: {{name: example}}\nspec:\n{spec}")
+    };
+    let text = match form {
+        Form::Spec => manifest(example),
+        Form::Manifest => example.to_owned(),
+        Form::Event(spec) => {
+            let verdict = Gate::for_hook(&catalog, &manifest(spec), "main").unwrap().admit(example);
+            let findings = verdict.map_or_else(|refusal| refusal.findings().to_vec(), |passed| passed.warnings);
+            return findings.iter().map(|finding| finding.code()).collect();
+        }
+    };
+    let mut codes: Vec<_> = check(&text, &catalog).iter().map(|found| found.finding().code()).collect();
+    codes.dedup();
+    codes
+}
+
+#[test]
+fn each_wrong_example_gives_its_code_alone_and_each_right_one_nothing() {
+    let mut faults = Vec::new();
+    for code in Code::ALL {
+        let (name, Explanation { meaning, why, example }) = (code.as_str(), code.explanation());
+        assert!(!meaning.is_empty() && !why.is_empty(), "{name} has no explanation");
+        assert_eq!(example.is_none(), *code == Code::InternalError, "{name}");
+        if let Some(Example { form, wrong, right }) = example {
+            let expected = if *code == Code::MoreFindings { vec!["unknown-component", name] } else { vec![name] };
+            let found = [wrong, right].map(|example| codes_of(form, example));
+            faults.extend((found != [expected, Vec::new()]).then(|| format!("{name}: {found:?}")));
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn the_chart_takes_the_names_that_deny_and_allow_take() {
+    let schema: serde_json::Value =
+        serde_json::from_str(include_str!("../charts/agentui-webhook/values.schema.json")).unwrap();
+    assert_eq!(schema["definitions"]["warnings"]["items"]["enum"], Levels::names().collect::<serde_json::Value>());
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Server CPU for each request: ours beside OPA and the constant answer, on one core.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::net::{SocketAddr, TcpListener};
 use std::path::Path;
@@ -43,10 +44,15 @@ struct Sample {
     first_answer_millis: f64,
 }
 
-pub fn run() {
+fn prepare() -> (Authority, TempDir) {
     let (authority, folder) = (Authority::new(), TempDir::new().unwrap());
     authority.leaf(HOST).mount(folder.path());
     fs::write(folder.path().join("post.lua"), WRK_SCRIPT).unwrap();
+    (authority, folder)
+}
+
+pub fn run() {
+    let (authority, folder) = prepare();
 
     let mut starts = Vec::new();
     heading(&[
@@ -64,8 +70,9 @@ pub fn run() {
     for page in pages::all() {
         fs::write(folder.path().join("body.json"), &page.review).unwrap();
         let servers = [Server::Validate, Server::Mutate, Server::Opa, Server::Constant];
-        let rounds: Vec<_> =
-            (0..ROUNDS).map(|_| servers.map(|server| measure(server, &page, &authority, folder.path()))).collect();
+        let rounds: Vec<_> = (0..ROUNDS)
+            .map(|_| servers.map(|server| measure(server, None, &page, &authority, folder.path())))
+            .collect();
         let of = |server: usize, figure: fn(&Sample) -> f64| {
             rounds.iter().map(|round| figure(&round[server])).collect::<Vec<_>>()
         };
@@ -86,8 +93,27 @@ pub fn run() {
     );
 }
 
+/// Ours beside the binary that `BASELINE` names, such as the last release.
+pub fn against_baseline() {
+    let Some(baseline) = std::env::var_os("BASELINE").filter(|path| !path.is_empty()) else {
+        return println!("Not run: BASELINE names no second binary.");
+    };
+    let (authority, folder) = prepare();
+    heading(&["Page", "/validate µs", "Baseline µs", "Share", "/mutate µs", "Baseline µs", "Share"]);
+    for page in pages::all() {
+        fs::write(folder.path().join("body.json"), &page.review).unwrap();
+        let cells = [Server::Validate, Server::Mutate].map(|server| {
+            let cpu = |binary| measure(server, binary, &page, &authority, folder.path()).cpu_micros;
+            let rounds = [(); ROUNDS].map(|()| [None, Some(baseline.as_os_str())].map(cpu));
+            let [ours, theirs] = [0, 1].map(|side| median(&rounds.map(|round| round[side])));
+            format!("{ours:.0} | {theirs:.0} | {:.0}%", 100.0 * ours / theirs)
+        });
+        println!("| {} | {} |", page.name, cells.join(" | "));
+    }
+}
+
 /// Starts a fresh server, so that its peak memory is this page's.
-fn measure(server: Server, page: &Page, authority: &Authority, folder: &Path) -> Sample {
+fn measure(server: Server, binary: Option<&OsStr>, page: &Page, authority: &Authority, folder: &Path) -> Sample {
     let opa_address = TcpListener::bind(ANY_PORT).and_then(|listener| listener.local_addr()).unwrap();
     let (program, path) = match server {
         Server::Validate => (serve_command(folder), "/validate"),
@@ -95,9 +121,11 @@ fn measure(server: Server, page: &Page, authority: &Authority, folder: &Path) ->
         Server::Constant => (constant::serve_command(folder), "/validate"),
         Server::Opa => (opa_command(folder, opa_address), "/"),
     };
+    let mut chosen = command(binary.unwrap_or(program.get_program()));
+    chosen.args(program.get_args());
     let trust = trusting(&authority.pem(), None);
     let start = Instant::now();
-    let mut daemon = Daemon::start(&mut on_core(0, &program));
+    let mut daemon = Daemon::start(&mut on_core(0, &chosen));
     let address = if server == Server::Opa { opa_address } else { daemon.listening_on("address") };
     let answer = wait_for("an answer", || {
         TlsClient::tls(address, HOST, &trust).and_then(|mut client| client.post(path, &page.review)).ok()

@@ -19,8 +19,9 @@ fn main() {
     {
         return constant::serve(chain, key);
     }
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 6] = [
         ("cpu", cpu::run),
+        ("baseline", cpu::against_baseline),
         ("growth", growth::run),
         ("check", check::run),
         ("cluster", cluster::latency),

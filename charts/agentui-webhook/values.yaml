@@ -8,6 +8,11 @@ imagePullSecrets: []
 
 # enforce denies on errors, strict on warnings too, and warn admits everything.
 enforcement: enforce
+findings:
+  # Warnings that deny a write: their codes, or "broken" for all that break a page on screen.
+  deny: []
+  # Warnings that stay silent, also under strict. A code beats "broken" in the other list.
+  allow: []
 # What is filled in. "slots" can be added, but makes kubectl apply say "configured" for ever.
 defaults: [display-name, chrome]
 # Components to add, replace or switch off: a catalog file's content, or --set-file catalog=FILE.

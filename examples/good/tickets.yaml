@@ -44,4 +44,4 @@ spec:
           action: open
           submitLabel: Open a ticket
           fields:
-            - {name: subject, label: Subject, required: true}
+            - {name: subject, label: Subject}

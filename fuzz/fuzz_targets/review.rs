@@ -8,6 +8,7 @@ use agentui_webhook::internals::{Enforcement, Policy, Route};
 static POLICY: LazyLock<Policy> = LazyLock::new(|| Policy {
     catalog: Catalog::builtin(),
     enforcement: Enforcement::Enforce,
+    levels: Default::default(),
     defaults: "display-name,chrome,slots".parse().unwrap(),
     grant_notes: None,
 });

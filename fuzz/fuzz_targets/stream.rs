@@ -2,14 +2,16 @@
 
 use std::sync::LazyLock;
 
-use agentui_webhook::{Catalog, Gate};
+use agentui_webhook::{Catalog, Gate, Notice};
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::builtin);
 
 /// What passes, and how many events do not.
 fn gate(stream: &[u8]) -> (Vec<u8>, usize) {
     let (mut output, mut withheld) = (Vec::new(), 0);
-    Gate::new(&CATALOG).filter(stream, &mut output, |_, _| withheld += 1).unwrap();
+    Gate::new(&CATALOG)
+        .filter(stream, &mut output, |_, notice| withheld += usize::from(matches!(notice, Notice::Withheld(_))))
+        .unwrap();
     (output, withheld)
 }
 

@@ -11,7 +11,7 @@ pub use defaults::Defaults;
 pub use review::{Operation, Request};
 
 use crate::catalog::Catalog;
-use crate::finding::{Code, Detail, Finding, Report, Severity};
+use crate::finding::{Code, Detail, Finding, Levels, Report, Severity};
 use crate::page::{Origin, Page, RequestedTool};
 use crate::rules::grants::ObjectName;
 use crate::rules::{self, breaks_crd_schema};
@@ -62,6 +62,7 @@ pub type GrantNotes = Box<dyn Fn(&ObjectName, &[RequestedTool]) -> Option<Findin
 pub struct Policy {
     pub catalog: Catalog,
     pub enforcement: Enforcement,
+    pub levels: Levels,
     pub defaults: Defaults,
     pub grant_notes: Option<GrantNotes>,
 }
@@ -133,7 +134,7 @@ impl Policy {
 
     fn check(&self, request: &Request, object: Json) -> Report {
         let page = Page::read(object, &self.catalog, Origin::Apiserver);
-        let mut report = rules::check(&page, Detail::Messages);
+        let mut report = rules::check(&page, Detail::Messages, self.levels);
         if let Some(grant_notes) = self.grant_notes.as_ref().filter(|_| page.tools.names().next().is_some()) {
             let name = ObjectName { namespace: request.namespace.to_string(), name: request.name.to_string() };
             grant_notes(&name, &page.requested_tools()).into_iter().for_each(|note| report.push(note));
@@ -186,6 +187,7 @@ mod tests {
         let policy = Policy {
             catalog: Catalog::builtin(),
             enforcement,
+            levels: Levels::default(),
             defaults: Defaults::default(),
             grant_notes: Some(grant_notes),
         };

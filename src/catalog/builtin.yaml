@@ -5,7 +5,7 @@ components:
     description: The root of a view, which sets its layout.
     container: true
     props:
-      layout: {type: string, oneOf: [column, rail], description: "With rail, the page's ap:steps stands at the side."}
+      layout: {type: string, oneOf: [column, rail], description: "With rail, the first child that holds an ap:steps stands at the side. The default is column."}
 
   oap:generative:
     description: A hook, which is a region that the agent may fill at run time.
@@ -17,23 +17,23 @@ components:
         type: list
         notEmpty: true
         items: {type: string}
-        description: The components that a fill may use, or "*" for all.
+        description: A list of the components that a fill may use, or ["*"] for all.
       step: {type: string, description: "The id of a step in the page's one ap:steps."}
-      title: {type: string, description: The heading of the region.}
+      title: {type: string, description: "The heading in a rail, or of the fold that a done step becomes in a column."}
 
   ap:stack:
     description: Lays out its children in a column or a row.
     container: true
     props:
-      direction: {type: string, advice: {oneOf: [vertical, horizontal]}, description: The axis of the layout.}
-      gap: &gap {type: string, advice: {oneOf: [none, sm, md, lg]}, description: The space between children.}
+      direction: {type: string, advice: {oneOf: [vertical, horizontal]}, description: The axis of the layout. The default is vertical.}
+      gap: &gap {type: string, advice: {oneOf: [none, sm, md, lg]}, description: The space between children. The default is md.}
       align: {type: string, advice: {oneOf: [start, center, end, stretch]}, description: How children line up across the axis.}
 
   ap:grid:
     description: Lays out its children in columns.
     container: true
     props:
-      columns: {type: integer, advice: {min: 1, max: 12}, description: The number of columns.}
+      columns: {type: integer, advice: {min: 1, max: 12}, description: "The number of columns. Without it, as many as fit."}
       gap: *gap
 
   ap:card:
@@ -44,7 +44,7 @@ components:
       description: {type: string, description: The text under the heading.}
 
   ap:tabs:
-    description: Shows one of its children at a time.
+    description: Shows one of its children at a time. Child N belongs to tab N.
     container: true
     props:
       tabs:
@@ -54,8 +54,8 @@ components:
           type: object
           props:
             value: {type: string, advice: {notEmpty: true}, description: What identifies the tab.}
-            label: &label {type: string, description: The text that the viewer sees.}
-      value: {type: string, description: The tab that is open at first.}
+            label: &valueLabel {type: string, description: "The text that the viewer sees. Without it, the value shows."}
+      value: {type: string, description: The value of the tab that is open at first. The default is the first tab.}
 
   ap:collapsible:
     description: A section that the viewer can fold away.
@@ -68,7 +68,7 @@ components:
     description: A heading.
     props:
       text: &text {type: string, bindable: true, description: The text to show.}
-      level: {type: integer, advice: {min: 1, max: 4}, description: "The rank, with 1 the highest."}
+      level: {type: integer, advice: {min: 1, max: 4}, description: "The rank, with 1 the highest. The default is 2."}
 
   ap:text:
     description: Plain text.
@@ -84,10 +84,10 @@ components:
   ap:metric:
     description: One figure with its label.
     props:
-      label: *label
+      label: &label {type: string, description: The text that the viewer sees.}
       value: {type: string, bindable: true, description: "The figure, as text."}
       delta: {type: string, bindable: true, description: "The change, as text."}
-      trend: {type: string, advice: {oneOf: [up, down, flat]}, description: The direction of the change.}
+      trend: {type: string, advice: {oneOf: [up, down, flat]}, description: Colours the change green for up and red for down.}
       caption: {type: string, bindable: true, description: A remark on the figure.}
 
   ap:badge:
@@ -133,7 +133,7 @@ components:
       now: {type: string, bindable: true, description: The work under way.}
       done: {type: list, items: {type: string}, description: The work that is finished.}
       next: {type: list, items: {type: string}, description: The work still to come.}
-      step: {type: string, description: The name of the current step.}
+      step: {type: string, description: A free caption for the current step.}
 
   ap:steps:
     description: A timeline whose steps hooks can belong to.
@@ -149,25 +149,25 @@ components:
             id: {type: string, format: label, description: What a hook's step refers to.}
             label: *label
             state: {type: string, advice: {oneOf: [done, active, upcoming]}, description: How far the step is.}
-            summary: {type: string, maxLength: 60, singleLine: true, description: A short remark on the step.}
-      pinned: {type: boolean, description: Whether it stays in view.}
+            summary: {type: string, maxLength: 60, singleLine: true, description: A short remark that shows only in a rail.}
+      pinned: {type: boolean, description: Whether it sticks to the top of a column.}
 
   ap:table:
     description: Rows of data.
     props:
       columns:
         type: list
-        description: The columns, in order.
+        description: The columns, in order. They are never inferred from the rows.
         items:
           type: object
           props:
-            key: {type: string, advice: {notEmpty: true}, description: The key to read from each row.}
-            header: {type: string, description: The column's heading.}
+            key: {type: string, advice: {notEmpty: true}, description: The exact key to read from each row. A dot is not a path.}
+            header: {type: string, description: "The column's heading. Without it the key shows, and an empty one is blank."}
             align: {type: string, advice: {oneOf: [left, right, center]}, description: How cells line up.}
-      rows: {type: list, bindable: true, items: {type: object}, description: One object for each row.}
+      rows: {type: list, bindable: true, items: {type: object}, description: One flat object for each row.}
       empty: {type: string, description: The text to show when there are no rows.}
-      rowAction: {type: string, namesAction: true, description: The action that each row offers.}
-      rowActionLabel: {type: string, description: The label of that action.}
+      rowAction: {type: string, namesAction: true, description: "The action that each row offers. It gets every string, number and boolean of the row as an input."}
+      rowActionLabel: {type: string, description: The label of that action. The default is Details.}
 
   ap:chart:
     description: A chart of one or more series.
@@ -180,14 +180,14 @@ components:
         items:
           type: object
           props:
-            key: {type: string, advice: {notEmpty: true}, description: The key to read from each point.}
-            label: *label
+            key: {type: string, advice: {notEmpty: true}, description: The key to read from each point. Dots reach into nested objects.}
+            label: {type: string, description: "The name in the tooltip. Without it, the key shows."}
       data: {type: list, bindable: true, items: {type: object}, description: One object for each point.}
 
   ap:select:
     description: A choice that drives a parameter.
     props:
-      param: {type: string, drivesParameters: [""], description: The name of the parameter.}
+      param: {type: string, drivesParameters: [""], description: "The name of the parameter. Without it, the control is disabled."}
       options:
         type: list
         bindable: true
@@ -196,19 +196,19 @@ components:
           type: object
           props:
             value: {type: string, advice: {required: true}, description: "The parameter's value, which may be empty."}
-            label: *label
-      value: {type: string, description: The value chosen at first.}
+            label: *valueLabel
+      value: {type: string, description: "The value chosen at first. Without it, the parameter is unset."}
       placeholder: &placeholder {type: string, description: The hint to show while it is empty.}
 
   ap:daterange:
     description: A period that drives two parameters.
     props:
-      param: {type: string, drivesParameters: [.from, .to], description: The stem of the parameters' names.}
-      from: {type: string, advice: {format: date-or-timestamp}, description: The initial start.}
-      to: {type: string, advice: {format: date-or-timestamp}, description: The initial end.}
+      param: {type: string, drivesParameters: [.from, .to], description: "The stem of the parameters' names. Without it, the control is disabled."}
+      from: {type: string, advice: {format: date-or-timestamp}, description: "The initial start, sent as written. A picked date is sent as an RFC 3339 time."}
+      to: {type: string, advice: {format: date-or-timestamp}, description: "The initial end, sent as written. A picked date is sent as an RFC 3339 time."}
 
   ap:button:
-    description: Fires an action.
+    description: "Fires an action, with no inputs."
     props:
       label: *label
       variant:
@@ -229,11 +229,11 @@ components:
           type: object
           props:
             name: {type: string, advice: {notEmpty: true}, description: An input of the form's action.}
-            label: *label
+            label: {type: string, description: "The text that the viewer sees. Without it, the name shows."}
             kind: {type: string, advice: {oneOf: [text, number, textarea]}, description: What the field takes.}
             placeholder: *placeholder
-            required: {type: boolean, description: Whether the viewer must fill it in.}
-      submitLabel: &submitLabel {type: string, description: The label of the submit button.}
+            required: {type: boolean, description: "Has no effect: a blank field is sent as an empty string."}
+      submitLabel: &submitLabel {type: string, description: The label of the submit button. An empty one gives a button with no text.}
       action: *action
       values:
         type: object
@@ -247,12 +247,12 @@ components:
       kind: {type: string, advice: {oneOf: [text, choice]}, description: How the viewer answers.}
       choices:
         type: list
-        description: The answers on offer.
+        description: The answers on offer. They show only when kind is choice.
         items:
           type: object
           props:
             value: {type: string, advice: {notEmpty: true}, description: The answer that is sent.}
-            label: *label
+            label: {type: string, description: The text that the viewer sees. A choice without it is left out.}
       placeholder: *placeholder
       submitLabel: *submitLabel
 
@@ -260,7 +260,7 @@ components:
     description: A message with buttons.
     props:
       title: *title
-      body: {type: string, notBlank: true, description: The message.}
+      body: {type: string, notBlank: true, description: "The message, in Markdown."}
       tone: {type: string, oneOf: [info, success, warning], description: The mood of the message.}
       buttons:
         type: list
@@ -273,9 +273,9 @@ components:
             action: {type: string, notEmpty: true, namesAction: true, description: The action to fire.}
 
   ap:raw_html:
-    description: HTML as it is written.
+    description: A fixed note that the content is not available. The platform never shows the HTML.
     props:
-      html: {type: string, bindable: true, description: The markup.}
+      html: {type: string, bindable: true, description: Is never read.}
 
   ap:session_view:
     description: Shows another session.
@@ -300,4 +300,4 @@ components:
     description: A stored file.
     props:
       artifact: {type: string, notEmpty: true, format: artifact-id, description: The file's id.}
-      label: *label
+      label: {type: string, description: "The text that the viewer sees. Without it, the file's name shows."}

@@ -30,6 +30,8 @@ pub struct Component {
     pub is_container: bool,
     pub props: Props,
     pub kind: Kind,
+    /// No catalog file has added or replaced it, so it is known how it renders.
+    pub is_stock: bool,
     /// Some prop drives a parameter or names an action.
     pub has_references: bool,
     is_enabled: bool,
@@ -42,6 +44,17 @@ pub enum Kind {
     Hook,
     Steps,
     Form,
+    Tabs,
+    Grid,
+    Heading,
+    Table,
+    Chart,
+    Select,
+    DateRange,
+    Button,
+    Question,
+    Notice,
+    RawHtml,
     Other,
 }
 
@@ -52,12 +65,27 @@ impl Kind {
             HOOK => Kind::Hook,
             "ap:steps" => Kind::Steps,
             "ap:form" => Kind::Form,
+            "ap:tabs" => Kind::Tabs,
+            "ap:grid" => Kind::Grid,
+            "ap:heading" => Kind::Heading,
+            "ap:table" => Kind::Table,
+            "ap:chart" => Kind::Chart,
+            "ap:select" => Kind::Select,
+            "ap:daterange" => Kind::DateRange,
+            "ap:button" => Kind::Button,
+            "ap:question" => Kind::Question,
+            "ap:notice" => Kind::Notice,
+            "ap:raw_html" => Kind::RawHtml,
             _ => Kind::Other,
         }
     }
 }
 
 impl Component {
+    pub fn stock_kind(&self) -> Kind {
+        if self.is_stock { self.kind } else { Kind::Other }
+    }
+
     pub fn is_structural(&self) -> bool {
         self.name.starts_with(STRUCTURAL_PREFIX)
     }

@@ -35,14 +35,20 @@ fn closed_object(properties: Value, required: &[&str]) -> Value {
 
 /// Null stands for absent nearly everywhere.
 fn optional(mut schema: Value, description: &str) -> Value {
-    schema["type"] = json!([schema["type"], "null"]);
-    if let Some(Value::Array(values)) = schema.get_mut("enum") {
-        values.push(Value::Null);
+    match schema.as_object_mut().and_then(|keywords| keywords.remove("enum")) {
+        Some(values) => schema = json!({"anyOf": [{"enum": values}, empty(schema["minLength"].is_null())]}),
+        None => schema["type"] = json!([schema["type"], "null"]),
     }
     if !description.is_empty() {
         schema["description"] = description.into();
     }
     schema
+}
+
+/// Null, and optionally `""`. Stated by what it is not, so that an editor accepts these and does not offer them.
+fn empty(takes_empty_string: bool) -> Value {
+    let types = ["string", "number", "boolean", "array", "object"];
+    json!({"not": {"type": types, "minLength": usize::from(takes_empty_string)}})
 }
 
 fn optional_node(description: &str) -> Value {
@@ -54,7 +60,7 @@ fn spec() -> Value {
     let list = |items| json!({"type": "array", "items": items});
     let tool = json!({"type": "string", "pattern": format!("^[a-z0-9_-]{{1,{MAX_TOOL_NAME}}}$")});
     let name = json!({"type": "string", "pattern": format!("^[a-zA-Z0-9_.-]{{1,{MAX_ACTION_NAME}}}$")});
-    let state = optional(json!({"type": "string", "enum": CHROME_STATES}), "Absent means expanded.");
+    let state = optional(json!({"minLength": 1, "enum": CHROME_STATES}), "Absent means expanded.");
     let slot = json!({
         "name": string(),
         "agentWritable": optional(json!({"type": "boolean"}), "Whether the agent may fill the slot."),
@@ -68,7 +74,7 @@ fn spec() -> Value {
             "Sent to the agent as the viewer's message. {name} stands for a parameter or input.",
         ),
         "inputs": optional(list(name.clone()), "The values that the firing control supplies."),
-        "args": {"description": "The tool's arguments. {$param: name} stands for a parameter or input."},
+        "args": {"description": "The tool's named arguments, at most 64 levels deep. {$param: name} stands for a parameter or input."},
     });
     let properties = json!({
         "displayName": optional(string(), "The page's label. Empty means the object's name."),
@@ -84,8 +90,8 @@ fn spec() -> Value {
 fn binding() -> Value {
     let properties = json!({
         "source": {"enum": SOURCES, "description": "Where the value comes from."},
-        "ref": {"type": "string", "minLength": 1, "description": "The tool, memory, artifact or action to read."},
-        "args": {"description": "The arguments. {$param: name} stands for a parameter."},
+        "ref": {"type": "string", "minLength": 1, "description": "The tool, memory, artifact or action to read. A tool must be read-only."},
+        "args": {"description": "Named arguments, at most 64 levels deep. {$param: name} stands for a parameter."},
         "select": optional(json!({"type": "string"}), "The part of the result to use, such as items[].name."),
     });
     closed_object(properties, &["source", "ref"])
@@ -97,7 +103,7 @@ fn node(catalog: &Catalog) -> Value {
     let properties = json!({
         "component": {"enum": names, "enumDescriptions": descriptions, "description": "A name from the catalog."},
         "props": optional(json!({"type": "object"}), "The component's settings."),
-        "bindings": optional(json!({"type": "object"}), "Props whose values are read at run time."),
+        "bindings": optional(json!({"type": "object"}), "Props whose values are read at run time. A value under props then never shows."),
         "children": optional(json!({"type": "array", "items": {"$ref": "#/definitions/node"}}), "A container's nodes."),
     });
     let mut node = closed_object(properties, &["component"]);
@@ -150,11 +156,10 @@ fn value(prop: &Prop) -> Value {
         Shape::Object => json!({"type": "object"}),
     };
     for limits in [&prop.rules, &prop.advice] {
-        let empty = (!limits.not_empty && !limits.not_blank).then_some("");
-        let choices: Vec<_> = limits.choices().chain(empty).collect();
+        let (needs_content, choices) = (limits.not_empty || limits.not_blank, limits.choices().collect::<Vec<_>>());
         let keywords = [
             ("enum", (!limits.one_of.is_empty()).then(|| choices.into())),
-            (if schema["type"] == "array" { "minItems" } else { "minLength" }, empty.is_none().then(|| 1.into())),
+            (if schema["type"] == "array" { "minItems" } else { "minLength" }, needs_content.then(|| 1.into())),
             ("maxLength", limits.max_length.map(Value::from)),
             ("maxItems", limits.max_items.map(Value::from)),
             ("minimum", limits.min.map(Value::from)),

@@ -11,14 +11,14 @@ use clap::builder::BoolishValueParser;
 
 use super::folders::{Entry, ExcludeArgs};
 use super::input::CatalogArgs;
+use super::levels::LevelArgs;
 use super::output::{Format, Printer, render};
 use super::source::{STDIN, Source};
 use super::summary::Summary;
 use super::{DENIED, FAILED};
 use crate::admission::Enforcement;
-use crate::catalog::Catalog;
 use crate::finding::{Safety, Severity};
-use crate::manifest::{Checked, Diagnostic, Session, fix};
+use crate::manifest::{Checked, Diagnostic, Fixed, Session, fix_unless_allowed};
 use crate::text::escaped;
 
 /// After this, a diff is still right but may be longer than it need be.
@@ -49,6 +49,8 @@ pub struct Args {
     #[arg(long, env = "AGENTUI_STRICT", value_parser = BoolishValueParser::new())]
     strict: bool,
     #[command(flatten)]
+    levels: LevelArgs,
+    #[command(flatten)]
     exclude: ExcludeArgs,
     #[command(flatten)]
     catalog: CatalogArgs,
@@ -59,12 +61,12 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         ensure!(!io::stdin().is_terminal(), "name a file or folder to check, or pipe manifests in");
         args.paths.push(STDIN.into());
     }
-    let catalog = args.catalog.load()?;
+    let (levels, catalog) = (args.levels.levels()?, args.catalog.load()?);
     let tried = (args.fix || args.diff).then_some(if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe });
     let is_stdout_taken = args.diff || (args.fix && args.paths.iter().any(|path| path == STDIN));
     let out: Box<dyn Write> =
         if is_stdout_taken { Box::new(anstream::stderr()) } else { Box::new(anstream::stdout().lock()) };
-    let mut session = Session::new(&catalog);
+    let mut session = Session::new(&catalog, levels);
     let mut run = Run {
         printer: Printer::new(out, args.format, tried),
         format: args.format,
@@ -75,7 +77,10 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
     for entry in args.exclude.entries(&args.paths)? {
         match entry {
             Entry::Manifest { mut source, .. } => {
-                tried.into_iter().for_each(|up_to| run.fix(&mut source, &catalog, up_to));
+                if let Some(up_to) = tried {
+                    let fixed = fix_unless_allowed(&source.text, &catalog, up_to, levels);
+                    run.write(&mut source, fixed);
+                }
                 let unreadable = session.check_text(&source.name, &source.text, &mut |page| run.page(page));
                 run.unreadable(&unreadable);
             }
@@ -109,8 +114,7 @@ struct Run {
 
 impl Run {
     /// Leaves in `source` the text that is to be checked.
-    fn fix(&mut self, source: &mut Source, catalog: &Catalog, up_to: Safety) {
-        let fixed = fix(&source.text, catalog, up_to);
+    fn write(&mut self, source: &mut Source, fixed: Fixed) {
         let written = if self.summary.is_diff {
             to_stdout(diff(source, &fixed.text).as_bytes())
         } else if source.path == *STDIN {

@@ -3,9 +3,11 @@
 mod catalog;
 mod check;
 mod daemon;
+mod explain;
 mod folders;
 mod gate;
 mod input;
+mod levels;
 mod migrate;
 mod observe;
 mod output;
@@ -34,6 +36,8 @@ enum Command {
     Serve(Box<serve::Args>),
     /// Check manifests as the webhook would, and fix them
     Check(check::Args),
+    /// Say what a finding's code means, with a wrong and a right example
+    Explain(explain::Args),
     /// List the components, or one component's props
     Catalog(catalog::Args),
     /// Print a JSON Schema of the manifest, for editors
@@ -51,6 +55,7 @@ pub fn run() -> ExitCode {
     let result = match Command::parse() {
         Command::Serve(args) => serve::run(*args),
         Command::Check(args) => check::run(args),
+        Command::Explain(args) => explain::run(args),
         Command::Catalog(args) => catalog::list(args),
         Command::Schema(args) => catalog::schema(args),
         Command::Migrate(args) => migrate::run(args),

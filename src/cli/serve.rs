@@ -15,6 +15,7 @@ use serde_json::json;
 
 use super::daemon::{self, DaemonArgs};
 use super::input::CatalogArgs;
+use super::levels::LevelArgs;
 use crate::admission::{Defaults, Enforcement, GrantNotes, Policy};
 use crate::cluster::certificates::{Keeper, Names};
 use crate::cluster::classes::ClassCache;
@@ -38,6 +39,8 @@ pub struct Args {
     /// What denies a write
     #[arg(long, value_enum, env = "AGENTUI_ENFORCEMENT", default_value = "enforce")]
     enforcement: Enforcement,
+    #[command(flatten)]
+    levels: LevelArgs,
     /// What /mutate fills in: any of display-name, chrome and slots, or none
     #[arg(long, value_name = "LIST", env = "AGENTUI_DEFAULTS", default_value = "display-name,chrome")]
     defaults: Defaults,
@@ -109,7 +112,7 @@ async fn serve(args: Args) -> Result<()> {
     let lifecycle = Arc::new(Lifecycle::default());
     let delay = args.shutdown_delay.unwrap_or(if is_dev { Duration::ZERO } else { DEFAULT_SHUTDOWN_DELAY });
     let signals = lifecycle.stop_on_signal(delay)?;
-    let catalog = args.catalog.load_and_log()?;
+    let (levels, catalog) = (args.levels.levels()?, args.catalog.load_and_log()?);
 
     let bind = |address: Listen, flag| daemon::bind(if is_dev { address.on_loopback() } else { address }, flag);
     let (listener, admin_listener) =
@@ -120,7 +123,7 @@ async fn serve(args: Args) -> Result<()> {
     let tls = Arc::new(Tls::new(&mut registry));
     args.tls.start(&tls, address).await?;
     let grant_notes = args.grants.then(|| watch_grants(&mut registry));
-    let policy = Policy { catalog, enforcement: args.enforcement, defaults: args.defaults, grant_notes };
+    let policy = Policy { catalog, enforcement: args.enforcement, levels, defaults: args.defaults, grant_notes };
     let max_body = usize::try_from(args.max_body.as_u64())?;
     let reviews = Reviews::new(policy, max_body, ReviewMetrics::register(&mut registry), lifecycle.clone())?.router();
     let admin = admin::router(registry, lifecycle.clone(), {

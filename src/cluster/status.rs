@@ -4,7 +4,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::Catalog;
-use crate::finding::{Detail, Severity};
+use crate::finding::{Detail, Levels, Severity};
 use crate::page::{Origin, Page, RequestedTool};
 use crate::rules;
 use crate::rules::grants::Coverage;
@@ -58,7 +58,8 @@ impl Outcome {
 impl Digest {
     pub fn of(object: &Document, catalog: &Catalog) -> Digest {
         let page = Page::read(object.root(), catalog, Origin::Apiserver);
-        let (report, tools) = (rules::check(&page, Detail::Messages), page.requested_tools());
+        // Status follows the platform, which knows nothing of the warnings that an operator denies.
+        let (report, tools) = (rules::check(&page, Detail::Messages, Levels::default()), page.requested_tools());
         if !report.is_valid() {
             let reason = if page.lacks_tool_of_action() { "ActionToolNotRequested" } else { "InvalidDefault" };
             let message =

@@ -1,7 +1,7 @@
 //! Gathers findings while the rules run, and words only those that will be shown.
 
 use super::suggest::Suggester;
-use super::{Code, Draft, Finding, Report, Severity};
+use super::{Code, Draft, Finding, Levels, Report, Severity};
 use crate::value::{At, Set};
 
 /// Findings kept of each severity. The rest are only counted.
@@ -18,16 +18,17 @@ pub enum Detail {
 
 pub struct Findings {
     detail: Detail,
+    levels: Levels,
     report: Report,
     suggester: Suggester,
-    /// Findings so far, by severity.
-    found: [usize; 3],
+    /// Findings so far, by their code's severity and then by their own. So no denied warning crowds out an error.
+    found: [[usize; 3]; 3],
 }
 
 impl Findings {
-    pub fn new(detail: Detail) -> Self {
+    pub fn new(detail: Detail, levels: Levels) -> Self {
         let suggester = if detail == Detail::EveryFix { Suggester::patient() } else { Suggester::default() };
-        Findings { detail, report: Report::default(), suggester, found: [0; 3] }
+        Findings { detail, levels, report: Report::default(), suggester, found: Default::default() }
     }
 
     pub fn add<'a>(
@@ -36,18 +37,19 @@ impl Findings {
         at: impl Into<At<'a>>,
         word: impl for<'s> FnOnce(Draft<'a, 's>) -> Draft<'a, 's>,
     ) {
-        let severity = code.severity();
+        let Some(severity) = self.levels.severity(code) else { return };
         self.report.tally(code, severity);
-        let found = &mut self.found[severity as usize];
+        let found = &mut self.found[code.severity() as usize][severity as usize];
         *found += 1;
         if *found <= MAX_SHOWN || self.detail == Detail::EveryFix {
             let finding = word(Draft::new(code, at.into(), &mut self.suggester, self.detail)).finish();
-            self.report.findings.extend(finding);
+            self.report.findings.extend(finding.map(|finding| Finding { severity, ..finding }));
         }
     }
 
+    /// Whether the platform would mark the page invalid. A denied warning does not count.
     pub fn has_errors(&self) -> bool {
-        self.found[Severity::Error as usize] > 0
+        self.found[Severity::Error as usize][Severity::Error as usize] > 0
     }
 
     pub fn has(&self, code: Code) -> bool {
@@ -57,13 +59,13 @@ impl Findings {
     /// Drops each warning whose place also has an error, which says more.
     pub fn finish(self) -> Report {
         let Report { mut findings, mut counts } = self.report;
-        findings.sort_by_key(Finding::severity);
-        let first_warning = findings.partition_point(|finding| finding.severity == Severity::Error);
-        let mut others = findings.split_off(first_warning);
+        findings.sort_by_key(|finding| (finding.severity, finding.code.severity()));
+        let mut others =
+            findings.split_off(findings.partition_point(|finding| finding.code.severity() == Severity::Error));
         let faulty: Set<_> = findings.iter().filter(|_| !others.is_empty()).map(|error| &error.path).collect();
-        for covered in
-            others.extract_if(.., |other| other.severity == Severity::Warning && faulty.contains(&other.path))
-        {
+        let is_covered =
+            |other: &mut Finding| other.code.severity() == Severity::Warning && faulty.contains(&other.path);
+        for covered in others.extract_if(.., is_covered) {
             counts.iter_mut().filter(|count| count.code == covered.code).for_each(|count| count.times -= 1);
         }
         counts.retain(|count| count.times > 0);

@@ -65,7 +65,9 @@ impl<'a, 's> Draft<'a, 's> {
 
     pub fn related(mut self, label: &'static str, at: impl Into<At<'a>>) -> Self {
         let at = at.into();
-        self.finding.related = Some(Related { label, path: at.path(), span: at.span() });
+        // A path means nothing across a fill and its page.
+        let is_beside = std::ptr::eq(at.reached.document(), self.at.reached.document());
+        self.finding.related = is_beside.then(|| Related { label, path: at.path(), span: at.span() });
         self
     }
 

@@ -50,7 +50,7 @@ pub enum Change {
     Rename(String),
     /// Puts the target, which has this value, into a list.
     Wrap(Value),
-    Append(Value),
+    Append(Vec<String>),
     Insert(&'static str, Value),
     /// Moves entries of the target into the object that it holds under a key.
     Nest {
@@ -127,10 +127,11 @@ impl Edit {
     }
 
     /// Adds to the list under `key`, or starts it.
-    pub fn append(object: Json, key: &'static str, item: &str) -> Option<Edit> {
+    pub fn append<'i>(object: Json, key: &'static str, items: impl IntoIterator<Item = &'i str>) -> Option<Edit> {
+        let items = items.into_iter().map(str::to_owned);
         match object.get(key) {
-            list if list.is_list() => Some(Edit::new(list, Change::Append(item.into()))),
-            list if list.is_null() => Edit::set(object, key, json!([item])),
+            list if list.is_list() => Some(Edit::new(list, Change::Append(items.collect()))),
+            list if list.is_null() => Edit::set(object, key, items.collect()),
             _ => None,
         }
     }
@@ -161,7 +162,7 @@ impl Edit {
             Change::Replace { value, .. } => vec![set("replace", &self.path, value)],
             Change::Rename(key) => vec![shift(&self.path, &self.beside(key))],
             Change::Wrap(value) => vec![set("replace", &self.path, &json!([value]))],
-            Change::Append(item) => vec![set("add", &self.below(&["-"]), item)],
+            Change::Append(items) => items.iter().map(|item| set("add", &self.below(&["-"]), &json!(item))).collect(),
             Change::Insert(key, value) => vec![set("add", &self.below(&[key]), value)],
             Change::Nest { keys, under, holder } => {
                 let start = (*holder == Holder::Needed).then(|| set("add", &self.below(&[under]), &json!({})));

@@ -3,7 +3,9 @@
 mod code;
 mod collector;
 mod draft;
+pub mod explain;
 mod fix;
+mod levels;
 mod report;
 pub mod suggest;
 
@@ -13,6 +15,7 @@ pub use code::{Code, Severity};
 pub use collector::{Detail, Findings, MAX_SHOWN};
 pub use draft::Draft;
 pub use fix::{Change, Edit, Fix, Holder, Safety};
+pub use levels::{BROKEN, Levels};
 pub use report::Report;
 
 use crate::text::counted;

@@ -1,8 +1,6 @@
 //! Decides on one event, and makes sure that a browser reads it as we did.
 
-use std::borrow::Cow;
-
-use super::{Gate, Refusal, prune};
+use super::{Gate, Passed, Refusal, prune};
 use crate::text::quoted;
 use crate::value::json::Reader;
 use crate::value::{Json, MAX_NESTING, Set};
@@ -10,7 +8,7 @@ use crate::value::{Json, MAX_NESTING, Set};
 const UI: &str = "ui";
 
 /// The data to send on. `name` is the frame's `event:` field.
-pub fn judge<'e>(gate: &Gate, text: &'e str, name: Option<&str>) -> Result<Cow<'e, str>, Refusal> {
+pub fn judge<'e>(gate: &Gate, text: &'e str, name: Option<&str>) -> Result<Passed<'e>, Refusal> {
     let mut reader = Reader::new(text);
     let mut document = reader.document().map_err(|_| {
         Refusal::unreadable(format!("the frame is not JSON: {}", reader.explain()), "send one JSON object")
@@ -27,7 +25,7 @@ pub fn judge<'e>(gate: &Gate, text: &'e str, name: Option<&str>) -> Result<Cow<'
             let problem = format!("the frame is named \"ui\" but its type is {}", quoted(other));
             return Err(Refusal::unreadable(problem, "make the two agree"));
         }
-        (Some(_), _) => return Ok(text.into()),
+        (Some(_), _) => return Ok(Passed { text: text.into(), warnings: Vec::new() }),
     }
 
     if let Some(offset) = reader.flaws.huge_number.or(reader.flaws.half_surrogate) {
@@ -49,7 +47,8 @@ pub fn judge<'e>(gate: &Gate, text: &'e str, name: Option<&str>) -> Result<Cow<'
         let component = node.get("component").as_str().filter(|name| gate.catalog.get(name).is_some());
         return Err(Refusal::of(&report, component));
     }
-    Ok(if is_whole { text.into() } else { prune::write_event(node).into() })
+    let text = if is_whole { text.into() } else { prune::write_event(node).into() };
+    Ok(Passed { text, warnings: gate.new_warnings(report) })
 }
 
 fn refuse_repeated_keys(object: Json) -> Result<(), Refusal> {

@@ -14,7 +14,7 @@ use serde_json::json;
 use crate::catalog::spec::ANY_COMPONENT;
 use crate::catalog::{Catalog, HOOK};
 use crate::finding::suggest::question;
-use crate::finding::{Code, Detail, Finding, Report, Severity};
+use crate::finding::{Code, Detail, Finding, Levels, Report, Severity};
 use crate::manifest::{Diagnostic, only_page};
 use crate::page::{Fill, Origin, Page};
 use crate::rules;
@@ -32,7 +32,7 @@ const MAX_REASONS: usize = 5;
 /// let catalog = Catalog::builtin();
 /// let gate = Gate::new(&catalog);
 /// let passed = gate.admit(r#"{"type": "ui", "component": "ap:text", "props": {"text": "Hi", "onclick": "x"}}"#)?;
-/// assert_eq!(passed, r#"{"type":"ui","component":"ap:text","props":{"text":"Hi"}}"#);
+/// assert_eq!(passed.text, r#"{"type":"ui","component":"ap:text","props":{"text":"Hi"}}"#);
 ///
 /// let refusal = gate.admit(r#"{"type": "ui", "component": "iframe"}"#).unwrap_err();
 /// assert_eq!(refusal.findings()[0].code(), "unknown-component");
@@ -44,6 +44,29 @@ pub struct Gate<'c> {
     page: Document<'static>,
     origin: Origin,
     hook: String,
+    levels: Levels,
+    /// The warnings that the page has without any fill, which are no news of an event.
+    standing: Vec<Finding>,
+}
+
+/// An event that may be sent on.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Passed<'e> {
+    /// Its JSON text.
+    pub text: Cow<'e, str>,
+    /// What will not work on screen.
+    pub warnings: Vec<Finding>,
+}
+
+/// What [`Gate::filter`] has to say of an event.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub enum Notice {
+    /// It was left out.
+    Withheld(Refusal),
+    /// It passed, with this fault.
+    Warning(Finding),
 }
 
 /// Why an event was withheld.
@@ -58,14 +81,34 @@ pub struct Refusal {
 impl<'c> Gate<'c> {
     /// With no page, any component may come, and name any action.
     pub fn new(catalog: &'c Catalog) -> Self {
+        Gate::anywhere(catalog, Levels::default())
+    }
+
+    pub(crate) fn anywhere(catalog: &'c Catalog, levels: Levels) -> Self {
         let hook = "fill";
         let spec = json!({"view": {"component": HOOK, "props": {"name": hook, "allowedComponents": [ANY_COMPONENT]}}});
-        Gate { catalog, page: Document::of_spec(&spec), origin: Origin::Fragment, hook: hook.into() }
+        Gate {
+            catalog,
+            page: Document::of_spec(&spec),
+            origin: Origin::Fragment,
+            hook: hook.into(),
+            levels,
+            standing: Vec::new(),
+        }
     }
 
     /// For events that fill one hook. `manifest` is the text of a file with exactly one valid AgentUI.
     pub fn for_hook(catalog: &'c Catalog, manifest: &str, hook: &str) -> Result<Self, Vec<Diagnostic>> {
-        let document = only_page(manifest.strip_prefix('\u{feff}').unwrap_or(manifest), catalog)?;
+        Gate::in_page(catalog, manifest, hook, Levels::default())
+    }
+
+    pub(crate) fn in_page(
+        catalog: &'c Catalog,
+        manifest: &str,
+        hook: &str,
+        levels: Levels,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        let document = only_page(manifest.strip_prefix('\u{feff}').unwrap_or(manifest), catalog, levels)?;
         let page = Page::read(document.root(), catalog, Origin::File);
         if page.hook(hook).is_none() {
             let names = page.hooks().map(|hook| hook.name());
@@ -79,34 +122,35 @@ impl<'c> Gate<'c> {
                 help,
             )]);
         }
-        Ok(Gate { catalog, page: document.clone(), origin: Origin::File, hook: hook.into() })
+        let standing = rules::check(&page, Detail::Messages, levels).findings;
+        Ok(Gate { catalog, page: document, origin: Origin::File, hook: hook.into(), levels, standing })
     }
 
     /// Decides on the JSON text of one event, and gives the text to send on.
     ///
     /// An event of another type than `ui` passes as it is. A `ui` event loses the props that the catalog lacks.
-    pub fn admit<'e>(&self, event: &'e str) -> Result<Cow<'e, str>, Refusal> {
+    pub fn admit<'e>(&self, event: &'e str) -> Result<Passed<'e>, Refusal> {
         event::judge(self, event, None)
     }
 
-    /// Copies server-sent events from `input` to `output`, and tells `withhold` the line of each that it leaves out.
+    /// Copies server-sent events from `input` to `output`, and gives `notify` each notice with its line.
     pub fn filter(
         &self,
         input: impl BufRead,
         mut output: impl Write,
-        mut withhold: impl FnMut(usize, Refusal),
+        mut notify: impl FnMut(usize, Notice),
     ) -> io::Result<()> {
         let mut frames = Frames::new(input);
         while let Some(frame) = frames.next()? {
-            match self.pass(frame) {
+            match self.pass(frame, &mut notify) {
                 Ok(text) => output.write_all((text + "\n").as_bytes()).and_then(|()| output.flush())?,
-                Err((line, refusal)) => withhold(line, refusal),
+                Err((line, refusal)) => notify(line, Notice::Withheld(refusal)),
             }
         }
         Ok(())
     }
 
-    fn pass(&self, frame: Frame) -> Result<String, (usize, Refusal)> {
+    fn pass(&self, frame: Frame, notify: &mut impl FnMut(usize, Notice)) -> Result<String, (usize, Refusal)> {
         let refuse = |line, problem: &str, help| Err((line, Refusal::unreadable(problem, help)));
         match frame {
             Frame::Comment(comment) => Ok(format!(":{comment}\n")),
@@ -124,8 +168,9 @@ impl<'c> Gate<'c> {
                 let Ok(text) = str::from_utf8(&data) else {
                     return refuse(line, "the frame is not UTF-8", "send JSON text");
                 };
-                let data = event::judge(self, text, fields.event.as_deref()).map_err(|refusal| (line, refusal))?;
-                Ok(data.split('\n').fold(fields.to_string(), |text, line| text + "data: " + line + "\n"))
+                let passed = event::judge(self, text, fields.event.as_deref()).map_err(|refusal| (line, refusal))?;
+                passed.warnings.into_iter().for_each(|warning| notify(line, Notice::Warning(warning)));
+                Ok(passed.text.split('\n').fold(fields.to_string(), |text, line| text + "data: " + line + "\n"))
             }
         }
     }
@@ -133,7 +178,17 @@ impl<'c> Gate<'c> {
     /// The findings of the page with `node` in place.
     fn check(&self, node: Json) -> Report {
         let fills = [Fill { hook: &self.hook, node }];
-        rules::check(&Page::with_fills(self.page.root(), self.catalog, self.origin, &fills), Detail::Fixes)
+        rules::check(&Page::with_fills(self.page.root(), self.catalog, self.origin, &fills), Detail::Fixes, self.levels)
+    }
+
+    fn new_warnings(&self, report: Report) -> Vec<Finding> {
+        let is_standing =
+            |new: &Finding| self.standing.iter().any(|old| (old.code, &old.path) == (new.code, &new.path));
+        report
+            .findings
+            .into_iter()
+            .filter(|finding| finding.severity == Severity::Warning && !is_standing(finding))
+            .collect()
     }
 }
 

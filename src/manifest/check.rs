@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::objects::{self, Object, Role};
 use super::{Diagnostic, envelope};
 use crate::catalog::Catalog;
-use crate::finding::{Detail, Finding, Findings, MAX_SHOWN, Report, Severity};
+use crate::finding::{Detail, Finding, Findings, Levels, MAX_SHOWN, Report, Severity};
 use crate::page::{Origin, Page, RequestedTool};
 use crate::rules;
 use crate::rules::grants::{Classes, Grant, ObjectName};
@@ -30,7 +30,7 @@ use crate::value::{Document, Json};
 /// assert_eq!((found.line(), found.finding().code()), (Some(6), "unknown-component"));
 /// ```
 pub fn check(text: &str, catalog: &Catalog) -> Vec<Diagnostic> {
-    let (mut session, mut found) = (Session::new(catalog), Vec::new());
+    let (mut session, mut found) = (Session::new(catalog, Levels::default()), Vec::new());
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let unreadable = session.check_text(&"".into(), text, &mut |page| found.extend(page.diagnostics));
     found.into_iter().chain(unreadable).chain(session.grant_notes()).collect()
@@ -45,6 +45,7 @@ pub struct Checked {
 /// Checks any number of files as one set of objects.
 pub struct Session<'c> {
     catalog: &'c Catalog,
+    levels: Levels,
     /// `None` until the input has shown an AgentClass.
     classes: Option<Classes>,
     /// A page's class may stand later in the input, so notes on grants wait for its end.
@@ -59,8 +60,8 @@ struct ToolRequest {
 }
 
 impl<'c> Session<'c> {
-    pub fn new(catalog: &'c Catalog) -> Self {
-        Session { catalog, classes: None, requests: Vec::new() }
+    pub fn new(catalog: &'c Catalog, levels: Levels) -> Self {
+        Session { catalog, levels, classes: None, requests: Vec::new() }
     }
 
     /// Calls `each` for every AgentUI or near miss, and gives what cannot be read.
@@ -97,7 +98,7 @@ impl<'c> Session<'c> {
             name: metadata(root, "name"),
             finding,
         };
-        let (report, tools) = examine(object, self.catalog, Detail::Fixes);
+        let (report, tools) = examine(object, self.catalog, Detail::Fixes, self.levels);
         if !tools.is_empty() {
             let diagnostic = diagnose(Finding { span: root.at("spec").at("tools").span(), ..Finding::more(0) });
             self.requests.push(ToolRequest { page: object_name(root), tools, diagnostic });
@@ -111,8 +112,13 @@ impl<'c> Session<'c> {
     }
 }
 
-pub(super) fn examine(object: &Object, catalog: &Catalog, detail: Detail) -> (Report, Vec<RequestedTool>) {
-    let mut out = Findings::new(detail);
+pub(super) fn examine(
+    object: &Object,
+    catalog: &Catalog,
+    detail: Detail,
+    levels: Levels,
+) -> (Report, Vec<RequestedTool>) {
+    let mut out = Findings::new(detail, levels);
     let tools = envelope::check(object, &mut out).map(|()| {
         let page = Page::read(object.document.root(), catalog, Origin::File);
         rules::apply(&page, &mut out);
@@ -122,7 +128,7 @@ pub(super) fn examine(object: &Object, catalog: &Catalog, detail: Detail) -> (Re
 }
 
 /// The one AgentUI of a manifest, which must be valid.
-pub fn only_page(text: &str, catalog: &Catalog) -> Result<Document<'static>, Vec<Diagnostic>> {
+pub fn only_page(text: &str, catalog: &Catalog, levels: Levels) -> Result<Document<'static>, Vec<Diagnostic>> {
     let (file, places) = (Arc::<str>::from(""), Places::new(text));
     let (mut objects, _) =
         objects::read_all(text).map_err(|fault| vec![Diagnostic::of_fault(file.clone(), &places, fault)])?;
@@ -134,7 +140,7 @@ pub fn only_page(text: &str, catalog: &Catalog) -> Result<Document<'static>, Vec
             "give exactly one",
         )]
     })?;
-    let checked = Session::new(catalog).check_page(&file, &places, &page);
+    let checked = Session::new(catalog, levels).check_page(&file, &places, &page);
     if checked.report.is_valid() { Ok(page.document.into_owned()) } else { Err(checked.errors()) }
 }
 

@@ -9,7 +9,7 @@ use super::check::examine;
 use super::layout::{self, Layout, Splice};
 use super::objects::{self, Object, Role};
 use crate::catalog::Catalog;
-use crate::finding::{Change, Detail, Edit, Fix, Holder, Safety};
+use crate::finding::{Change, Detail, Edit, Fix, Holder, Levels, Safety};
 use crate::value::{Map, Path, Set};
 
 /// One fix can uncover another, as a node's key does its component and that its props, 32 nodes deep.
@@ -44,10 +44,15 @@ pub struct Fixed {
 /// assert!(fixed.text.ends_with("{component: ap:text, props: {text: \"1.10\"}}  # The version.\n"));
 /// ```
 pub fn fix(text: &str, catalog: &Catalog, up_to: Safety) -> Fixed {
+    fix_unless_allowed(text, catalog, up_to, Levels::default())
+}
+
+/// Leaves alone the warnings that `levels` silences.
+pub fn fix_unless_allowed(text: &str, catalog: &Catalog, up_to: Safety, levels: Levels) -> Fixed {
     let body = text.strip_prefix('\u{feff}').unwrap_or(text);
     let mut fixed = Fixed { text: body.to_owned(), count: 0 };
     for _ in 0..MAX_ROUNDS {
-        let Some(next) = round(&fixed.text, catalog, up_to) else { break };
+        let Some(next) = round(&fixed.text, catalog, up_to, levels) else { break };
         fixed = Fixed { text: next.text, count: fixed.count + next.count };
     }
     fixed.text.insert_str(0, text.strip_suffix(body).unwrap_or_default());
@@ -61,14 +66,15 @@ struct Plan {
 }
 
 /// `None` when nothing changes.
-fn round(text: &str, catalog: &Catalog, up_to: Safety) -> Option<Fixed> {
+fn round(text: &str, catalog: &Catalog, up_to: Safety, levels: Levels) -> Option<Fixed> {
     let (objects, unportable) = objects::read_all(text).ok()?;
     let (layout, mut claims, mut plans) = (Layout::of(text), Claims::default(), Vec::new());
     for splice in unportable.into_iter().filter_map(|fault| Some(Splice::new(fault.span, fault.repair?))) {
         plans.extend(claims.take(Plan { splices: vec![splice], change: None }));
     }
     for (index, object) in objects.iter().enumerate().filter(|(_, object)| object.role == Role::Page) {
-        let fixes = examine(object, catalog, Detail::EveryFix).0.findings.into_iter().filter_map(|finding| finding.fix);
+        let fixes =
+            examine(object, catalog, Detail::EveryFix, levels).0.findings.into_iter().filter_map(|finding| finding.fix);
         for fix in fixes.filter(|fix| fix.safety <= up_to && !fix.is_shared) {
             if claims.has_any(index, &fix) {
                 continue;
@@ -120,7 +126,7 @@ fn destinations(edit: &Edit) -> Vec<Path> {
     match &edit.change {
         Change::Replace { .. } | Change::Wrap(_) => vec![edit.path.clone()],
         Change::Rename(key) => vec![edit.beside(key)],
-        Change::Append(item) => vec![edit.below(&[item.as_str().unwrap_or_default()])],
+        Change::Append(items) => items.iter().map(|item| edit.below(&[item])).collect(),
         Change::Insert(key, _) | Change::Nest { under: key, holder: Holder::Needed, .. } => vec![edit.below(&[key])],
         Change::Nest { keys, under, .. } => keys.iter().map(|key| edit.below(&[under, key])).collect(),
     }

@@ -12,4 +12,4 @@ mod splice;
 
 pub use check::{Checked, Session, check, only_page};
 pub use diagnostic::Diagnostic;
-pub use fix::{Fixed, fix};
+pub use fix::{Fixed, fix, fix_unless_allowed};

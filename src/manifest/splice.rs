@@ -20,7 +20,7 @@ impl Layout<'_> {
                 .or_else(|| self.replace(target, value)),
             Change::Rename(key) => Some(vec![Splice::new(target.key().span()?, self.respell(target.key(), key)?)]),
             Change::Wrap(_) => self.wrap(target),
-            Change::Append(item) => Some(vec![self.append(target, &self.spell(item, target))?]),
+            Change::Append(items) => Some(vec![self.append(target, items)?]),
             Change::Insert(key, value) => {
                 let entry = format!("{}: {}", self.spell(&(*key).into(), target), self.spell(value, target));
                 // After the short entries at the top, where a reader looks first.
@@ -50,9 +50,10 @@ impl Layout<'_> {
     fn replace(self, old: Json, new: &Owned) -> Option<Vec<Splice>> {
         let (span, source) = (old.span()?, old.source()?);
         let text = match (old.value(), new.as_str()) {
-            (Value::List, _) => return self.unwrap(old),
+            (Value::List, _) if old.has_items() => return self.unwrap(old),
             _ if source.starts_with(['|', '>']) && source.lines().next()?.contains('#') => return None,
             (Value::Null, _) => format!("{}{}", if span.is_empty() { " " } else { "" }, self.spell(new, old)),
+            _ if new.is_array() || new.is_object() => self.spell(new, old),
             (Value::String(_), Some(text)) => self.respell(old, text)?,
             (_, Some(text)) => write::double_quoted(text),
             // What stood inside the quotes, so that 2.50 keeps its zero.
@@ -107,14 +108,17 @@ impl Layout<'_> {
         }
     }
 
-    fn append(self, list: Json, item: &str) -> Option<Splice> {
-        let Some(last) = list.items().last() else { return Some(Splice::insert(list.span()?.start + 1, item)) };
+    fn append(self, list: Json, items: &[String]) -> Option<Splice> {
+        let items: Vec<_> = items.iter().map(|item| self.spell(&item.as_str().into(), list)).collect();
+        let Some(last) = list.items().last() else {
+            return Some(Splice::insert(list.span()?.start + 1, items.join(", ")));
+        };
         let last = last.span()?;
-        if is_flow(list) {
-            return Some(Splice::insert(last.end, self.separator(last.start) + item));
-        }
-        let dash = self.margin(list.span()?.start);
-        Some(Splice::insert(self.line_end(last.end), format!("{}{dash}- {item}", self.newline)))
+        let (offset, separator) = match is_flow(list) {
+            true => (last.end, self.separator(last.start)),
+            false => (self.line_end(last.end), [self.newline, &self.margin(list.span()?.start), "- "].concat()),
+        };
+        Some(Splice::insert(offset, separator.clone() + &items.join(&separator)))
     }
 
     /// What goes before a member of a flow collection, to follow the one that starts at `previous`.

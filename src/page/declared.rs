@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{Broken, Known, Origin, Page, Scope, unless_broken};
 use crate::catalog::spec::{ACTION_KEYS, SLOT_KEYS, SPEC_KEYS};
 use crate::value::syntax::{is_action_name, is_tool_name, tool_key};
-use crate::value::{Json, Value};
+use crate::value::{Json, Set, Value};
 
 /// Kept under its key, so that a reference to a misspelt entry is no second fault.
 pub struct Tool<'a> {
@@ -30,6 +30,22 @@ pub struct Action<'a> {
     pub is_used: bool,
     /// A later action has this name too, so a control may mean either.
     pub is_repeated: bool,
+    pub fires: Known<Fires>,
+    /// Worked out once the page's parameters are known.
+    pub(super) used_inputs: Known<Set<&'a str>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Fires {
+    Tool,
+    Prompt,
+}
+
+impl<'a> Action<'a> {
+    /// The inputs that reach its tool or the agent.
+    pub fn used_inputs(&self) -> Known<&Set<&'a str>> {
+        self.used_inputs.as_ref().map_err(|broken| *broken)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -136,6 +152,11 @@ impl<'a> Page<'a> {
                 inputs.declare(name, || entry);
             }
         }
-        Action { source, inputs, is_used: false, is_repeated: false }
+        let fires = match source.fields(["tool", "prompt"]).map(Json::str_or_empty) {
+            [Some(tool), Some("")] if !tool.is_empty() => Ok(Fires::Tool),
+            [Some(""), Some(prompt)] if !prompt.is_empty() => Ok(Fires::Prompt),
+            _ => Err(Broken),
+        };
+        Action { source, inputs, is_used: false, is_repeated: false, fires, used_inputs: Err(Broken) }
     }
 }

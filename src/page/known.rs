@@ -68,6 +68,10 @@ impl<'a, T> Scope<'a, T> {
         self.declared.get_mut(name)
     }
 
+    pub(super) fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.declared.values_mut()
+    }
+
     /// Notes a declaration that could not be read, and passes on one that could.
     pub(super) fn note<V>(&mut self, declaration: Known<V>) -> Option<V> {
         declaration.inspect_err(|_| self.completeness = Err(Broken)).ok()

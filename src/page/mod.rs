@@ -11,12 +11,12 @@ mod placeholder;
 mod tree;
 
 pub use binding::{Binding, Source};
-pub use declared::{Action, RequestedTool, Tool, tool_key_of};
+pub use declared::{Action, Fires, RequestedTool, Tool, tool_key_of};
 pub use known::{Broken, Known, Record, Scope, field, unless_broken};
 pub use node::{Form, Hook, Node};
 pub use placeholder::{Placeholder, placeholders};
 
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Kind};
 use crate::value::{At, Json, Map, Set};
 use node::NodeData;
 
@@ -75,7 +75,7 @@ pub struct Tree<'a> {
 pub struct Driver<'a> {
     node: usize,
     /// What the control adds to its `param` to make the key, such as `.from`.
-    pub suffix: &'a str,
+    suffix: &'a str,
 }
 
 impl<'a> Page<'a> {
@@ -87,6 +87,7 @@ impl<'a> Page<'a> {
     pub fn with_fills(object: Json<'a>, catalog: &'a Catalog, origin: Origin, fills: &[Fill<'a>]) -> Self {
         let mut page = Page::declarations(object, catalog, origin);
         tree::build(&mut page, fills);
+        page.find_used_inputs();
         page
     }
 
@@ -157,6 +158,17 @@ impl<'a> Page<'a> {
 
     pub fn control(&self, driver: &Driver) -> Option<Node<'_>> {
         self.node(driver.node)
+    }
+
+    /// The value that a control seeds its key with. Of a component from a catalog file that is not known.
+    pub fn default_of(&self, driver: &Driver) -> Known<Option<Json<'_>>> {
+        let control = self.control(driver).ok_or(Broken)?;
+        let default = control.prop(match control.stock_kind() {
+            Kind::Select => "value",
+            Kind::DateRange => driver.suffix.trim_start_matches('.'),
+            _ => return Err(Broken),
+        })?;
+        Ok(Some(default).filter(|default| default.str_or_empty() != Some("")))
     }
 
     /// Whether some `ap:steps` declares this id.

@@ -2,9 +2,10 @@
 
 use std::ops::Deref;
 
-use super::{Binding, Broken, Known, Page, Record, field, unless_broken};
-use crate::catalog::spec::{ANY_COMPONENT, NODE_KEYS};
+use super::{Binding, Broken, Known, Page, Record, Source, field, unless_broken};
+use crate::catalog::spec::{ANY_COMPONENT, BINDING_KEYS, NODE_KEYS};
 use crate::catalog::{Component, Kind};
+use crate::value::syntax::selector_fault;
 use crate::value::{At, Json};
 
 #[derive(Clone, Copy)]
@@ -69,6 +70,10 @@ impl<'a> NodeData<'a> {
         self.component.is_some_and(|component| component.kind == kind)
     }
 
+    pub fn stock_kind(&self) -> Kind {
+        self.component.map_or(Kind::Other, Component::stock_kind)
+    }
+
     pub fn props(&self) -> Record<'a> {
         Record { source: self.written.props, keys: self.component.map(|component| &component.props) }
     }
@@ -96,7 +101,7 @@ impl<'a> Node<'a> {
     }
 
     /// Itself, and every node below it.
-    pub fn descendants(self) -> impl Iterator<Item = Node<'a>> {
+    pub fn descendants(self) -> impl Iterator<Item = Node<'a>> + Clone {
         (self.index..self.end).filter_map(move |index| self.page.node(index))
     }
 
@@ -125,6 +130,45 @@ impl<'a> Node<'a> {
         unless_broken(!list.is_null() && !list.is_list())?;
         let keys = self.component.and_then(|component| component.props.get(key)?.item_props());
         Ok(list.items().map(move |source| Record { source, keys }))
+    }
+
+    /// `None` where a binding replaces the list.
+    pub fn literal_items(self, key: &str) -> Known<Option<impl Iterator<Item = Record<'a>> + Clone + use<'a>>> {
+        if self.is_bound(key)? { Ok(None) } else { self.items(key).map(Some) }
+    }
+
+    /// Whether a list is bound, or not empty.
+    pub fn has_content(self, key: &str) -> Known<bool> {
+        Ok(self.is_bound(key)? || self.prop(key)?.has_items())
+    }
+
+    pub fn is_bound(self, key: &str) -> Known<bool> {
+        let bindings = self.written.bindings;
+        let is_bound = bindings.get(key).is_present();
+        let has_stray = || self.written.has_unknown_keys || bindings.keys().any(|prop| !self.is_bindable(prop));
+        unless_broken(match is_bound {
+            true => !self.is_bindable(key),
+            false => self.is_bindable(key) && (has_stray() || !(bindings.is_null() || bindings.is_object())),
+        })?;
+        Ok(is_bound)
+    }
+
+    /// How many the author wrote, unless some may stand in the wrong place.
+    pub fn written_children(self) -> Known<usize> {
+        let children = self.written.children;
+        let may_be_elsewhere = self.written.has_unknown_keys || self.written.props.get("children").is_present();
+        unless_broken(!children.is_list() && (!children.is_null() || may_be_elsewhere))
+            .map(|()| children.items().count())
+    }
+
+    /// The source and the selector of one of its bindings, if that has no error which would change its value.
+    pub fn sound_binding(self, binding: Binding<'a>) -> Known<(Source, &'a str)> {
+        let selector =
+            binding.select.str_or_empty().filter(|selector| selector_fault(selector).is_none()).ok_or(Broken)?;
+        unless_broken(
+            !self.is_bindable(binding.prop) || binding.source.keys().any(|key| !BINDING_KEYS.contains(&key)),
+        )?;
+        Ok((binding.reads()?, selector))
     }
 
     /// Whether a prop has neither a value nor a binding. Broken when props stand in the wrong place.

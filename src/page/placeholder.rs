@@ -1,7 +1,9 @@
-//! `{"$param": name}` in arguments.
+//! `{"$param": name}` in arguments and `{name}` in prompts, and what they refer to.
 
-use crate::catalog::spec::PARAM;
-use crate::value::Json;
+use super::{Action, Fires, Known, Page, unless_broken};
+use crate::catalog::spec::{ACTION_KEYS, PARAM};
+use crate::value::syntax::{Braces, innermost_braces, prompt_braces};
+use crate::value::{Json, Set};
 
 /// An object that has a `$param` key.
 #[derive(Clone, Copy)]
@@ -21,4 +23,55 @@ impl<'a> Placeholder<'a> {
 /// At any depth.
 pub fn placeholders(args: Json<'_>) -> impl Iterator<Item = Placeholder<'_>> {
     args.descendants().filter(|value| value.is_object()).filter_map(Placeholder::of)
+}
+
+fn names_in(args: Json<'_>) -> impl Iterator<Item = &str> {
+    placeholders(args).filter_map(|placeholder| placeholder.name)
+}
+
+impl<'a> Action<'a> {
+    /// The names that are filled in when it fires.
+    fn filled_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let [prompt, args] = self.source.fields(["prompt", "args"]);
+        let args = if self.fires == Ok(Fires::Prompt) { Json::default() } else { args };
+        names_in(args).chain(innermost_braces(prompt.as_str().unwrap_or_default()).map(|(_, name)| name))
+    }
+}
+
+impl<'a> Page<'a> {
+    /// Whether a name is an input of the action or a parameter of the page. In a binding there is no action.
+    pub fn resolves(&self, action: Option<&Action>, name: &str) -> Known<bool> {
+        let as_input = action.map_or(Ok(false), |action| Ok(action.inputs.find(name)?.is_some()));
+        if as_input == Ok(true) {
+            return as_input;
+        }
+        Ok(self.parameter(name)?.is_some() || as_input?)
+    }
+
+    /// Every name that a binding or an action has filled in.
+    pub fn used_names(&self) -> Set<&str> {
+        let fired = self.actions.iter().flat_map(|(_, action)| action.filled_names().map(|name| -> &str { name }));
+        self.bindings().flat_map(|binding| names_in(binding.args)).chain(fired).collect()
+    }
+
+    pub(super) fn find_used_inputs(&mut self) {
+        let used: Vec<_> = self.actions.iter().map(|(_, action)| self.used_inputs(action)).collect();
+        self.actions.values_mut().zip(used).for_each(|(action, used)| action.used_inputs = used);
+    }
+
+    fn used_inputs(&self, action: &Action<'a>) -> Known<Set<&'a str>> {
+        if action.inputs.all()?.names().next().is_none() {
+            return Ok(Set::default());
+        }
+        action.fires?;
+        let prompt = action.source.get("prompt").as_str().unwrap_or_default();
+        let in_prompt = prompt_braces(prompt)
+            .filter_map(|braces| if let Braces::Placeholder(name) = braces { Some(name) } else { None });
+        // A name that leads nowhere may be meant for an input, and an input that is a parameter too is an error.
+        let mut checked = names_in(self.crd_field(action.source, "args", &ACTION_KEYS)?).chain(in_prompt);
+        unless_broken(checked.any(|name| self.resolves(Some(action), name) != Ok(true)))?;
+        let is_input = |name: &&str| action.inputs.get(name).is_some();
+        unless_broken(action.inputs.names().any(|name| self.parameters.get(name).is_some()))?;
+        Ok(action.filled_names().filter(is_input).collect())
+    }
 }

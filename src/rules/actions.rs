@@ -53,10 +53,10 @@ fn inputs_are_not_parameters(page: &Page, action: &Action, out: &mut Findings) {
             continue;
         };
         out.add(Code::InputIsParameter, *input, |finding| {
-            let finding = finding
+            finding
                 .problem(format!("the input {} is also a parameter that a control drives", quoted(name)))
-                .help("rename it, or remove it to use the parameter");
-            if control.is_in_fill { finding } else { finding.related("the control", control.written.component) }
+                .help("rename it, or remove it to use the parameter")
+                .related("the control", control.written.component)
         });
     }
 }

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use crate::finding::{Code, Edit, Findings, Safety};
 use crate::page::{Action, Broken, Known, Node};
-use crate::text::quoted;
+use crate::text::{escaped, quoted};
 use crate::value::syntax::{has_line_break, is_action_name};
 use crate::value::{At, Map, Set};
 
@@ -19,7 +19,11 @@ pub fn fields_are_inputs(form: Node, out: &mut Findings) -> Known<()> {
             let (shown, free) = (quoted(action_name), action.inputs.names().filter(|input| !taken.contains(input)));
             if name.is_empty() {
                 let problem = format!("the field has no name, so it is no input of the action {shown}");
-                return finding.problem(problem).choices(free, "remove the field");
+                let help = free
+                    .clone()
+                    .next()
+                    .map(|input| format!("write {{name: {}}}, or remove the field", escaped(input, 64)));
+                return finding.problem(problem).help(help.unwrap_or("remove the field".into()));
             }
             let finding =
                 finding.problem(format!("{} is not an input of the action {shown}", quoted(name))).guess(free.clone());
@@ -27,7 +31,7 @@ pub fn fields_are_inputs(form: Node, out: &mut Findings) -> Known<()> {
             if form.is_in_fill || !is_action_name(name) || form.page.parameters.get(name).is_some() {
                 return finding.choices(free, "rename the field after an input of that action");
             }
-            let add = || Edit::append(action.source, "inputs", name);
+            let add = || Edit::append(action.source, "inputs", [name]);
             finding.fix("add it to that action's inputs", Safety::Unsafe, add)
         });
     }

@@ -1,7 +1,8 @@
 //! The limits that the catalog sets on one value, as rules or as advice.
 
+use super::screen::effects;
 use super::types;
-use crate::catalog::{Expected, Limits, Prop};
+use crate::catalog::{Expected, Kind, Limits, Prop};
 use crate::finding::{Code, Draft, Findings};
 use crate::text::quoted;
 use crate::value::syntax::{has_line_break, is_longer_than};
@@ -22,15 +23,15 @@ enum Breach {
 }
 
 pub fn check_absent(prop: &Prop, at: At, out: &mut Findings) {
-    report(prop, at, |limits| limits.needs_value().then_some(Breach::Missing), out);
+    report(Kind::Other, prop, at, |limits| limits.needs_value().then_some(Breach::Missing), out);
 }
 
 /// `value` is of the prop's type.
-pub fn check(prop: &Prop, value: Json, out: &mut Findings) {
+pub fn check(kind: Kind, prop: &Prop, value: Json, out: &mut Findings) {
     if !value.is_list() {
-        return report(prop, value.into(), |limits| scalar_breach(limits, value.value()), out);
+        return report(kind, prop, value.into(), |limits| scalar_breach(limits, value.value()), out);
     }
-    report(prop, value.into(), |limits| list_breach(limits, value), out);
+    report(kind, prop, value.into(), |limits| list_breach(limits, value), out);
     for (limits, code) in [(&prop.rules, Code::DuplicateName), (&prop.advice, Code::Repeated)] {
         if let Some(key) = &limits.unique_by {
             check_unique(value, key, code, out);
@@ -55,7 +56,7 @@ pub fn advise<'a, 's>(finding: Draft<'a, 's>, prop: &Prop, value: Json, expected
     }
 }
 
-fn report(prop: &Prop, at: At, breach_of: impl Fn(&Limits) -> Option<Breach>, out: &mut Findings) {
+fn report(kind: Kind, prop: &Prop, at: At, breach_of: impl Fn(&Limits) -> Option<Breach>, out: &mut Findings) {
     if let Some(breach) = breach_of(&prop.rules) {
         let code = match breach {
             Breach::Missing => Code::MissingValue,
@@ -72,7 +73,13 @@ fn report(prop: &Prop, at: At, breach_of: impl Fn(&Limits) -> Option<Breach>, ou
             Breach::Unlisted | Breach::OutOfRange => Code::UnlistedValue,
             _ => Code::SuspectValue,
         };
-        out.add(code, at, |finding| word(finding, breach, code, prop, &prop.advice, at.value()));
+        out.add(code, at, |finding| {
+            let (value, finding) = (at.value(), word(finding, breach, code, prop, &prop.advice, at.value()));
+            match effects::of_number(kind, &prop.advice, value) {
+                Some(effect) => finding.problem(format!("{} is out of range, so {effect}", value.to_value())),
+                None => finding,
+            }
+        });
     }
 }
 
@@ -117,6 +124,7 @@ fn word<'a, 's>(
             let shown = value.as_str().map_or_else(|| value.to_value().to_string(), |text| quoted(text).to_string());
             let problem = match limits.format {
                 Some(format) if breach == Breach::Malformed => format!("{shown} is not {}", format.noun),
+                _ if code == Code::UnlistedValue && breach == Breach::OutOfRange => format!("{shown} is out of range"),
                 _ if code == Code::UnlistedValue => {
                     format!("{shown} is not a known value, so it renders as the default")
                 }

@@ -13,12 +13,13 @@ mod nesting;
 mod nodes;
 mod placeholders;
 mod props;
+mod screen;
 mod tools;
 pub mod types;
 mod unused;
 
 use crate::catalog::Kind;
-use crate::finding::{Code, Detail, Findings, Report};
+use crate::finding::{Code, Detail, Findings, Levels, Report};
 use crate::page::{Form, Known, Node, Page};
 
 /// A rule stops with `Broken` where an error that another reports hides what it needs.
@@ -40,12 +41,12 @@ fn rules_of(kind: Kind) -> &'static [NodeRule] {
         Kind::Page => &[nodes::page_is_root, nodes::rail_has_steps],
         Kind::Hook => &[hooks::is_not_nested, hooks::name_is_unique, hooks::allows_components, hooks::step_exists],
         Kind::Form => &[forms::fields_are_inputs, forms::values_name_fields],
-        Kind::Steps | Kind::Other => &[],
+        _ => &[],
     }
 }
 
-pub fn check(page: &Page, detail: Detail) -> Report {
-    let mut out = Findings::new(detail);
+pub fn check(page: &Page, detail: Detail, levels: Levels) -> Report {
+    let mut out = Findings::new(detail, levels);
     apply(page, &mut out);
     out.finish()
 }
@@ -65,15 +66,18 @@ pub fn apply(page: &Page, out: &mut Findings) {
                 run(EVERY_NODE, node, out);
                 run(EVERY_COMPONENT, node, out);
                 run(rules_of(component.kind), node, out);
+                run(screen::rules_of(component), node, out);
+                run(screen::BOUND, node, out);
             }
         }
     }
     run(AFTER_NODES, page, out);
+    run(screen::PAGE, page, out);
 }
 
 /// Whether the CRD's schema would refuse this spec. It needs only [`Page::declarations`].
 pub fn breaks_crd_schema(page: &Page) -> bool {
-    let mut out = Findings::new(Detail::Messages);
+    let mut out = Findings::new(Detail::Messages, Levels::default());
     run(DECLARATIONS, page, &mut out);
     // Uniqueness is the one rule on declarations that the schema cannot state.
     out.finish().counts.iter().any(|count| !matches!(count.code, Code::DuplicateName | Code::Repeated))

@@ -7,7 +7,9 @@ use crate::finding::suggest::is_misspelling;
 use crate::finding::{Code, Draft, Edit, Findings, Safety};
 use crate::page::{Known, MAX_DEPTH, MAX_NODES, Node, Page, unless_broken};
 use crate::text::quoted;
-use crate::value::Json;
+use crate::value::{Json, Value};
+
+const NAME_ONE: &str = "set one, such as \"ap:text\" (\"agentui catalog\" lists them)";
 
 pub fn view_or_slots(page: &Page, out: &mut Findings) -> Known<()> {
     let spec = page.spec.value();
@@ -74,14 +76,22 @@ pub fn shape(node: Node, out: &mut Findings) -> Known<()> {
 
 fn names_component(node: Node, out: &mut Findings) -> Known<()> {
     let (catalog, written) = (node.page.catalog, node.written.component);
-    match types::string(written, out) {
+    if !written.is_null() {
+        let is_meant =
+            matches!(types::meant(written, Expected::String), Some(Value::String(name)) if catalog.get(name).is_some());
+        types::expect_with(
+            written,
+            Expected::String,
+            out,
+            |finding| if is_meant { finding } else { finding.help(NAME_ONE) },
+        );
+    }
+    match written.str_or_empty() {
         Some("") => {
             node.field("component")?;
             unless_broken(node.misplaced_component().is_some())?;
             out.add(Code::MissingValue, node.source.at("component"), |finding| {
-                finding
-                    .problem("the node names no component")
-                    .help("set one, such as \"ap:text\" (\"agentui catalog\" lists them)")
+                finding.problem("the node names no component").help(NAME_ONE)
             });
         }
         Some(name) => {

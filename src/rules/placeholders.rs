@@ -3,7 +3,7 @@
 use crate::catalog::spec::PARAM;
 use crate::finding::suggest::Guess;
 use crate::finding::{Code, Draft, Edit, Findings, Safety};
-use crate::page::{Action, Known, Page, Placeholder, placeholders};
+use crate::page::{Action, Page, Placeholder, placeholders};
 use crate::text::quoted;
 use crate::value::syntax::{Braces, is_action_name, prompt_braces};
 use crate::value::{Json, Set};
@@ -12,7 +12,7 @@ use crate::value::{Json, Set};
 pub fn in_args(page: &Page, action: Option<&Action>, args: Json, out: &mut Findings) {
     for Placeholder { source, name } in placeholders(args) {
         match name {
-            Some(name) if is_known(page, action, name) == Ok(false) => {
+            Some(name) if page.resolves(action, name) == Ok(false) => {
                 out.add(Code::UnknownParameter, source, |finding| {
                     unknown(finding, page, action, name, |near| Edit::replace(source.get(PARAM), near.into()))
                 })
@@ -31,7 +31,7 @@ pub fn in_prompt(page: &Page, action: &Action, prompt: Json, out: &mut Findings)
     let respell = |old: String, new: &str| Edit::replace_part(prompt, old, format!("{{{new}}}"));
     for braces in prompt_braces(prompt.as_str().unwrap_or_default()).collect::<Set<_>>() {
         match braces {
-            Braces::Placeholder(name) if is_known(page, Some(action), name) == Ok(false) => {
+            Braces::Placeholder(name) if page.resolves(Some(action), name) == Ok(false) => {
                 out.add(Code::UnknownParameter, prompt, |finding| {
                     let finding = match is_action_name(name.trim()) {
                         true => finding,
@@ -44,7 +44,7 @@ pub fn in_prompt(page: &Page, action: &Action, prompt: Json, out: &mut Findings)
             Braces::Placeholder(_) => {}
             Braces::Doubled(name) => out.add(Code::DoubleBraces, prompt, |finding| {
                 let (shown, key) = (quoted(name), name.trim());
-                if is_known(page, Some(action), key) == Ok(false) {
+                if page.resolves(Some(action), key) == Ok(false) {
                     let help = "to fill in a value, use single braces around a parameter or an input of this action";
                     return finding.problem(format!("{shown} in double braces is sent as it stands")).help(help);
                 }
@@ -58,13 +58,6 @@ pub fn in_prompt(page: &Page, action: &Action, prompt: Json, out: &mut Findings)
             }),
         }
     }
-}
-
-/// Whether the name is an input of the action or a parameter of the page.
-pub fn is_known(page: &Page, action: Option<&Action>, name: &str) -> Known<bool> {
-    let as_input = action.map_or(Ok(false), |action| Ok(action.inputs.find(name)?.is_some()));
-    let as_parameter = page.parameter(name).map(|drivers| drivers.is_some());
-    if as_input == Ok(true) || as_parameter == Ok(true) { Ok(true) } else { as_input.and(as_parameter) }
 }
 
 fn unknown<'a, 's>(

@@ -1,9 +1,10 @@
 //! A node's props, held against their description in the catalog.
 
+use super::screen::effects;
 use super::{actions, limits, types};
-use crate::catalog::{Expected, Prop, Props, Shape};
+use crate::catalog::{Expected, Kind, Prop, Props, Shape};
 use crate::finding::{Code, Draft, Findings};
-use crate::page::{Broken, Known, Node, Page, Record, unless_broken};
+use crate::page::{Broken, Known, Node, Record, unless_broken};
 use crate::text::{listed, quoted};
 use crate::value::{Json, Value};
 
@@ -12,7 +13,7 @@ pub fn agree_with_catalog(node: Node, out: &mut Findings) -> Known<()> {
     unless_broken(!props.is_object() && !props.is_null())?;
     for (key, value) in props.entries() {
         match component.props.get(key) {
-            Some(prop) => check_value(node.page, prop, value, out),
+            Some(prop) => check_value(node, prop, value, out),
             None => out.add(Code::UnknownProp, value.at_key(), |finding| {
                 let finding = finding.problem(format!("{} has no prop {}", component.name, quoted(key)));
                 match key {
@@ -36,45 +37,45 @@ fn needed(props: &Props) -> impl Iterator<Item = (&String, &Prop)> {
     props.iter().filter(|(_, prop)| prop.minds_absence())
 }
 
-fn check_value(page: &Page, prop: &Prop, value: Json, out: &mut Findings) {
+fn check_value(node: Node, prop: &Prop, value: Json, out: &mut Findings) {
     let Some(expected) = prop.shape.expected().filter(|_| !value.is_null()) else { return };
-    if !types::expect_with(value, expected, out, |finding| advise(finding, page, prop, value, expected)) {
+    if !types::expect_with(value, expected, out, |finding| advise(finding, node, prop, value, expected)) {
         return;
     }
-    limits::check(prop, value, out);
+    limits::check(node.stock_kind(), prop, value, out);
     match &prop.shape {
         Shape::List(item_prop) => {
             for item in value.items() {
                 if item.is_null() {
-                    check_null_item(item_prop, item, out)
+                    check_null_item(node, item_prop, item, out)
                 } else {
-                    check_value(page, item_prop, item, out)
+                    check_value(node, item_prop, item, out)
                 }
             }
         }
-        Shape::Record(known) => check_record(page, known, value, out),
+        Shape::Record(known) => check_record(node, known, value, out),
         Shape::Map(inner) => {
             for (_, value) in value.entries() {
                 if value.is_null() {
                     limits::check_absent(inner, value.into(), out)
                 } else {
-                    check_value(page, inner, value, out)
+                    check_value(node, inner, value, out)
                 }
             }
         }
         _ if prop.names_action => {
             if let Some(name) = value.as_str().filter(|name| !name.is_empty()) {
-                let _ = actions::exists(page, value, name, out);
+                let _ = actions::exists(node.page, value, name, out);
             }
         }
         _ => {}
     }
 }
 
-fn check_record(page: &Page, known: &Props, source: Json, out: &mut Findings) {
+fn check_record(node: Node, known: &Props, source: Json, out: &mut Findings) {
     for (key, value) in source.entries() {
         match known.get(key) {
-            Some(prop) => check_value(page, prop, value, out),
+            Some(prop) => check_value(node, prop, value, out),
             None => out.add(Code::UnknownField, value.at_key(), |finding| {
                 finding.problem(format!("unknown key {}", quoted(key))).guess_or(names(known), "remove it")
             }),
@@ -87,18 +88,18 @@ fn check_record(page: &Page, known: &Props, source: Json, out: &mut Findings) {
 }
 
 /// A null item is one with everything empty, which is an error where something is needed.
-fn check_null_item(prop: &Prop, item: Json, out: &mut Findings) {
-    let (code, problem) = match prop.refuses_null_item() {
-        true => (Code::MissingValue, "the item is null"),
-        false => (Code::NullItem, "the item is null, so it renders empty"),
-    };
-    out.add(code, item, |finding| finding.problem(problem).help("fill it in or remove it"));
+fn check_null_item(node: Node, prop: &Prop, item: Json, out: &mut Findings) {
+    let is_refused = prop.refuses_null_item();
+    out.add(if is_refused { Code::MissingValue } else { Code::NullItem }, item, |finding| {
+        let effect = if is_refused { String::new() } else { format!(", so {}", effects::of_null_item(node, item)) };
+        finding.problem(format!("the item is null{effect}")).help("fill it in or remove it")
+    });
 }
 
 /// For a value of the wrong type. Advice on the type alone could lead to a value that the prop refuses.
 fn advise<'a, 's>(
     finding: Draft<'a, 's>,
-    page: &Page,
+    node: Node,
     prop: &Prop,
     value: Json<'a>,
     expected: Expected,
@@ -121,12 +122,46 @@ fn advise<'a, 's>(
             }
             _ => finding,
         },
-        _ if prop.names_action => match types::meant(value, expected) {
-            Some(Value::String(name)) if page.actions.find(name).map(|action| action.is_some()) != Ok(false) => finding,
-            _ => finding.choices(page.actions.names(), "write the name of an entry of spec.actions"),
-        },
+        _ if let Some((names, otherwise)) = names_to_choose_from(node, prop, value) => {
+            match types::meant(value, expected) {
+                Some(Value::String(name)) if names.contains(&name) => finding,
+                _ => finding.choices(names.into_iter(), otherwise),
+            }
+        }
         _ => limits::advise(finding, prop, value, expected),
     }
+}
+
+/// For a string that refers to something: what there is, and what to say if that is much or nothing.
+fn names_to_choose_from<'a>(node: Node<'a>, prop: &Prop, value: Json) -> Option<(Vec<&'a str>, &'static str)> {
+    let (page, holder) = (node.page, value.parent());
+    let key = if holder.is_list() { holder.key() } else { value.key() }.as_str()?;
+    let values_of = |list| {
+        Some(node.literal_items(list).ok().flatten()?.filter_map(|item| item.text("value").ok()).collect::<Vec<_>>())
+    };
+    let is_own = holder.id() == node.written.props.id();
+    Some(match (node.stock_kind(), key) {
+        _ if prop.names_action => {
+            (page.actions.all().ok()?.names().collect(), "write the name of an entry of spec.actions")
+        }
+        (Kind::Hook, "step") => {
+            (page.steps.all().ok()?.names().collect(), "write the id of a step in the page's ap:steps")
+        }
+        (Kind::Hook, "allowedComponents") => {
+            (page.catalog.fillable_names().collect(), "name a component, or write \"*\" in quotes")
+        }
+        (Kind::Form, "name") => {
+            let inputs = page.fired_action(node.text("action").ok()?).ok()?.inputs.all().ok()?;
+            (inputs.names().collect(), "write an input of the form's action")
+        }
+        (Kind::Tabs, "value") if is_own => {
+            (values_of("tabs").filter(|all| !all.is_empty())?, "write the value of a tab")
+        }
+        (Kind::Select, "value") if is_own => {
+            (values_of("options").filter(|all| !all.is_empty())?, "write the value of an option")
+        }
+        _ => return None,
+    })
 }
 
 /// Whether a value that stands in place of a list would do as its one item.

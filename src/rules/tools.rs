@@ -74,7 +74,7 @@ pub fn is_listed(page: &Page, reference: Json, name: &str, out: &mut Findings) -
             let add = format!("add \"{key}\" to spec.tools");
             let help = guess.question().map_or_else(|| add.clone(), |question| format!("{question} If not, {add}"));
             finding.fix(help, Safety::Unsafe, || match guess {
-                Guess::None => Edit::append(page.spec.value(), "tools", &key),
+                Guess::None => Edit::append(page.spec.value(), "tools", [&*key]),
                 Guess::One(near) => Some(Edit::replace(reference, near.into())),
                 Guess::Tie(..) | Guess::Many(_) => None,
             })

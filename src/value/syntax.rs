@@ -59,7 +59,7 @@ pub fn is_timestamp(text: &str) -> bool {
 }
 
 /// The parser would take any character between date and time.
-fn is_any_rfc_3339(text: &str) -> bool {
+pub fn is_any_rfc_3339(text: &str) -> bool {
     matches!(text.get(10..11), Some("T" | "t")) && OffsetDateTime::parse(text, &Rfc3339).is_ok()
 }
 
@@ -102,7 +102,7 @@ pub fn selector_fault(selector: &str) -> Option<String> {
 pub enum Braces<'a> {
     /// `{name}`
     Placeholder(&'a str),
-    /// `{{name}}`, which is plain text.
+    /// `{{name}}`, which the platform does not check.
     Doubled(&'a str),
 }
 
@@ -126,6 +126,11 @@ pub fn prompt_braces(prompt: &str) -> impl Iterator<Item = Braces<'_>> {
             }
         }
     })
+}
+
+/// Each `{text}` that holds no other brace, with what stands before it. These are what the browser fills in.
+pub fn innermost_braces(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.split_inclusive('}').filter_map(|part| part.strip_suffix('}')?.rsplit_once('{'))
 }
 
 #[cfg(test)]

@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::harness::cluster::{Cluster, PAGES};
-use crate::harness::release::{NAME, Release, install_page_crd};
-use crate::harness::reviews::{bad_spec, class, deep_spec, deepened, page};
+use crate::harness::release::{NAME, Release, helm_chart, install_page_crd};
+use crate::harness::reviews::{SERDE_KEYS, bad_spec, class, deep_spec, deepened, good_spec, page, with_key};
 use crate::harness::{assert_has, wait_for, wait_until};
 
 fn uses_search() -> Value {
@@ -150,4 +150,35 @@ fn unreadable_classes_make_valid_unknown_and_leave_the_rest() {
 
     cluster.kubectl("delete -f tests/fixtures/agentclass-crd.yaml").ok();
     status_once(&cluster, "first", "False InvalidDefault", "False PartiallyGranted");
+}
+
+#[test]
+#[ignore = "needs a control plane: make test"]
+fn neither_a_key_of_serdes_nor_a_denied_warning_changes_status() {
+    let cluster = Cluster::start();
+    install_page_crd(&cluster);
+    cluster.install_class_crd();
+    for (name, key) in ["a", "b"].into_iter().zip(SERDE_KEYS) {
+        cluster.api().create(PAGES, page(name, &with_key(key)));
+    }
+    let raw_html = json!({"view": {"component": "ap:raw_html"}});
+    cluster.apply(page("html", &raw_html)).ok();
+    let values = json!({"crd": {"install": false}, "observer": {"enabled": true}, "findings": {"deny": ["broken"]}});
+    let release = Release::install(&cluster, &values);
+    let _pods = (release.ready_replica(), release.start_observer());
+
+    cluster.api().create(PAGES, page("watched", &with_key(SERDE_KEYS[0])));
+    cluster.kubectl("label aui a team=red").ok();
+    cluster.apply(page("last", &good_spec())).ok();
+    for name in ["a", "b", "html", "watched", "last"] {
+        status_once(&cluster, name, "True SpecOK", "True AllGranted");
+    }
+    assert_has(&cluster.apply(page("more-html", &raw_html)).failed(), "[raw-html-placeholder]");
+    for findings in [
+        json!({"deny": ["borken"]}),
+        json!({"allow": ["unknown-prop"]}),
+        json!({"deny": ["broken"], "allow": ["broken"]}),
+    ] {
+        assert_has(&helm_chart(&cluster, "template", &json!({"findings": findings})).failed(), "findings");
+    }
 }

@@ -30,7 +30,7 @@ fn with_actions(actions: Value) -> Value {
     json!({"actions": actions, "view": hook(json!([]))})
 }
 
-pub const DIMENSIONS: [(&str, Grow); 10] = [
+pub const DIMENSIONS: [(&str, Grow); 11] = [
     ("actions", |count| with_actions(list(count, |index| json!({"name": name(index), "prompt": "Go"})))),
     ("inputs", |count| with_actions(json!([{"name": "a", "prompt": "Go", "inputs": names(count)}]))),
     ("tools", |count| {
@@ -53,6 +53,13 @@ pub const DIMENSIONS: [(&str, Grow); 10] = [
         "rows",
         |count| json!({"view": node("ap:table", json!({"rows": list(count, |index| json!({"id": index, "name": name(index)}))}))}),
     ),
+    ("rows that break on screen", |count| {
+        let row = |_| (0..5).map(|column| (format!("c{column}"), json!(0))).collect();
+        let columns = list(50, |index| json!({"key": format!("d{index}")}));
+        let action = json!({"name": "a", "tool": "t", "inputs": ["id"], "args": {"id": {"$param": "id"}}});
+        let table = node("ap:table", json!({"columns": columns, "rows": list(count, row), "rowAction": "a"}));
+        json!({"tools": ["t"], "actions": [action], "view": table})
+    }),
     ("placeholders", |count| {
         let args = list(count, |index| json!({"$param": name(index)}));
         json!({"tools": ["t"], "actions": [{"name": "a", "tool": "t", "inputs": names(count), "args": args}], "view": hook(json!([]))})

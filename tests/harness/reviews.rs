@@ -49,7 +49,7 @@ pub fn deepened(value: &Value, levels: usize) -> String {
 }
 
 pub fn deep_spec() -> Value {
-    json!({"view": {"component": "ap:table", "props": {"rows": [{"cell": "DEEP"}]}}})
+    json!({"view": {"component": "ap:table", "props": {"columns": [{"key": "cell"}], "rows": [{"cell": "DEEP"}]}}})
 }
 
 /// In block style, by another writer than ours.

@@ -1,6 +1,6 @@
 //! Users' catalogs, `agentui catalog` and `agentui schema`.
 
-use agentui_webhook::{Catalog, Severity, validate};
+use agentui_webhook::{Catalog, validate};
 use serde_json::{Value, json};
 
 use crate::conformance::cases;
@@ -118,14 +118,24 @@ fn the_schema_accepts_clean_pages_and_refuses_unknown_components_and_props() {
     assert!(jsonschema::meta::is_valid(&schema));
     let validator = jsonschema::validator_for(&schema).unwrap();
     let (catalog, mut accepted) = (Catalog::builtin(), 0);
-    for case in
-        cases().iter().filter(|case| case.allowed && validate(&case.spec, &catalog).count(Severity::Warning) == 0)
-    {
+    let flagged_by_schema = ["unlisted-value", "incomplete-item", "no-action", "null-item"];
+    let is_clean =
+        |spec| validate(spec, &catalog).findings().iter().all(|found| !flagged_by_schema.contains(&found.code()));
+    let cases = cases();
+    for case in cases.iter().filter(|case| case.allowed && is_clean(&case.spec)) {
         let manifest = page("desk", &case.spec);
         assert!(validator.is_valid(&manifest), "{}: {:?}", case.name, validator.validate(&manifest).err());
         accepted += 1;
     }
     assert!(accepted > 100, "{accepted}");
+
+    let gap = &schema["definitions"]["node"]["allOf"][2]["then"]["properties"]["props"]["properties"]["gap"];
+    assert_eq!(gap["anyOf"][0], json!({"enum": ["none", "sm", "md", "lg"]}));
+    let lists = schema.to_string();
+    let lists = lists.split("\"enum\":").skip(1).map(|rest| rest.split(']').next().unwrap());
+    assert!(
+        lists.clone().count() > 15 && !lists.clone().any(|values| values.contains("null") || values.contains("\"\""))
+    );
 
     let accepts =
         |node: Value| validator.is_valid(&page("desk", &json!({"view": {"component": "ap:card", "children": [node]}})));

@@ -54,6 +54,13 @@ fn a_well_written_use_of_each_component_draws_no_warning() {
     let examples: Vec<_> = cases().into_iter().filter(|case| case.name.starts_with("component/")).collect();
     assert_eq!(examples.len(), 32);
     for case in examples {
-        assert_eq!(validate(&case.spec, &catalog).findings(), [], "{}", case.name);
+        let codes: Vec<_> = validate(&case.spec, &catalog).findings().iter().map(|finding| finding.code()).collect();
+        // No use of this one works.
+        assert_eq!(
+            codes,
+            &["raw-html-placeholder"][..usize::from(case.name == "component/ap:raw_html")],
+            "{}",
+            case.name
+        );
     }
 }

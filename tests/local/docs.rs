@@ -32,3 +32,12 @@ fn the_catalog_in_the_docs_loads() {
     let page = project_file("docs/catalogs.md");
     Catalog::builtin().with(page.split("```yaml\n").nth(1).unwrap().split("```").next().unwrap()).unwrap();
 }
+
+#[test]
+fn the_rule_in_the_architecture_page_is_the_real_one() {
+    let page = project_file("docs/architecture.md");
+    let blocks: Vec<_> = page.split("```").skip(3).step_by(2).map(|block| block.split_once('\n').unwrap().1).collect();
+    let files = ["src/rules/screen/controls.rs", "src/finding/code.rs", "src/finding/explanations/screen.yaml"];
+    assert_eq!(blocks.len(), files.len());
+    files.iter().zip(blocks).for_each(|(file, block)| assert_has(&project_file(file), block));
+}

@@ -4,6 +4,7 @@
 mod harness;
 
 mod admission;
+mod advice;
 mod catalog;
 mod check;
 mod conformance;
@@ -15,9 +16,11 @@ mod folders;
 mod gate;
 mod install;
 mod layers;
+mod levels;
 mod migrate;
 mod operation;
 mod pages;
 mod properties;
+mod screen;
 mod tls;
 mod transport;

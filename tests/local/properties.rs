@@ -27,6 +27,7 @@ pub fn ask(route: Route, enforcement: Enforcement, spec: &Value) -> Value {
     let policy = Policy {
         catalog: CATALOG.clone(),
         enforcement,
+        levels: Default::default(),
         defaults: "display-name,chrome,slots".parse().unwrap(),
         grant_notes: None,
     };

@@ -60,6 +60,15 @@ spec:
             - --listen=:{{ .Values.ports.webhook }}
             {{- include "agentui.sharedArgs" . | nindent 12 }}
             - --enforcement={{ .Values.enforcement }}
+            {{- range $name := .Values.findings.deny }}
+            {{- if has $name $.Values.findings.allow }}
+            {{- fail (printf "%s is in both findings.deny and findings.allow. Keep one." $name) }}
+            {{- end }}
+            - --deny={{ $name }}
+            {{- end }}
+            {{- range .Values.findings.allow }}
+            - --allow={{ . }}
+            {{- end }}
             - --defaults={{ join "," .Values.defaults | default "none" }}
             - --shutdown-delay={{ .Values.shutdownDelaySeconds }}s
             {{- if .Values.grants.enabled }}

@@ -11,7 +11,7 @@ use super::layout::{self, Layout};
 use super::objects::{self, Role};
 use super::{Checked, Diagnostic, Session};
 use crate::catalog::{Catalog, HOOK, STACK};
-use crate::finding::{Detail, Finding};
+use crate::finding::{Detail, Finding, Levels};
 use crate::page::{Form, Node, Origin, Page};
 use crate::rules;
 use crate::value::place::Places;
@@ -43,7 +43,8 @@ pub fn migrate(file: &Arc<str>, text: &str, catalog: &Catalog) -> Result<Migrate
     let unreadable = |fault| Refusal::Unreadable(Diagnostic::of_fault(file.clone(), &places, fault).into());
     let (objects, _) = objects::read_all(text).map_err(unreadable)?;
     let pages = objects.iter().enumerate().filter(|(_, object)| object.role == Role::Page);
-    let checked = pages.clone().map(|(_, object)| Session::new(catalog).check_page(file, &places, object));
+    let checked =
+        pages.clone().map(|(_, object)| Session::new(catalog, Levels::default()).check_page(file, &places, object));
     let errors: Vec<_> = checked.flat_map(Checked::errors).collect();
     if !errors.is_empty() {
         return Err(Refusal::Invalid(errors));
@@ -70,7 +71,9 @@ pub fn migrate(file: &Arc<str>, text: &str, catalog: &Catalog) -> Result<Migrate
         }
         let view = Document::of_spec(&value["spec"]);
         if let Some(error) =
-            rules::check(&Page::read(view.root(), catalog, Origin::File), Detail::Messages).errors().next()
+            rules::check(&Page::read(view.root(), catalog, Origin::File), Detail::Messages, Levels::default())
+                .errors()
+                .next()
         {
             return Err(Refusal::InvalidAsView { name, error: error.clone().into() });
         }

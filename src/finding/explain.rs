@@ -1,0 +1,53 @@
+//! What each code means, with examples. `agentui explain` and the reference page print it, and a test runs it.
+
+use std::sync::LazyLock;
+
+use super::Code;
+use crate::value::file::read_all;
+use crate::value::{Document, Json};
+
+static FILES: LazyLock<Vec<Document>> = LazyLock::new(|| {
+    let files = [
+        include_str!("explanations/errors.yaml"),
+        include_str!("explanations/warnings.yaml"),
+        include_str!("explanations/screen.yaml"),
+    ];
+    files.into_iter().flat_map(read_all).flatten().collect()
+});
+
+pub struct Explanation {
+    pub meaning: &'static str,
+    pub why: &'static str,
+    /// `None` where no input gives the code.
+    pub example: Option<Example>,
+}
+
+pub struct Example {
+    pub form: Form,
+    pub wrong: &'static str,
+    pub right: &'static str,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Spec,
+    Manifest,
+    /// An event for the hook `main` of this spec.
+    Event(&'static str),
+}
+
+impl Code {
+    pub fn explanation(self) -> Explanation {
+        let entry = FILES
+            .iter()
+            .map(|file| file.root().get(self.as_str()))
+            .find(|entry| entry.is_present())
+            .unwrap_or_default();
+        let [meaning, why, wrong, right, page] =
+            entry.fields(["meaning", "why", "wrong", "right", "page"]).map(Json::as_str);
+        let whole = if entry.get("manifest").is_present() { Form::Manifest } else { Form::Spec };
+        let example =
+            wrong.zip(right).map(|(wrong, right)| Example { form: page.map_or(whole, Form::Event), wrong, right });
+        Explanation { meaning: meaning.unwrap_or_default(), why: why.unwrap_or_default(), example }
+    }
+}

@@ -1,0 +1,241 @@
+# Warnings and notes. A test runs each example: the wrong one gives that code alone, and the right one nothing.
+# An example is a spec, unless the entry says `manifest` or gives a `page` for an event to fill.
+
+unlisted-value:
+  meaning: >-
+    A value is not one that the component knows.
+  why: >-
+    Another word renders as the default, and a number above the range as its highest value.
+  wrong: |
+    view: {component: ap:stack, props: {gap: large}}
+  right: |
+    view: {component: ap:stack, props: {gap: lg}}
+
+incomplete-item:
+  meaning: >-
+    A list item lacks the key that gives it meaning.
+  why: >-
+    A column without a key is blank, and a tab, option, series or choice without one cannot be told from the others.
+  wrong: |
+    view: {component: ap:table, props: {columns: [{header: Ticket}]}}
+  right: |
+    view: {component: ap:table, props: {columns: [{key: id, header: Ticket}]}}
+
+suspect-value:
+  meaning: >-
+    A date, session reference or other value does not have the advised form.
+  why: >-
+    The platform passes it on as written, and whatever reads it is likely to refuse it.
+  wrong: |
+    view: {component: ap:daterange, props: {param: period, from: yesterday}}
+  right: |
+    view: {component: ap:daterange, props: {param: period, from: "2026-01-05T00:00:00Z"}}
+
+repeated:
+  meaning: >-
+    A tool is listed twice, or two form fields have one name.
+  why: >-
+    The second adds nothing. Of two fields with one name, only one value is sent.
+  wrong: |
+    tools: [desk_count, desk_count]
+    view: {component: oap:generative, props: {name: main, allowedComponents: [ap:text]}}
+  right: |
+    tools: [desk_count]
+    view: {component: oap:generative, props: {name: main, allowedComponents: [ap:text]}}
+
+tool-ref-spelling:
+  meaning: >-
+    A binding's tool `ref` differs from the key that it is turned into.
+  why: >-
+    It works, but a search for the tool's name misses this use.
+  wrong: |
+    tools: [desk_count]
+    view:
+      component: ap:text
+      bindings:
+        text: {source: tool, ref: Desk_Count}
+  right: |
+    tools: [desk_count]
+    view:
+      component: ap:text
+      bindings:
+        text: {source: tool, ref: desk_count}
+
+double-braces:
+  meaning: >-
+    A prompt holds `{{name}}`.
+  why: >-
+    The browser fills in the inner pair and leaves the outer, so the agent gets `{red}`, braces and all. A name that
+    has no value is sent as it stands.
+  wrong: |
+    actions: [{name: ask, prompt: "Sum up {{team}}"}]
+    view:
+      component: ap:stack
+      children:
+        - {component: ap:select, props: {param: team, placeholder: Pick a team}}
+        - {component: ap:button, props: {action: ask}}
+  right: |
+    actions: [{name: ask, prompt: "Sum up {team}"}]
+    view:
+      component: ap:stack
+      children:
+        - {component: ap:select, props: {param: team, placeholder: Pick a team}}
+        - {component: ap:button, props: {action: ask}}
+
+not-a-placeholder:
+  meaning: >-
+    A `$param` key has siblings or no string value, so it is sent as it stands.
+  why: >-
+    A placeholder has no default. Give the control one.
+  wrong: |
+    tools: [desk_count]
+    view:
+      component: ap:stack
+      children:
+        - {component: ap:select, props: {param: team, placeholder: Pick a team}}
+        - component: ap:text
+          bindings:
+            text: {source: tool, ref: desk_count, args: {team: {$param: team, default: red}}}
+  right: |
+    tools: [desk_count]
+    view:
+      component: ap:stack
+      children:
+        - {component: ap:select, props: {param: team, placeholder: Pick a team}}
+        - component: ap:text
+          bindings:
+            text: {source: tool, ref: desk_count, args: {team: {$param: team}}}
+
+args-on-prompt:
+  meaning: >-
+    A prompt action has `args`.
+  why: >-
+    The agent gets only the prompt's text.
+  wrong: |
+    actions: [{name: ask, prompt: Sum up the queue., args: {days: 7}}]
+    view: {component: ap:button, props: {label: Sum up, action: ask}}
+  right: |
+    actions: [{name: ask, prompt: Sum up the last 7 days.}]
+    view: {component: ap:button, props: {label: Sum up, action: ask}}
+
+no-action:
+  meaning: >-
+    A button or form fires no action.
+  why: >-
+    The viewer sees a control that does nothing. A button is disabled.
+  wrong: |
+    view: {component: ap:button, props: {label: Sum up}}
+  right: |
+    actions: [{name: ask, prompt: Sum up the queue.}]
+    view: {component: ap:button, props: {label: Sum up, action: ask}}
+
+rail-without-steps:
+  meaning: >-
+    The `rail` layout has no `ap:steps` to show.
+  why: >-
+    The rail stays empty, and the viewer has no step to select.
+  wrong: |
+    view:
+      component: oap:page
+      props: {layout: rail}
+      children:
+        - {component: ap:text, props: {text: Hello}}
+  right: |
+    view:
+      component: oap:page
+      props: {layout: rail}
+      children:
+        - {component: ap:steps, props: {steps: [{id: plan}]}}
+        - {component: ap:text, props: {text: Hello}}
+
+unused-action:
+  meaning: >-
+    Nothing uses an action, and the page has no hook.
+  why: >-
+    Its control is probably missing. With a hook there is no warning, since a fill may fire it.
+  wrong: |
+    actions: [{name: ask, prompt: Sum up the queue.}]
+    view: {component: ap:text, props: {text: Hello}}
+  right: |
+    actions: [{name: ask, prompt: Sum up the queue.}]
+    view: {component: ap:button, props: {label: Sum up, action: ask}}
+
+unused-tool:
+  meaning: >-
+    Nothing uses a tool, and the page has no hook.
+  why: >-
+    The page asks for more access than it needs. With a hook there is no warning, since a fill may use it.
+  wrong: |
+    tools: [desk_count]
+    view: {component: ap:text, props: {text: Hello}}
+  right: |
+    view: {component: ap:text, props: {text: Hello}}
+
+legacy-slots:
+  meaning: >-
+    The page uses `slots`, the legacy form.
+  why: >-
+    It still works, but has no layout, steps or limits on fills. `agentui migrate` rewrites it.
+  wrong: |
+    slots:
+      - name: main
+        default: {component: ap:text, props: {text: Hello}}
+  right: |
+    view:
+      component: ap:stack
+      children:
+        - {component: ap:text, props: {text: Hello}}
+
+missing-grant:
+  meaning: >-
+    No AgentClass that refers to the page grants a tool that it lists.
+  why: >-
+    A page that uses such a tool stays invalid until the grant exists. It is never denied, because a bundle may apply
+    its class after its page.
+  manifest: true
+  wrong: |
+    apiVersion: agentprimitives.authzed.com/v1alpha1
+    kind: AgentUI
+    metadata: {name: desk}
+    spec:
+      tools: [desk_count]
+      view: {component: oap:generative, props: {name: main, allowedComponents: [ap:text]}}
+    ---
+    apiVersion: agentprimitives.authzed.com/v1alpha1
+    kind: AgentClass
+    metadata: {name: helper}
+    spec:
+      agentUI: {ref: desk, grantedTools: []}
+  right: |
+    apiVersion: agentprimitives.authzed.com/v1alpha1
+    kind: AgentUI
+    metadata: {name: desk}
+    spec:
+      tools: [desk_count]
+      view: {component: oap:generative, props: {name: main, allowedComponents: [ap:text]}}
+    ---
+    apiVersion: agentprimitives.authzed.com/v1alpha1
+    kind: AgentClass
+    metadata: {name: helper}
+    spec:
+      agentUI: {ref: desk, grantedTools: [desk_count]}
+
+more-findings:
+  meaning: >-
+    Says how many findings were left out.
+  why: >-
+    Up to 50 errors and 50 warnings are shown for a page. Fix those to see the rest; `check --fix` is not limited.
+  wrong: |
+    view:
+      component: ap:stack
+      children:
+        - &a {component: text}
+        - &b {component: ap:stack, children: [*a, *a, *a, *a, *a, *a, *a, *a]}
+        - &c {component: ap:stack, children: [*b, *b, *b, *b, *b, *b, *b, *b]}
+  right: |
+    view:
+      component: ap:stack
+      children:
+        - &a {component: ap:text}
+        - &b {component: ap:stack, children: [*a, *a, *a, *a, *a, *a, *a, *a]}
+        - &c {component: ap:stack, children: [*b, *b, *b, *b, *b, *b, *b, *b]}

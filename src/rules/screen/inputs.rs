@@ -1,0 +1,144 @@
+//! That a control sends the inputs which its action uses, and none that the action refuses.
+
+use crate::finding::{Code, Edit, Findings, Safety};
+use crate::page::{Action, Fires, Known, Node, unless_broken};
+use crate::text::{counted, escaped, listed, quoted};
+use crate::value::syntax::is_action_name;
+use crate::value::{At, Json, Map, Set};
+
+/// The platform's caption blames the connection.
+const FAILS: &str = "fails with a message that blames the connection";
+
+pub fn button_needs_none(button: Node, out: &mut Findings) -> Known<()> {
+    sends_nothing(button, button.prop("action")?, out)
+}
+
+pub fn notice_needs_none(notice: Node, out: &mut Findings) -> Known<()> {
+    for action in notice.items("buttons")?.filter_map(|button| button.get("action").ok()) {
+        let _ = sends_nothing(notice, action, out);
+    }
+    Ok(())
+}
+
+fn sends_nothing(node: Node, reference: Json, out: &mut Findings) -> Known<()> {
+    let action = node.page.fired_action(reference.as_str().unwrap_or_default())?;
+    if let Some(input) = action.used_inputs()?.first() {
+        let help = "fire it from a form with that field or from a table's row, or make it a parameter";
+        not_supplied(reference.into(), action, input, "a button sends no inputs", help, out);
+    }
+    Ok(())
+}
+
+pub fn form_sends_all(form: Node, out: &mut Findings) -> Known<()> {
+    let action = form.page.fired_action(form.text("action")?)?;
+    let used = action.used_inputs()?;
+    let fields = form.items("fields")?.map(|field| field.text("name")).collect::<Known<Set<_>>>()?;
+    // A field that is no input may be meant for the one that is missing.
+    unless_broken(fields.iter().any(|name| action.inputs.get(name).is_none()))?;
+    if let Some(input) = used.iter().find(|input| !fields.contains(*input)) {
+        not_supplied(form.at("fields"), action, input, "the form has no such field", "add a field of that name", out);
+    }
+    Ok(())
+}
+
+pub fn rows_send_all(table: Node, out: &mut Findings) -> Known<()> {
+    let action = table.page.fired_action(table.text("rowAction")?)?;
+    let used = action.used_inputs()?;
+    let Some(rows) = table.literal_items("rows")?.filter(|_| !used.is_empty()) else { return Ok(()) };
+    let is_short =
+        |row: &Json| row.is_object() && sent(*row).filter(|(key, _)| used.contains(key)).count() < used.len();
+    let mut short = rows.map(|row| row.source).filter(is_short);
+    let Some(row) = short.next() else { return Ok(()) };
+    let present: Set<_> = sent(row).map(|(key, _)| key).collect();
+    if let Some(input) = used.iter().find(|input| !present.contains(*input)) {
+        let help = match short.count() {
+            0 => "give it a string, number or boolean under that key".to_owned(),
+            more => format!(
+                "give it a string, number or boolean under that key, and mend {} too",
+                counted(more, "later row")
+            ),
+        };
+        not_supplied(row.into(), action, input, "this row has no such value", &help, out);
+    }
+    Ok(())
+}
+
+/// A row's button sends every string, number and boolean in it, shown or not.
+fn sent(row: Json<'_>) -> impl Iterator<Item = (&str, Json<'_>)> {
+    row.entries().filter(|(_, value)| value.is_scalar())
+}
+
+fn not_supplied(at: At, action: &Action, input: &str, cause: &str, help: &str, out: &mut Findings) {
+    out.add(Code::InputNotSupplied, at, |finding| {
+        let effect = match action.fires {
+            Ok(Fires::Prompt) => "the prompt is sent with that placeholder unfilled".to_owned(),
+            _ => format!("every click {FAILS}"),
+        };
+        finding.problem(format!("the action uses the input {}, but {cause}, so {effect}", quoted(input))).help(help)
+    });
+}
+
+pub fn row_keys_are_inputs(table: Node, out: &mut Findings) -> Known<()> {
+    let action = table.page.fired_action(table.text("rowAction")?)?;
+    let inputs = action.inputs.all()?;
+    if action.fires? != Fires::Tool {
+        return Ok(());
+    }
+    // Where each key that a row sends first stands.
+    let mut keys = Map::<&str, At>::default();
+    match table.literal_items("rows")? {
+        Some(rows) => {
+            rows.flat_map(|row| sent(row.source)).for_each(|(key, value)| _ = keys.entry(key).or_insert(value.at_key()))
+        }
+        None => keys.extend(
+            table
+                .items("columns")?
+                .filter_map(|column| Some((column.text("key").ok().filter(|key| !key.is_empty())?, column.at("key")))),
+        ),
+    }
+    let strays = keys.keys().copied().filter(|key| inputs.get(key).is_none());
+    let Some(first) = strays.clone().next().and_then(|key| keys.get(key)) else { return Ok(()) };
+    out.add(Code::RowKeyNotInput, *first, |finding| {
+        let (names, verb) = (listed(strays.clone(), "and"), if strays.clone().count() == 1 { "is" } else { "are" });
+        let finding = finding
+            .problem(format!(
+                "the whole row is sent, and {names} {verb} not among the action's inputs, so a click {FAILS}"
+            ))
+            .guess(inputs.names().filter(|input| !keys.contains_key(input)));
+        // A fill cannot change an action, and no input may have a parameter's name.
+        match table.is_in_fill
+            || strays.clone().any(|key| !is_action_name(key) || table.page.parameters.get(key).is_some())
+        {
+            true => finding.help("give the rows only keys that the action lists as inputs"),
+            false => finding.fix("add each key to the action's inputs", Safety::Unsafe, || {
+                Edit::append(action.source, "inputs", strays)
+            }),
+        }
+    });
+    Ok(())
+}
+
+pub fn fields_are_used(form: Node, out: &mut Findings) -> Known<()> {
+    let action = form.page.fired_action(form.text("action")?)?;
+    let used = action.used_inputs()?;
+    for field in form.items("fields")? {
+        let Some(name) =
+            field.text("name").ok().filter(|name| action.inputs.get(name).is_some() && !used.contains(name))
+        else {
+            continue;
+        };
+        out.add(Code::FieldNotUsed, field.at("name"), |finding| {
+            let (shown, text) = (quoted(name), escaped(name, 64));
+            let help = match action.fires {
+                Ok(Fires::Prompt) => format!("put {{{text}}} in the action's prompt, or remove the field"),
+                _ => format!("put {{$param: {text}}} in the action's args, or remove the field"),
+            };
+            finding
+                .problem(format!(
+                    "the action never uses {shown}, so the form reports success and what the viewer typed is lost"
+                ))
+                .help(help)
+        });
+    }
+    Ok(())
+}
