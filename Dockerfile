@@ -2,9 +2,10 @@ FROM rust:1.95-bookworm AS build
 WORKDIR /source
 COPY Cargo.toml Cargo.lock Makefile ./
 COPY .cargo .cargo
+# Only the dependencies, in a layer that lasts until the files above change.
+RUN mkdir -p src benches/bench && echo 'fn main() {}' | tee src/main.rs benches/soak.rs benches/bench/main.rs && make static
 COPY src src
-COPY benches benches
-RUN make static
+RUN touch src/main.rs && make static
 
 FROM scratch
 COPY --from=build /source/target/agentui /agentui

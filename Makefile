@@ -1,18 +1,28 @@
 # K8S_VERSION=1.30 and HELM_VERSION=3.19.0 choose versions. KEEP=1 leaves the demo's cluster up.
 export K8S_VERSION HELM_VERSION KEEP BASELINE
 
-.PHONY: demo test test-cluster lint tools static bench soak fuzz
+.PHONY: demo test test-cluster test-pods test-node lint tools static bench soak fuzz
 
 demo:
 	cargo build --locked
 	@cargo run --locked --quiet --example demo
 
 test: tools
-	cargo test --locked -- --include-ignored
+	cargo test --locked -- --include-ignored --skip on_a_named_cluster
 
 test-cluster: tools
 	cargo test --locked --test cluster -- --include-ignored
 
+# It installs into that cluster, so a KUBECONFIG that merely stands in the environment does not count.
+test-pods:
+	@test "$(origin KUBECONFIG)" = "command line" -a -n "$(KUBECONFIG)" -a -n "$(IMAGE)" || \
+		{ echo "usage: make test-pods KUBECONFIG=FILE IMAGE=REPOSITORY:TAG" >&2; exit 2; }
+	PODS_KUBECONFIG="$(abspath $(KUBECONFIG))" PODS_IMAGE="$(IMAGE)" cargo test --locked --test pods -- --ignored --nocapture
+
+test-node:
+	tests/node/run
+
+tool = "$$(cargo run --locked --quiet --example tools -- $1)"
 lint:
 	cargo fmt --check
 	cargo fmt --check --manifest-path fuzz/Cargo.toml
@@ -20,8 +30,9 @@ lint:
 	@# The fuzz targets use the library without its default features, so this covers that build too.
 	cp Cargo.lock fuzz/
 	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target -- --deny warnings
-	helm=$$(cargo run --locked --quiet --example tools) && \
-		"$$helm" lint --strict charts/agentui-webhook --set image.repository=agentui-webhook
+	$(call tool,helm) lint --strict charts/agentui-webhook --set image.repository=agentui-webhook
+	$(call tool,shellcheck) .ci/run fuzz/run tests/node/*
+	$(call tool,actionlint) .github/workflows/*
 
 tools:
 	cargo run --locked --example tools > /dev/null
@@ -32,7 +43,7 @@ static:
 	RUSTFLAGS="-C target-feature=+crt-static" cargo build --locked --release --target $(HOST)
 	cp target/$(HOST)/release/agentui target/agentui
 
-# ONLY=cpu, baseline, growth, check, cluster or observer runs one part. BASELINE=FILE names a second binary.
+# ONLY=cpu, baseline, growth, check, cluster, observer or recovery runs one part. BASELINE=FILE names a second binary.
 bench:
 	cargo bench --locked --bench bench -- $(ONLY)
 

@@ -8,7 +8,7 @@ pub use crate::value::syntax::{Braces, prompt_braces, selector_fault};
 #[cfg(feature = "cli")]
 pub fn tls_from_files(chain: &str, key: &str) -> anyhow::Result<std::sync::Arc<crate::tls::Tls>> {
     let tls = std::sync::Arc::new(crate::tls::Tls::new(&mut Default::default()));
-    crate::tls::files::follow_pair(tls.clone(), chain.into(), key.into())?;
+    tokio::spawn(crate::tls::files::follow_pair(tls.clone(), chain.into(), key.into())?);
     Ok(tls)
 }
 

@@ -46,6 +46,9 @@ mod admission;
 mod metrics;
 
 #[cfg(feature = "cli")]
+mod logs;
+
+#[cfg(feature = "cli")]
 mod tls;
 
 #[cfg(feature = "cli")]

@@ -1,6 +1,7 @@
 //! Keeps the reference pages in step with the code. `UPDATE_DOCS=1 cargo test docs` rewrites them.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use crate::catalog::{Catalog, describe};
 use crate::finding::explain::{Example, Explanation, Form};
@@ -8,18 +9,31 @@ use crate::finding::{Code, Levels};
 use crate::gate::Gate;
 use crate::manifest::check;
 use crate::resource::API_VERSION;
+use crate::value::Json;
+use crate::value::file::read_all;
+use crate::value::yaml::write::inline;
 
 const MARK: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test docs -->\n";
 
+fn path_of(file: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(file)
+}
+
 #[track_caller]
 fn assert_generated(page: &str, generated: &str) {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(page);
-    let text = std::fs::read_to_string(&path).unwrap();
-    let wanted = format!("{}{MARK}{generated}", text.split_once(MARK).unwrap().0);
+    let text = fs::read_to_string(path_of(page)).unwrap();
+    assert_file(page, &format!("{}{MARK}{generated}", text.split_once(MARK).unwrap().0));
+}
+
+#[track_caller]
+fn assert_file(file: &str, wanted: &str) {
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        return std::fs::write(path, wanted).unwrap();
+        return fs::write(path_of(file), wanted).unwrap();
     }
-    assert!(text == wanted, "{page} is out of date; run UPDATE_DOCS=1 cargo test docs");
+    assert!(
+        fs::read_to_string(path_of(file)).unwrap() == wanted,
+        "{file} is out of date; run UPDATE_DOCS=1 cargo test docs"
+    );
 }
 
 #[test]
@@ -103,4 +117,28 @@ fn the_docs_page_on_components_lists_every_prop() {
         );
     }
     assert_generated("docs/components.md", &text);
+}
+
+#[test]
+fn the_charts_docs_and_its_copy_of_the_defaults_follow_its_values() {
+    let text = include_str!("../charts/agentui-webhook/values.yaml");
+    let document = read_all(text).unwrap().remove(0);
+    let mut table = String::from("\n| Value | Default | Meaning |\n|---|---|---|\n");
+    for (key, value) in document.root().entries() {
+        let is_group = value.entries().next().is_some_and(|(_, first)| comment_above(text, first).is_some());
+        let rows: Vec<_> = match is_group {
+            true => value.entries().map(|(inner, value)| (format!("{key}.{inner}"), value)).collect(),
+            false => vec![(key.to_owned(), value)],
+        };
+        for (name, value) in rows {
+            let comment = comment_above(text, value).unwrap_or_else(|| panic!("{name} has no comment"));
+            table += &format!("| `{name}` | `{}` | {comment} |\n", inline(&value.to_value(), true, false));
+        }
+    }
+    assert_generated("charts/agentui-webhook/README.md", &table);
+    assert_file("charts/agentui-webhook/files/defaults.json", &format!("{}\n", document.root().to_value()));
+}
+
+fn comment_above<'t>(text: &'t str, value: Json) -> Option<&'t str> {
+    text[..value.key().span()?.start].trim_end().lines().last()?.trim().strip_prefix("# ")
 }

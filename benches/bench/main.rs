@@ -9,6 +9,7 @@ mod constant;
 mod cpu;
 mod growth;
 mod pages;
+mod recovery;
 
 use std::time::{Duration, Instant};
 
@@ -19,13 +20,14 @@ fn main() {
     {
         return constant::serve(chain, key);
     }
-    let parts: [(&str, fn()); 6] = [
+    let parts: [(&str, fn()); 7] = [
         ("cpu", cpu::run),
         ("baseline", cpu::against_baseline),
         ("growth", growth::run),
         ("check", check::run),
         ("cluster", cluster::latency),
         ("observer", cluster::observer),
+        ("recovery", recovery::run),
     ];
     if let Some(unknown) = args.iter().find(|arg| parts.iter().all(|(name, _)| name != arg)) {
         panic!("there is no part named {unknown}; use {}", parts.map(|(name, _)| name).join(", "));

@@ -71,6 +71,8 @@ pub struct Policy {
 pub struct Decision {
     pub verdict: Verdict,
     pub report: Report,
+    /// It is admitted only because enforcement is `warn`.
+    pub would_deny: bool,
     patch: json_patch::Patch,
 }
 
@@ -149,7 +151,8 @@ impl Policy {
             true if request.leaves_spec_unchanged() => Verdict::Unchanged,
             true => Verdict::Denied(self.enforcement),
         };
-        Decision { verdict, report, ..Decision::default() }
+        let would_deny = verdict == Verdict::Allowed && !report.is_valid() && !request.leaves_spec_unchanged();
+        Decision { verdict, report, would_deny, ..Decision::default() }
     }
 
     fn mutate(&self, request: &Request, object: Json) -> Decision {
@@ -163,7 +166,7 @@ impl Policy {
         match self.enforcement.denies_any(&report) {
             true => Decision { verdict: Verdict::Denied(self.enforcement), report, ..Decision::default() },
             // Warnings show beside the schema's own denial.
-            false => Decision { verdict: Verdict::Allowed, report, patch },
+            false => Decision { verdict: Verdict::Allowed, report, patch, would_deny: false },
         }
     }
 

@@ -72,7 +72,7 @@ struct Cause {
     message: String,
 }
 
-pub fn write(request: &Request, Decision { verdict, report, patch }: &Decision) -> serde_json::Result<Vec<u8>> {
+pub fn write(request: &Request, Decision { verdict, report, patch, .. }: &Decision) -> serde_json::Result<Vec<u8>> {
     let denied_under = match verdict {
         Verdict::Denied(enforcement) => Some(*enforcement),
         Verdict::Allowed | Verdict::Unchanged => None,

@@ -38,6 +38,8 @@ pub struct Request<'a> {
     /// Empty under `generateName`, until the apiserver has picked one.
     pub name: Cow<'a, str>,
     pub operation: Operation,
+    pub user: Cow<'a, str>,
+    pub is_dry_run: bool,
     /// Another kind, or a subresource.
     is_foreign: bool,
     object: Option<Object<'a>>,
@@ -116,6 +118,12 @@ impl<'a> Request<'a> {
                 self.operation = Operation::KNOWN.into_iter().find(|known| known.as_str() == name).unwrap_or_default();
             }
             "kind" => self.kind(reader)?,
+            "dryRun" => self.is_dry_run = reader.skip()? == "true",
+            // Only the log needs it, so an odd one is no fault of the page.
+            "userInfo" if reader.peek() == Some(b'{') => reader.entries(|reader, key| match key {
+                "username" if reader.peek() == Some(b'"') => reader.string().map(|name| self.user = name),
+                _ => reader.skip().map(drop),
+            })?,
             "object" => self.object = self.object(reader)?,
             "oldObject" => self.old_object = reader.skip()?,
             _ => _ = reader.skip()?,

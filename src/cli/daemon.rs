@@ -3,9 +3,13 @@
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use prometheus_client::registry::Registry;
 use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
 
+use crate::logs::Stderr;
+use crate::metrics;
+use crate::server::lifecycle::Ending;
 use crate::server::listen::Listen;
 
 /// Each thread costs memory, and two already answer tens of thousands of reviews a second.
@@ -28,12 +32,16 @@ pub struct DaemonArgs {
 }
 
 impl DaemonArgs {
-    pub fn start_logging(&self) {
+    /// Gives the registry, since the first metric is the log's own.
+    pub fn start_logging(&self) -> Registry {
+        let mut registry = metrics::registry();
+        let dropped = metrics::add(&mut registry, "log_lines_dropped", "Log lines that standard error did not take");
         // kube repeats on every retry what we report once, and can log an object's text.
         let wanted = std::env::var("RUST_LOG").ok().filter(|filter| !filter.is_empty());
         let filter =
             EnvFilter::new(format!("kube_client=off,kube_runtime=off,{}", wanted.as_deref().unwrap_or("info")));
-        let logs = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(std::io::stderr);
+        let logs =
+            tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(Stderr::new(dropped));
         // Reporting a failed write would panic when standard error is closed.
         let logs = logs.log_internal_errors(false);
         match self.log_format {
@@ -44,6 +52,7 @@ impl DaemonArgs {
         std::panic::set_hook(Box::new(|panic| {
             tracing::error!(location = panic.location().map(ToString::to_string), "internal error");
         }));
+        registry
     }
 }
 
@@ -51,8 +60,11 @@ pub fn bind(address: Listen, flag: &str) -> Result<TcpListener> {
     address.bind().with_context(|| format!("cannot listen on {address} ({flag})"))
 }
 
-pub fn block_on(work: impl Future<Output = Result<()>>) -> Result<ExitCode> {
+pub fn block_on(work: impl Future<Output = Result<Ending>>) -> Result<ExitCode> {
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
-    runtime.block_on(work).map(|()| ExitCode::SUCCESS)
+    let ending = runtime.block_on(work);
+    // Nothing is left to wait for, and a look-up of a name could keep its thread for long.
+    runtime.shutdown_background();
+    Ok(if ending? == Ending::Signal { ExitCode::SUCCESS } else { super::FAILED.into() })
 }

@@ -11,6 +11,7 @@ mod levels;
 mod migrate;
 mod observe;
 mod output;
+mod self_test;
 mod serve;
 mod source;
 mod summary;
@@ -46,8 +47,10 @@ enum Command {
     Migrate(migrate::Args),
     /// Filter an agent's event stream from standard input to standard output
     Gate(gate::Args),
-    /// Write AgentUI status, where no platform controller does
+    /// Count the faults of stored pages, and write their status where no platform controller does
     Observe(observe::Args),
+    /// Try a faulty page on a cluster, as a dry run, to see that the webhook answers
+    SelfTest(self_test::Args),
 }
 
 /// Runs the `agentui` command with this process's arguments.
@@ -61,6 +64,7 @@ pub fn run() -> ExitCode {
         Command::Migrate(args) => migrate::run(args),
         Command::Gate(args) => gate::run(args),
         Command::Observe(args) => observe::run(args),
+        Command::SelfTest(args) => self_test::run(args),
     };
     result.unwrap_or_else(|error| {
         // A reader such as `head` has seen enough.

@@ -5,17 +5,20 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use clap::builder::BoolishValueParser;
+use prometheus_client::registry::Registry;
 
 use super::daemon::{self, DaemonArgs};
 use super::input::CatalogArgs;
-use crate::cluster::classes::ClassCache;
-use crate::cluster::observer::{Observer, ObserverMetrics};
-use crate::metrics;
-use crate::server::lifecycle::Lifecycle;
+use crate::cluster::observer::Observer;
+use crate::server::lifecycle::{Ending, Lifecycle};
 use crate::server::{admin, connections};
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Write nothing, and only count stored pages and their findings in /metrics
+    #[arg(long, env = "AGENTUI_READ_ONLY", value_parser = BoolishValueParser::new())]
+    read_only: bool,
     #[command(flatten)]
     catalog: CatalogArgs,
     #[command(flatten)]
@@ -23,31 +26,20 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    args.daemon.start_logging();
-    daemon::block_on(observe(args))
+    let registry = args.daemon.start_logging();
+    daemon::block_on(observe(args, registry))
 }
 
-async fn observe(args: Args) -> Result<()> {
+async fn observe(args: Args, mut registry: Registry) -> Result<Ending> {
     let lifecycle = Arc::new(Lifecycle::default());
-    let signals = lifecycle.stop_on_signal(Duration::ZERO)?;
-    let mut registry = metrics::registry();
-    let observer = Arc::new(Observer {
-        catalog: args.catalog.load_and_log()?,
-        client: crate::cluster::connect().await?,
-        classes: ClassCache::new(&mut registry),
-        metrics: ObserverMetrics::register(&mut registry),
-        has_listed_pages: false.into(),
-    });
+    let ending = lifecycle.ending(Duration::ZERO)?;
+    let (catalog, client) = (args.catalog.load_and_log()?, crate::cluster::connect().await?);
+    let (observer, work) = Observer::start(client, catalog, args.read_only, &mut registry);
     let listener = daemon::bind(args.daemon.admin_listen, "--admin-listen")?;
     tracing::info!(version = env!("CARGO_PKG_VERSION"), admin = %listener.local_addr()?, "listening");
-    let admin = admin::router(registry, lifecycle.clone(), {
-        let observer = observer.clone();
-        move || observer.obstacle()
-    });
-    tokio::spawn(connections::serve(listener, None, admin, lifecycle.stop.clone()));
+    let admin = admin::router(registry, lifecycle.clone(), move || observer.obstacle());
+    lifecycle.supervise("admin port", connections::serve(listener, None, admin, lifecycle.stop.clone()));
     // A write is one atomic call, so stopping in the middle of any loses nothing.
-    tokio::select! {
-        () = signals => Ok(()),
-        () = observer.run() => anyhow::bail!("the controller stopped"),
-    }
+    lifecycle.supervise("observer", work);
+    Ok(ending.await)
 }

@@ -19,8 +19,7 @@ use super::levels::LevelArgs;
 use crate::admission::{Defaults, Enforcement, GrantNotes, Policy};
 use crate::cluster::certificates::{Keeper, Names};
 use crate::cluster::classes::ClassCache;
-use crate::metrics;
-use crate::server::lifecycle::Lifecycle;
+use crate::server::lifecycle::{Ending, Lifecycle};
 use crate::server::listen::Listen;
 use crate::server::metrics::ReviewMetrics;
 use crate::server::reviews::Reviews;
@@ -103,15 +102,15 @@ fn lifetime(text: &str) -> Result<Duration> {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    args.daemon.start_logging();
-    daemon::block_on(serve(args))
+    let registry = args.daemon.start_logging();
+    daemon::block_on(serve(args, registry))
 }
 
-async fn serve(args: Args) -> Result<()> {
+async fn serve(args: Args, mut registry: Registry) -> Result<Ending> {
     let is_dev = args.tls.dev;
     let lifecycle = Arc::new(Lifecycle::default());
     let delay = args.shutdown_delay.unwrap_or(if is_dev { Duration::ZERO } else { DEFAULT_SHUTDOWN_DELAY });
-    let signals = lifecycle.stop_on_signal(delay)?;
+    let ending = lifecycle.ending(delay)?;
     let (levels, catalog) = (args.levels.levels()?, args.catalog.load_and_log()?);
 
     let bind = |address: Listen, flag| daemon::bind(if is_dev { address.on_loopback() } else { address }, flag);
@@ -119,10 +118,9 @@ async fn serve(args: Args) -> Result<()> {
         (bind(args.listen, "--listen")?, bind(args.daemon.admin_listen, "--admin-listen")?);
     let address = listener.local_addr()?;
 
-    let mut registry = metrics::registry();
     let tls = Arc::new(Tls::new(&mut registry));
-    args.tls.start(&tls, address).await?;
-    let grant_notes = args.grants.then(|| watch_grants(&mut registry));
+    args.tls.start(&tls, address, &lifecycle).await?;
+    let grant_notes = args.grants.then(|| watch_grants(&mut registry, &lifecycle));
     let policy = Policy { catalog, enforcement: args.enforcement, levels, defaults: args.defaults, grant_notes };
     let max_body = usize::try_from(args.max_body.as_u64())?;
     let reviews = Reviews::new(policy, max_body, ReviewMetrics::register(&mut registry), lifecycle.clone())?.router();
@@ -136,26 +134,33 @@ async fn serve(args: Args) -> Result<()> {
         writeln!(std::io::stdout(), "Try a page with a fault:\n\n{}\n", curl_line(address))?;
     }
     // The admin port answers until the last review is done.
-    tokio::spawn(connections::serve(admin_listener, None, admin, Default::default()));
-    let reviews = tokio::spawn(connections::serve(listener, Some(tls), reviews, lifecycle.stop.clone()));
-    signals.await;
-    Ok(reviews.await?)
+    lifecycle.supervise("admin port", connections::serve(admin_listener, None, admin, Default::default()));
+    let reviews =
+        lifecycle.supervise("reviews", connections::serve(listener, Some(tls), reviews, lifecycle.stop.clone()));
+    let ending = ending.await;
+    reviews.await?;
+    Ok(ending)
 }
 
 impl TlsArgs {
-    async fn start(self, tls: &Arc<Tls>, address: SocketAddr) -> Result<()> {
+    async fn start(self, tls: &Arc<Tls>, address: SocketAddr, lifecycle: &Lifecycle) -> Result<()> {
         if let Some(bundle) = self.client_ca {
-            files::follow_client_ca(tls.clone(), bundle)?;
+            lifecycle.supervise("client CA file", files::follow_client_ca(tls.clone(), bundle)?);
         }
         let managed = self.tls_secret.zip(self.namespace).zip(self.service.zip(self.webhook_configuration));
         match (self.dev, self.tls_cert.zip(self.tls_key), managed) {
             (true, None, None) => tls.serve(dev::issue(address.ip())?)?,
-            (false, Some((chain, key)), None) => files::follow_pair(tls.clone(), chain, key)?,
+            (false, Some((chain, key)), None) => {
+                _ = lifecycle.supervise("certificate files", files::follow_pair(tls.clone(), chain, key)?)
+            }
             (false, None, Some(((secret, namespace), (service, configuration)))) => {
                 let server_name = format!("{service}.{namespace}.svc");
                 let plan = Plan { server_name, leaf_lifetime: self.leaf_lifetime, ca_lifetime: self.ca_lifetime };
                 let client = crate::cluster::connect().await.context("--tls-secret needs the Kubernetes API")?;
-                tokio::spawn(Keeper::new(client, Names { namespace, secret, configuration }, plan, tls.clone()).run());
+                lifecycle.supervise(
+                    "certificate keeper",
+                    Keeper::new(client, Names { namespace, secret, configuration }, plan, tls.clone()).run(),
+                );
             }
             _ => {
                 bail!("the webhook needs one source of certificates: --tls-cert with --tls-key, --tls-secret, or --dev")
@@ -166,14 +171,18 @@ impl TlsArgs {
 }
 
 /// Never holds up the start or a review: until the cache is filled, there are no notes.
-fn watch_grants(registry: &mut Registry) -> GrantNotes {
+fn watch_grants(registry: &mut Registry, lifecycle: &Lifecycle) -> GrantNotes {
     let cache = Arc::new(ClassCache::new(registry));
     let follower = cache.clone();
-    tokio::spawn(async move {
+    lifecycle.supervise("AgentClass watch", async move {
         match crate::cluster::connect().await {
             Ok(client) => follower.follow(client, |_| ()).await,
             Err(error) => {
-                tracing::warn!(cause = format!("{error:#}"), "grants are unknown, since AgentClasses cannot be watched")
+                tracing::warn!(
+                    cause = format!("{error:#}"),
+                    "grants are unknown, since AgentClasses cannot be watched"
+                );
+                std::future::pending().await
             }
         }
     });

@@ -23,7 +23,7 @@ use serde_json::json;
 use time::OffsetDateTime;
 use tokio::time::{sleep, timeout};
 
-use super::{Trouble, explain};
+use super::{Outage, Trouble, explain};
 use crate::tls::Tls;
 use crate::tls::rotation::{Keys, Plan, SecretData, pem_certificates};
 
@@ -100,10 +100,15 @@ impl Keeper {
         let configurations = self.configuration_kinds.iter().map(|api| changes(api.clone(), &self.names.configuration));
         let mut changes = select_all(configurations.chain([changes(self.secrets.clone(), &self.names.secret)]));
         let mut trouble = Trouble::default();
+        // A client CA's file counts in the same gauge.
+        let (gauge, mut is_unusable) = (self.tls.metrics.unusable.clone(), false);
+        let mut set_unusable = |now| gauge.inc_by(i64::from(now) - i64::from(std::mem::replace(&mut is_unusable, now)));
         loop {
-            let pass = timeout(PASS_TIMEOUT, self.pass()).await.context("the API did not answer in time");
+            let pass =
+                timeout(PASS_TIMEOUT, self.pass()).await.context(Outage("the API did not answer in time".into()));
             let rest = match pass.flatten() {
                 Ok(rest) => {
+                    set_unusable(false);
                     if trouble.clear() {
                         tracing::info!("certificates are in order");
                     }
@@ -111,6 +116,9 @@ impl Keeper {
                 }
                 Err(error) if error.is::<LostRace>() => self.settle() / 10,
                 Err(error) => {
+                    if !error.is::<Outage>() {
+                        set_unusable(true);
+                    }
                     let error = format!("{error:#}");
                     self.tls.metrics.reload_failures.inc();
                     if trouble.is_news(&error) {

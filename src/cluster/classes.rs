@@ -2,7 +2,7 @@
 
 use std::pin::pin;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures::TryStreamExt;
 use kube::runtime::watcher::{self, Event, watcher};
@@ -19,6 +19,10 @@ use crate::resource::{API_VERSION, CLASS_KIND};
 use crate::rules::grants::{Classes, Grant, ObjectName};
 
 const RETRY: Duration = Duration::from_secs(3);
+
+/// An apiserver that is starting refuses everyone for a moment, and doubting every page over that would
+/// rewrite them all twice. So a failure counts once it has been the answer for this long.
+const GRACE: Duration = Duration::from_secs(10);
 
 /// Access is checked only when a watch starts, so this bounds how long a loss of it goes unseen.
 const WATCH_SECONDS: u32 = 60;
@@ -75,21 +79,27 @@ impl ClassCache {
 
     /// Keeps the cache current for ever.
     pub async fn follow(&self, client: Client, on_change: impl Fn(Change)) {
-        let mut trouble = Trouble::default();
+        let (mut trouble, mut failing_since) = (Trouble::default(), None);
         loop {
             let failure = self.watch(&client, &on_change, &mut trouble).await;
-            if let Some((knowledge, cause)) = diagnose(&client, failure).await {
-                // One error may be a blip, and doubting every page over it would rewrite them all twice.
-                let is_blip = trouble.0.is_none()
-                    && matches!((&knowledge, &*self.read()), (Some(Knowledge::Unreadable), Knowledge::Known(_)));
+            let diagnosis = diagnose(&client, failure).await;
+            // No trouble is on record when the watch has worked since the last failure.
+            failing_since.take_if(|_| trouble.0.is_none() || diagnosis.is_none());
+            if let Some((knowledge, cause)) = diagnosis {
                 if trouble.is_news(&cause) {
                     tracing::warn!(cause, "grants are unknown until AgentClasses can be read");
                 }
                 self.is_known.set(0);
                 let is_change = |new: &Knowledge| std::mem::discriminant(new) != std::mem::discriminant(&self.read());
-                if let Some(knowledge) = knowledge.filter(|new| !is_blip && is_change(new)) {
-                    *self.write() = knowledge;
-                    on_change(Change::Everything);
+                if let Some(knowledge) = knowledge.filter(is_change) {
+                    let is_first_answer = matches!((&knowledge, &*self.read()), (Knowledge::NoCrd, Knowledge::Pending));
+                    if is_first_answer || failing_since.get_or_insert_with(Instant::now).elapsed() >= GRACE {
+                        *self.write() = knowledge;
+                        failing_since = None;
+                        on_change(Change::Everything);
+                    }
+                } else {
+                    failing_since = None;
                 }
             }
             tokio::time::sleep(RETRY).await;

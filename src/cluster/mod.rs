@@ -4,7 +4,9 @@ pub mod certificates;
 pub mod classes;
 mod object;
 pub mod observer;
+pub mod self_test;
 mod status;
+mod stored;
 
 use anyhow::Context;
 
@@ -31,10 +33,21 @@ impl Trouble {
     }
 }
 
+/// The API could not answer, which says nothing about what it was asked.
+#[derive(Debug)]
+struct Outage(String);
+
+impl std::fmt::Display for Outage {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
 /// The apiserver's own words where it answered, and else the whole chain of causes.
 fn explain(error: kube::Error) -> anyhow::Error {
-    match error {
-        kube::Error::Api(status) => anyhow::anyhow!("{} (HTTP {})", status.message.trim(), status.code),
-        other => other.into(),
-    }
+    let kube::Error::Api(status) = error else {
+        return anyhow::Error::msg(Outage(format!("{:#}", anyhow::Error::from(error))));
+    };
+    let words = format!("{} (HTTP {})", status.message.trim(), status.code);
+    if matches!(status.code, 429 | 500..) { anyhow::Error::msg(Outage(words)) } else { anyhow::Error::msg(words) }
 }

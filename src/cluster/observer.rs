@@ -1,16 +1,18 @@
-//! The controller that writes AgentUI status.
+//! Watches AgentUIs, counts their faults, and writes their status.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use futures::channel::mpsc;
-use futures::{StreamExt, TryStreamExt};
+use futures::{Stream, StreamExt, TryStreamExt};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use kube::api::{Patch, PatchParams};
 use kube::runtime::controller::{self, Action, Controller};
+use kube::runtime::reflector::store::Writer;
 use kube::runtime::reflector::{self, ObjectRef};
+use kube::runtime::utils::Backoff;
 use kube::runtime::{WatchStreamExt, watcher};
 use kube::{Api, Client};
 use prometheus_client::metrics::counter::Counter;
@@ -20,6 +22,7 @@ use serde_json::json;
 use super::classes::{Change, ClassCache, Knowledge};
 use super::object::{Kind, Object, PAGE_SIZE};
 use super::status::{Digest, Status};
+use super::stored::Stored;
 use super::{Trouble, explain};
 use crate::catalog::Catalog;
 use crate::metrics::add;
@@ -27,7 +30,9 @@ use crate::resource::PAGE_KIND;
 use crate::rules::grants::Classes;
 
 const CONCURRENT_WRITES: u16 = 8;
-const RETRY: Duration = Duration::from_secs(10);
+const RETRY: Duration = Duration::from_secs(5);
+/// Never longer, so that we are back soon after the apiserver is.
+const WATCH_RETRY: Duration = Duration::from_secs(2);
 const FIELD_MANAGER: &str = "agentui-observer";
 
 type Page = Object<Digest>;
@@ -38,37 +43,83 @@ impl Kind for Digest {
     type Status = Status;
 }
 
-pub struct Observer {
-    pub client: Client,
-    pub catalog: Catalog,
-    pub classes: ClassCache,
-    pub metrics: ObserverMetrics,
-    pub has_listed_pages: AtomicBool,
-}
+/// kube's own pauses grow to a minute, and the controller adds its own to the watch's.
+struct Steady(Duration);
 
-pub struct ObserverMetrics {
-    pub writes: Counter,
-    pub failures: Counter,
-}
+impl Iterator for Steady {
+    type Item = Duration;
 
-impl ObserverMetrics {
-    pub fn register(registry: &mut Registry) -> Self {
-        ObserverMetrics {
-            writes: add(registry, "status_writes", "Status updates written"),
-            failures: add(registry, "status_write_failures", "Status updates that failed and will be tried again"),
-        }
+    fn next(&mut self) -> Option<Duration> {
+        Some(self.0)
     }
+}
+
+impl Backoff for Steady {
+    fn reset(&mut self) {}
+}
+
+pub struct Observer {
+    client: Client,
+    catalog: Catalog,
+    stored: Stored,
+    /// `None` when it is read-only.
+    writing: Option<Writing>,
+}
+
+struct Writing {
+    classes: ClassCache,
+    writes: Counter,
+    failures: Counter,
 }
 
 impl Observer {
-    pub fn obstacle(&self) -> Option<&'static str> {
-        if !self.has_listed_pages.load(Ordering::Relaxed) {
-            return Some("AgentUIs are not listed yet");
-        }
-        matches!(*self.classes.read(), Knowledge::Pending).then_some("AgentClasses are not listed yet")
+    /// The future does the work, and never ends.
+    pub fn start(
+        client: Client,
+        catalog: Catalog,
+        is_read_only: bool,
+        registry: &mut Registry,
+    ) -> (Arc<Self>, impl Future<Output = ()> + use<>) {
+        let (pages, writer) = reflector::store();
+        let stored = Stored { pages, is_listed: Arc::default() };
+        registry.register_collector(Box::new(stored.clone()));
+        let writing = (!is_read_only).then(|| Writing {
+            classes: ClassCache::new(registry),
+            writes: add(registry, "status_writes", "Status updates written"),
+            failures: add(registry, "status_write_failures", "Status updates that failed and will be tried again"),
+        });
+        let observer = Arc::new(Observer { client, catalog, stored, writing });
+        (observer.clone(), observer.run(writer))
     }
 
-    pub async fn run(self: Arc<Self>) {
+    pub fn obstacle(&self) -> Option<&'static str> {
+        if !self.stored.is_listed.load(Ordering::Relaxed) {
+            return Some("AgentUIs are not listed yet");
+        }
+        matches!(*self.writing.as_ref()?.classes.read(), Knowledge::Pending)
+            .then_some("AgentClasses are not listed yet")
+    }
+
+    fn watch(self: Arc<Self>, store: Writer<Page>) -> impl Stream<Item = watcher::Result<Page>> + Send {
+        let (mut trouble, is_listed) = (Trouble::default(), self.stored.is_listed.clone());
+        watcher(Api::<Page>::all(self.client.clone()), watcher::Config::default().page_size(PAGE_SIZE))
+            .inspect(move |event| match event {
+                Err(error) if trouble.is_news(&error.to_string()) => tracing::warn!(%error, "cannot watch AgentUIs"),
+                Err(_) | Ok(watcher::Event::Init) => {}
+                Ok(_) => drop(trouble.clear()),
+            })
+            .backoff(Steady(WATCH_RETRY))
+            .modify(move |page| page.digest = Digest::of(&std::mem::take(&mut page.spec), &self.catalog))
+            .reflect(store)
+            .inspect_ok(move |event| {
+                _ = is_listed.fetch_or(matches!(event, watcher::Event::InitDone), Ordering::Relaxed)
+            })
+            .applied_objects()
+    }
+
+    async fn run(self: Arc<Self>, store: Writer<Page>) {
+        let pages = self.clone().watch(store);
+        let Some(writing) = &self.writing else { return pages.for_each(async |_| ()).await };
         let (some_sender, some_pages) = mpsc::unbounded();
         let (all_sender, all_pages) = mpsc::unbounded();
         // Sending fails only once the controller has stopped.
@@ -80,29 +131,11 @@ impl Observer {
                 }
             }
         };
-
-        let (store, writer) = reflector::store();
-        let (digester, lister) = (self.clone(), self.clone());
-        let mut trouble = Trouble::default();
-        let pages = watcher(Api::<Page>::all(self.client.clone()), watcher::Config::default().page_size(PAGE_SIZE))
-            .inspect(move |event| match event {
-                Err(error) if trouble.is_news(&error.to_string()) => tracing::warn!(%error, "cannot watch AgentUIs"),
-                Err(_) | Ok(watcher::Event::Init) => {}
-                Ok(_) => drop(trouble.clear()),
-            })
-            .default_backoff()
-            .modify(move |page| {
-                page.digest = Digest::of(&std::mem::take(&mut page.spec), &digester.catalog);
-            })
-            .reflect(writer)
-            .inspect_ok(move |event| {
-                lister.has_listed_pages.fetch_or(matches!(event, watcher::Event::InitDone), Ordering::Relaxed);
-            });
-
-        let controller = Controller::for_stream(pages.applied_objects(), store)
+        let controller = Controller::for_stream(pages, self.stored.pages.clone())
             .with_config(controller::Config::default().concurrency(CONCURRENT_WRITES))
             .reconcile_on(some_pages)
             .reconcile_all_on(all_pages)
+            .trigger_backoff(Steady(Duration::ZERO))
             .run(
                 async |page, observer: Arc<Self>| observer.reconcile(&page).await,
                 |_, _, _| Action::requeue(RETRY),
@@ -111,13 +144,13 @@ impl Observer {
             .for_each(async |_| ());
         tokio::select! {
             () = controller => {}
-            () = self.classes.follow(self.client.clone(), on_change) => {}
+            () = writing.classes.follow(self.client.clone(), on_change) => {}
         }
     }
 
     /// The status to write, if it differs from the stored one.
     fn next_status(&self, page: &Page) -> Option<Status> {
-        let (knowledge, no_classes, name) = (self.classes.read(), Classes::default(), page.name());
+        let (knowledge, no_classes, name) = (self.writing.as_ref()?.classes.read(), Classes::default(), page.name());
         let classes = match &*knowledge {
             Knowledge::Pending => return None,
             Knowledge::Unreadable => None,
@@ -131,7 +164,9 @@ impl Observer {
     }
 
     async fn reconcile(&self, page: &Page) -> Result<Action, std::convert::Infallible> {
-        let Some(Status { hooks, eligible_tools, conditions }) = self.next_status(page) else {
+        let Some((Status { hooks, eligible_tools, conditions }, writing)) =
+            self.next_status(page).zip(self.writing.as_ref())
+        else {
             return Ok(Action::await_change());
         };
         // The resource version makes the write fail if the page has changed since it was read.
@@ -150,13 +185,13 @@ impl Observer {
             .await
         {
             Ok(_) => {
-                self.metrics.writes.inc();
+                writing.writes.inc();
                 tracing::debug!(namespace = name.namespace, name = name.name, "status written");
             }
             // The watch will bring the newer version.
             Err(kube::Error::Api(status)) if status.is_conflict() => {}
             Err(error) => {
-                self.metrics.failures.inc();
+                writing.failures.inc();
                 let error = format!("{:#}", explain(error));
                 tracing::warn!(namespace = name.namespace, name = name.name, error, "cannot write status");
                 return Ok(Action::requeue(RETRY));

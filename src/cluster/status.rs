@@ -4,7 +4,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::Catalog;
-use crate::finding::{Detail, Levels, Severity};
+use crate::finding::{Code, Detail, Levels, Severity};
 use crate::page::{Origin, Page, RequestedTool};
 use crate::rules;
 use crate::rules::grants::Coverage;
@@ -38,6 +38,8 @@ pub struct HookStatus {
 #[derive(Debug, Clone, Default)]
 pub struct Digest {
     pub tools: Vec<RequestedTool>,
+    /// How often each code was found.
+    pub findings: Vec<(Code, usize)>,
     hooks: Vec<HookStatus>,
     fault: Option<Outcome>,
 }
@@ -60,18 +62,24 @@ impl Digest {
         let page = Page::read(object.root(), catalog, Origin::Apiserver);
         // Status follows the platform, which knows nothing of the warnings that an operator denies.
         let (report, tools) = (rules::check(&page, Detail::Messages, Levels::default()), page.requested_tools());
+        let findings = report.counts.iter().map(|count| (count.code, count.times)).collect();
         if !report.is_valid() {
             let reason = if page.lacks_tool_of_action() { "ActionToolNotRequested" } else { "InvalidDefault" };
             let message =
                 joined(report.errors().map(ToString::to_string), report.count(Severity::Error), "\n", FAULT_BYTES);
-            return Digest { tools, hooks: Vec::new(), fault: Some(Outcome::new("False", reason, message)) };
+            return Digest { tools, findings, hooks: Vec::new(), fault: Some(Outcome::new("False", reason, message)) };
         }
         let hooks = page.hooks().map(|hook| HookStatus {
             name: hook.name().to_owned(),
             intent: hook.intent().to_owned(),
             allowed_components: hook.allowed_components().map(str::to_owned).collect(),
         });
-        Digest { hooks: hooks.collect(), tools, fault: None }
+        Digest { hooks: hooks.collect(), tools, findings, fault: None }
+    }
+
+    /// Whatever is granted.
+    pub fn is_valid(&self) -> bool {
+        self.fault.is_none()
     }
 }
 

@@ -31,7 +31,7 @@ fn names_in(args: Json<'_>) -> impl Iterator<Item = &str> {
 
 impl<'a> Action<'a> {
     /// The names that are filled in when it fires.
-    fn filled_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+    pub fn filled_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let [prompt, args] = self.source.fields(["prompt", "args"]);
         let args = if self.fires == Ok(Fires::Prompt) { Json::default() } else { args };
         names_in(args).chain(innermost_braces(prompt.as_str().unwrap_or_default()).map(|(_, name)| name))

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 
 use crate::finding::{Code, Edit, Findings, Safety};
-use crate::page::{Action, Broken, Known, Node};
+use crate::page::{Action, Broken, Fires, Known, Node};
 use crate::text::{escaped, quoted};
 use crate::value::syntax::{has_line_break, is_action_name};
 use crate::value::{At, Map, Set};
@@ -12,6 +12,7 @@ pub fn fields_are_inputs(form: Node, out: &mut Findings) -> Known<()> {
     let (action_name, action) = action_of(form)?;
     let fields = form.items("fields")?;
     let taken = LazyCell::new(|| fields.clone().filter_map(|field| field.text("name").ok()).collect::<Set<_>>());
+    let filled = LazyCell::new(|| action.filled_names().collect::<Set<_>>());
     for field in fields.clone() {
         let Some(name) = field.text("name").ok().filter(|name| action.inputs.get(name).is_none()) else { continue };
         let at = if field.source.is_null() { At::from(field.source) } else { field.at("name") };
@@ -32,7 +33,12 @@ pub fn fields_are_inputs(form: Node, out: &mut Findings) -> Known<()> {
                 return finding.choices(free, "rename the field after an input of that action");
             }
             let add = || Edit::append(action.source, "inputs", [name]);
-            finding.fix("add it to that action's inputs", Safety::Unsafe, add)
+            let also = match action.fires {
+                _ if filled.contains(name) => String::new(),
+                Ok(Fires::Prompt) => format!(", and put {{{name}}} in its prompt"),
+                _ => format!(", and put {{$param: {name}}} in its args"),
+            };
+            finding.fix(format!("add it to that action's inputs{also}"), Safety::Unsafe, add)
         });
     }
     Ok(())

@@ -2,13 +2,16 @@
 //!
 //! A body pays for its bytes as they arrive, so a client that stalls holds only what it has sent.
 //! When the shared pool runs dry, bodies take turns in a reserve, where each can always finish.
+//! The newest goes first, so that a review never queues behind a crowd of clients that have stalled.
 
+use std::pin::pin;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::{Body, HttpBody};
 use axum::http::StatusCode;
 use http_body_util::BodyExt;
-use tokio::sync::{Semaphore, SemaphorePermit};
+use tokio::sync::{Notify, Semaphore, SemaphorePermit};
 use tokio::time::{Instant, timeout, timeout_at};
 
 /// What a body may hold without paying. The bound on connections bounds the sum.
@@ -19,16 +22,19 @@ const RESERVE_BODIES: usize = 2;
 /// The apiserver gives up on a call after 10 s by default.
 const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// Others are waiting for the reserve, so a body in it may pause only this long.
-const RESERVE_PAUSE: Duration = Duration::from_secs(1);
+/// While others wait for room, a body that holds some may pause only this long.
+const CONTENDED_PAUSE: Duration = Duration::from_secs(1);
 
 /// No apiserver waits longer than this for an answer.
-const RESERVE_WAIT: Duration = Duration::from_secs(30);
+const ROOM_WAIT: Duration = Duration::from_secs(30);
 
 pub struct Bodies {
     max_body: usize,
     pool: Semaphore,
     reserve: Semaphore,
+    released: Notify,
+    /// Each body that waits for room holds a clone.
+    waiting: Arc<()>,
 }
 
 /// Holds its share of the bound until it is dropped.
@@ -36,13 +42,54 @@ pub struct Received<'a> {
     pub bytes: Vec<u8>,
     from_pool: Option<SemaphorePermit<'a>>,
     from_reserve: Option<SemaphorePermit<'a>>,
+    bodies: &'a Bodies,
+}
+
+impl Received<'_> {
+    fn holds_room(&self) -> bool {
+        self.from_pool.is_some() || self.from_reserve.is_some()
+    }
+
+    fn try_pay(&mut self, bytes: usize) -> bool {
+        let paid = u32::try_from(bytes).ok().and_then(|bytes| self.bodies.pool.try_acquire_many(bytes).ok());
+        match (paid, &mut self.from_pool) {
+            (Some(paid), Some(held)) => held.merge(paid),
+            (Some(paid), held) => *held = Some(paid),
+            (None, _) => return self.bodies.reserve.try_acquire().map(|turn| self.from_reserve = Some(turn)).is_ok(),
+        }
+        true
+    }
+
+    async fn wait_to_pay(&mut self, bytes: usize) {
+        let (bodies, _waiting) = (self.bodies, self.bodies.waiting.clone());
+        loop {
+            let mut released = pin!(bodies.released.notified());
+            released.as_mut().enable();
+            if self.try_pay(bytes) {
+                break;
+            }
+            released.await;
+        }
+        // There may be room for the next one too.
+        bodies.released.notify_last();
+    }
+}
+
+impl Drop for Received<'_> {
+    fn drop(&mut self) {
+        if self.holds_room() {
+            (self.from_pool, self.from_reserve) = (None, None);
+            self.bodies.released.notify_last();
+        }
+    }
 }
 
 pub type Refusal = (StatusCode, String);
 
 impl Bodies {
     pub fn new(max_body: usize) -> Self {
-        Bodies { max_body, pool: Semaphore::new(POOL_BYTES), reserve: Semaphore::new(RESERVE_BODIES) }
+        let (pool, reserve) = (Semaphore::new(POOL_BYTES), Semaphore::new(RESERVE_BODIES));
+        Bodies { max_body, pool, reserve, released: Notify::new(), waiting: Arc::default() }
     }
 
     pub async fn read(&self, mut body: Body) -> Result<Received<'_>, Refusal> {
@@ -63,13 +110,20 @@ impl Bodies {
         };
         let announced = usize::try_from(body.size_hint().lower()).ok().filter(|length| *length <= self.max_body);
         let announced = announced.ok_or_else(too_large)?;
-        let mut received =
-            Received { bytes: Vec::with_capacity(announced.min(FREE_BYTES)), from_pool: None, from_reserve: None };
+        let mut received = Received {
+            bytes: Vec::with_capacity(announced.min(FREE_BYTES)),
+            from_pool: None,
+            from_reserve: None,
+            bodies: self,
+        };
         let mut deadline = Instant::now() + BODY_TIMEOUT;
         loop {
-            let next_by =
-                if received.from_reserve.is_some() { deadline.min(Instant::now() + RESERVE_PAUSE) } else { deadline };
-            let frame = timeout_at(next_by, body.frame()).await.map_err(|_| stalled())?;
+            let next_by = if received.holds_room() { deadline.min(Instant::now() + CONTENDED_PAUSE) } else { deadline };
+            let frame = match timeout_at(next_by, body.frame()).await {
+                Ok(frame) => frame,
+                Err(_) if next_by < deadline && Arc::strong_count(&self.waiting) == 1 => continue,
+                Err(_) => return Err(stalled()),
+            };
             let Some(frame) = frame else { return Ok(received) };
             let frame = frame.map_err(|error| (StatusCode::BAD_REQUEST, format!("the body broke off: {error}")))?;
             let Some(chunk) = frame.data_ref() else { continue };
@@ -77,19 +131,11 @@ impl Bodies {
             if length > self.max_body {
                 return Err(too_large());
             }
-            if length > FREE_BYTES && received.from_reserve.is_none() {
-                let paid = u32::try_from(chunk.len()).ok().and_then(|bytes| self.pool.try_acquire_many(bytes).ok());
-                match (paid, &mut received.from_pool) {
-                    (Some(paid), Some(held)) => held.merge(paid),
-                    (Some(paid), held) => *held = Some(paid),
-                    (None, _) => {
-                        // Waiting for us is not the client's stall.
-                        let waiting_since = Instant::now();
-                        received.from_reserve =
-                            timeout(RESERVE_WAIT, self.reserve.acquire()).await.map_err(|_| busy())?.ok();
-                        deadline += waiting_since.elapsed();
-                    }
-                }
+            if length > FREE_BYTES && received.from_reserve.is_none() && !received.try_pay(chunk.len()) {
+                // Waiting for us is not the client's stall.
+                let waiting_since = Instant::now();
+                timeout(ROOM_WAIT, received.wait_to_pay(chunk.len())).await.map_err(|_| busy())?;
+                deadline += waiting_since.elapsed();
             }
             // Room follows what has arrived. Room for all that is announced would let a stalled body
             // sit on pages that earlier reviews made resident.

@@ -1,16 +1,25 @@
-//! Readiness, and the way from a signal to a clean exit.
+//! Readiness, and the way from a signal or a lost task to the exit.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use tokio::signal::unix::{SignalKind, signal};
+use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
 #[derive(Default)]
 pub struct Lifecycle {
     is_draining: AtomicBool,
     pub stop: CancellationToken,
+    has_lost_task: CancellationToken,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Ending {
+    Signal,
+    /// A replica that goes on without one of its tasks looks healthy, and fails weeks later.
+    LostTask,
 }
 
 impl Lifecycle {
@@ -19,8 +28,20 @@ impl Lifecycle {
         self.is_draining.load(Ordering::Relaxed)
     }
 
-    /// Catches signals from now on. The future cancels `stop`: `delay` after SIGTERM, or at once on Ctrl-C.
-    pub fn stop_on_signal(&self, delay: Duration) -> io::Result<impl Future<Output = ()>> {
+    /// Runs work that must last as long as the process. If it ends or panics before `stop`, so does the process.
+    pub fn supervise(&self, task: &'static str, work: impl Future<Output = ()> + Send + 'static) -> JoinHandle<()> {
+        let (work, stop, has_lost_task) = (tokio::spawn(work), self.stop.clone(), self.has_lost_task.clone());
+        tokio::spawn(async move {
+            let cause = if work.await.is_ok() { "ended" } else { "panicked" };
+            if !stop.is_cancelled() {
+                tracing::error!(task, "a background task {cause}, so the process exits");
+                has_lost_task.cancel();
+            }
+        })
+    }
+
+    /// Catches signals from now on. The future cancels `stop`: `delay` after SIGTERM, or at once on Ctrl-C or a lost task.
+    pub fn ending(&self, delay: Duration) -> io::Result<impl Future<Output = Ending>> {
         let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
         Ok(async move {
             let drain = async {
@@ -29,11 +50,34 @@ impl Lifecycle {
                 tracing::info!(delay = %humantime::format_duration(delay), "shutting down");
                 tokio::time::sleep(delay).await;
             };
-            tokio::select! {
-                () = drain => {}
-                _ = interrupt.recv() => {}
-            }
+            let ending = tokio::select! {
+                () = drain => Ending::Signal,
+                _ = interrupt.recv() => Ending::Signal,
+                () = self.has_lost_task.cancelled() => Ending::LostTask,
+            };
             self.stop.cancel();
+            ending
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_task_that_ends_or_panics_ends_the_process_and_is_named() {
+        for (panics, words) in [(false, "a background task ended"), (true, "a background task panicked")] {
+            let log = tempfile::NamedTempFile::new().unwrap();
+            let _logging =
+                tracing::subscriber::set_default(tracing_subscriber::fmt().with_writer(log.reopen().unwrap()).finish());
+            let lifecycle = Lifecycle::default();
+            let ending = lifecycle.ending(Duration::ZERO).unwrap();
+            lifecycle.supervise("steady", std::future::pending());
+            lifecycle.supervise("keeper", async move { assert!(!panics) });
+            assert_eq!(ending.await, Ending::LostTask);
+            let log = std::fs::read_to_string(&log).unwrap();
+            assert!(lifecycle.stop.is_cancelled() && log.contains(words) && log.contains("task=\"keeper\""), "{log}");
+        }
     }
 }

@@ -8,12 +8,13 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
-use crate::admission::{Decision, Operation, Route};
+use crate::admission::{Decision, Operation, Request, Route};
 use crate::metrics::{Labels, add};
 
 pub struct ReviewMetrics {
     reviews: Family<Labels<3>, Counter>,
     findings: Family<Labels<2>, Counter>,
+    would_deny: Family<Labels<1>, Counter>,
     refusals: Family<[(&'static str, u16); 1], Counter>,
     durations: Family<Labels<1>, Histogram>,
 }
@@ -24,7 +25,14 @@ impl ReviewMetrics {
         let durations: Family<_, _> =
             Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.00005, 4.0, 10)));
         registry.register("review_duration_seconds", "Time from a review's headers to its answer", durations.clone());
+        let would_deny: Family<_, Counter> =
+            add(registry, "would_deny", "Writes admitted under warn that enforce would deny");
+        // A query for a rise misses a series that starts at 1.
+        for operation in [Operation::Create, Operation::Update] {
+            drop(would_deny.get_or_create(&[("operation", operation.as_str())]));
+        }
         ReviewMetrics {
+            would_deny,
             reviews: add(registry, "reviews", "Reviews answered"),
             findings: add(registry, "findings", "Findings in answered reviews"),
             refusals: add(registry, "refused_requests", "Requests answered with an HTTP error"),
@@ -32,7 +40,11 @@ impl ReviewMetrics {
         }
     }
 
-    pub fn count_review(&self, route: Route, operation: Operation, decision: &Decision) {
+    pub fn count_review(&self, route: Route, request: &Request, decision: &Decision) {
+        let operation = request.operation;
+        if decision.would_deny && !request.is_dry_run {
+            self.would_deny.get_or_create(&[("operation", operation.as_str())]).inc();
+        }
         let labels =
             [("route", route.as_str()), ("operation", operation.as_str()), ("verdict", decision.verdict.as_str())];
         self.reviews.get_or_create(&labels).inc();

@@ -16,6 +16,7 @@ use super::lifecycle::Lifecycle;
 use super::metrics::ReviewMetrics;
 use super::worker::Worker;
 use crate::admission::{Policy, Route};
+use crate::logs::Throttle;
 use crate::text::escaped;
 
 /// A larger review could take more than a few milliseconds, so it leaves the async threads.
@@ -54,7 +55,10 @@ impl Reviews {
             }
             Err((status, cause)) => {
                 self.metrics.count_refusal(status);
-                tracing::warn!(route = route.as_str(), status = status.as_u16(), "request refused");
+                static REFUSALS: Throttle = Throttle::new("refused requests");
+                if REFUSALS.admits() {
+                    tracing::warn!(route = route.as_str(), status = status.as_u16(), "request refused");
+                }
                 (status, cause + "\n").into_response()
             }
         };
@@ -77,7 +81,7 @@ impl Reviews {
 
     fn answer(&self, route: Route, body: &[u8]) -> Result<Vec<u8>, Refusal> {
         let answer = self.policy.answer(route, body, |request, decision| {
-            self.metrics.count_review(route, request.operation, decision);
+            self.metrics.count_review(route, request, decision);
             tracing::info!(
                 route = %route.as_str(),
                 uid = %escaped(&request.uid, LOGGED_CHARACTERS),
@@ -86,6 +90,9 @@ impl Reviews {
                 operation = %request.operation.as_str(),
                 verdict = %decision.verdict.as_str(),
                 codes = %decision.report.codes(),
+                user = %escaped(&request.user, LOGGED_CHARACTERS),
+                dry_run = request.is_dry_run,
+                would_deny = decision.would_deny.then_some(true),
                 "review"
             );
         });

@@ -21,7 +21,7 @@ const POLL: Duration = Duration::from_secs(1);
 /// Some issuers do not backdate, and their clock may run ahead of ours.
 const CLOCK_SKEW: Duration = Duration::from_secs(60);
 
-pub fn follow_pair(tls: Arc<Tls>, chain: PathBuf, key: PathBuf) -> Result<()> {
+pub fn follow_pair(tls: Arc<Tls>, chain: PathBuf, key: PathBuf) -> Result<impl Future<Output = ()>> {
     follow(tls, [chain, key], |tls, [chain, key]| {
         let identity = Identity::from_pem(chain, key)?;
         let (Range { start, end }, now) = (identity.validity.clone(), OffsetDateTime::now_utc());
@@ -31,7 +31,7 @@ pub fn follow_pair(tls: Arc<Tls>, chain: PathBuf, key: PathBuf) -> Result<()> {
     })
 }
 
-pub fn follow_client_ca(tls: Arc<Tls>, bundle: PathBuf) -> Result<()> {
+pub fn follow_client_ca(tls: Arc<Tls>, bundle: PathBuf) -> Result<impl Future<Output = ()>> {
     follow(tls, [bundle], |tls, [bundle]| {
         let mut roots = RootCertStore::empty();
         for certificate in certificates(bundle)? {
@@ -42,7 +42,12 @@ pub fn follow_client_ca(tls: Arc<Tls>, bundle: PathBuf) -> Result<()> {
 }
 
 /// Loads the files now, and again after each change. A later failure leaves the last good state.
-fn follow<const N: usize>(tls: Arc<Tls>, paths: [PathBuf; N], load: fn(&Tls, [Pem; N]) -> Result<()>) -> Result<()> {
+/// The future ends only if the following does.
+fn follow<const N: usize>(
+    tls: Arc<Tls>,
+    paths: [PathBuf; N],
+    load: fn(&Tls, [Pem; N]) -> Result<()>,
+) -> Result<impl Future<Output = ()>> {
     let names = paths.each_ref().map(|path| path.display().to_string());
     let read = move || paths.each_ref().map(|path| std::fs::read(path).map_err(|error| error.to_string()));
     let load = move |tls: &Tls, contents: &[Result<Vec<u8>, String>; N]| {
@@ -55,9 +60,10 @@ fn follow<const N: usize>(tls: Arc<Tls>, paths: [PathBuf; N], load: fn(&Tls, [Pe
 
     let mut seen = read();
     load(&tls, &seen)?;
+    let (alive, ended) = tokio::sync::oneshot::channel::<()>();
     // A thread, because a read from a volume can block.
     std::thread::Builder::new().name("tls-files".into()).spawn(move || {
-        let mut has_failed = false;
+        let (_alive, mut has_failed) = (alive, false);
         loop {
             std::thread::sleep(POLL);
             let contents = read();
@@ -66,6 +72,7 @@ fn follow<const N: usize>(tls: Arc<Tls>, paths: [PathBuf; N], load: fn(&Tls, [Pe
             }
             // Unchanged files are tried again, since a certificate becomes valid with time.
             let result = load(&tls, &contents);
+            tls.metrics.unusable.inc_by(i64::from(result.is_err()) - i64::from(has_failed));
             has_failed = result.is_err();
             if let Some(error) = result.err().filter(|_| contents != seen) {
                 tls.metrics.reload_failures.inc();
@@ -74,5 +81,5 @@ fn follow<const N: usize>(tls: Arc<Tls>, paths: [PathBuf; N], load: fn(&Tls, [Pe
             seen = contents;
         }
     })?;
-    Ok(())
+    Ok(async { _ = ended.await })
 }

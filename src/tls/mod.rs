@@ -25,6 +25,7 @@ use tokio::net::TcpStream;
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::server::TlsStream;
 
+use crate::logs::Throttle;
 use crate::metrics::add;
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
@@ -37,7 +38,9 @@ pub struct Tls {
 }
 
 pub struct TlsMetrics {
-    pub expiry: Gauge,
+    start: Gauge,
+    expiry: Gauge,
+    pub unusable: Gauge,
     pub reload_failures: Counter,
     pub handshake_failures: Counter,
 }
@@ -45,6 +48,16 @@ pub struct TlsMetrics {
 impl TlsMetrics {
     fn register(registry: &mut Registry) -> Self {
         TlsMetrics {
+            start: add(
+                registry,
+                "certificate_start_timestamp_seconds",
+                "From when the certificate being served is valid",
+            ),
+            unusable: add(
+                registry,
+                "certificate_unusable",
+                "Above 0 while a certificate cannot be loaded, renewed or published",
+            ),
             expiry: add(registry, "certificate_expiry_timestamp_seconds", "When the certificate being served expires"),
             reload_failures: add(
                 registry,
@@ -71,6 +84,7 @@ impl Tls {
 
     pub fn serve(&self, identity: Identity) -> Result<()> {
         tracing::info!(expires = %humantime::format_rfc3339_seconds(identity.validity.end.into()), "serving a new certificate");
+        self.metrics.start.set(identity.validity.start.unix_timestamp());
         self.metrics.expiry.set(identity.validity.end.unix_timestamp());
         self.change(|current| current.identity = Some(identity))
     }
@@ -111,7 +125,10 @@ impl Tls {
             Err(_) => "timed out".to_owned(),
         };
         self.metrics.handshake_failures.inc();
-        tracing::warn!(%peer, error, "TLS handshake failed");
+        static FAILURES: Throttle = Throttle::new("failed TLS handshakes");
+        if FAILURES.admits() {
+            tracing::warn!(%peer, error, "TLS handshake failed");
+        }
         None
     }
 

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use time::OffsetDateTime;
 
 use super::issue::{BACKDATE, Pair};
+use crate::text::escaped;
 
 const FORMAT_VERSION: u32 = 1;
 const STATE_KEY: &str = "state.json";
@@ -102,18 +103,17 @@ impl Keys {
 }
 
 fn read_state(stored: &SecretData) -> Result<State> {
-    let state = match stored.get(STATE_KEY) {
-        Some(json) => serde_json::from_slice(json).ok(),
-        None if stored.is_empty() => None,
+    let json: serde_json::Value = match stored.get(STATE_KEY) {
+        Some(json) => serde_json::from_slice(json).unwrap_or_default(),
+        None if stored.is_empty() => Default::default(),
         None => bail!("it holds data that we did not write (there is no {STATE_KEY}); delete it or name another"),
     };
-    let state = state.unwrap_or(State { version: FORMAT_VERSION, retired_roots: Vec::new() });
-    ensure!(
-        state.version == FORMAT_VERSION,
-        "a newer release wrote it in format {}; upgrade, or delete it",
-        state.version
-    );
-    Ok(state)
+    // Before anything else, since a newer format may give the other keys any shape.
+    if let Some(version) = json.get("version") {
+        let shown = escaped(&version.to_string(), 20).to_string();
+        ensure!(*version == FORMAT_VERSION, "a newer release wrote it in format {shown}; upgrade, or delete it");
+    }
+    Ok(State::deserialize(json).unwrap_or(State { version: FORMAT_VERSION, retired_roots: Vec::new() }))
 }
 
 fn read_pair(stored: &SecretData, certificate: &str, key: &str) -> Option<Pair> {
@@ -225,7 +225,8 @@ mod tests {
 
     #[test]
     fn a_secret_of_someone_else_or_of_a_newer_release_is_left_alone() {
-        for (key, value) in [("tls.crt", "theirs"), (STATE_KEY, r#"{"version": 2}"#)] {
+        let newer = [r#"{"version": 2}"#, r#"{"version": 2, "retiredRoots": {}}"#, r#"{"version": "2.0"}"#];
+        for (key, value) in newer.map(|state| (STATE_KEY, state)).into_iter().chain([("tls.crt", "theirs")]) {
             assert!(Keys::renew(&[(key.into(), value.into())].into(), b"", &plan(), day(0)).is_err());
         }
     }

@@ -12,8 +12,8 @@ use crate::harness::cluster::Cluster;
 use crate::harness::http::{TlsClient, trusting};
 use crate::harness::release::{NAME, NAMESPACE, Pod, Release, SERVER_NAME};
 use crate::harness::reviews::{create, good_spec};
+use crate::harness::steady::assert_no_call_fails;
 use crate::harness::{assert_has, wait_until};
-use crate::steady::assert_no_call_fails;
 
 const CONFIGURATIONS: [&str; 2] = ["mutatingwebhookconfiguration", "validatingwebhookconfiguration"];
 const SECRET: &str = "secret agentui-keys -n agentui-system";
@@ -108,6 +108,8 @@ fn a_replica_is_ready_only_when_trusted_and_serves_on_without_the_api() {
     let pod = release.start_replica();
     pod.daemon.wait_for_log("cannot write caBundle");
     assert_eq!((pod.admin.status("/healthz"), pod.admin.status("/readyz")), (Some(200), Some(503)));
+    let unusable = || pod.admin.metric("agentui_certificate_unusable");
+    assert_eq!(unusable(), 1.0);
     set_verbs(json!(["get", "list", "watch", "patch"]));
     release.wait_until_ready(&pod);
 
@@ -118,6 +120,7 @@ fn a_replica_is_ready_only_when_trusted_and_serves_on_without_the_api() {
     cluster.apiserver.signal(Signal::KILL);
     cluster.apiserver.wait();
     wait_until("the replica to miss the API", || failures() > before);
+    assert_eq!(unusable(), 0.0);
     assert!(pod.admin.is_ready());
     let answer = connect(&pod, &bundle).unwrap().post("/validate", create(&good_spec()).to_string()).unwrap();
     assert_eq!(answer.json()["response"]["allowed"], true);

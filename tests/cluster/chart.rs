@@ -8,14 +8,17 @@ use crate::harness::process::{Outcome, command, run};
 use crate::harness::release::{CHART, SERVER_NAME};
 use crate::harness::tools::tools;
 
-fn template(values: &Value) -> Outcome {
-    let mut merged = json!({"image": {"repository": "agentui-webhook"}});
-    json_patch::merge(&mut merged, values);
+pub fn template(values: &Value) -> Outcome {
+    // Not a merge patch, which would drop the nulls.
+    let mut merged = values.clone();
+    if merged.pointer("/image/repository").is_none() && merged.get("image") != Some(&Value::Null) {
+        merged["image"]["repository"] = "agentui-webhook".into();
+    }
     let args = ["template", "agentui", CHART, "--namespace=agentui-system", "--kube-version=1.30.0", "--values=-"];
     run(command(&tools().helm).args(args), merged.to_string())
 }
 
-fn rendered(values: &Value, kind: &str) -> Vec<Value> {
+pub fn rendered(values: &Value, kind: &str) -> Vec<Value> {
     let text = template(values).ok();
     let objects = text.split("\n---").map(|document| serde_saphyr::from_str::<Value>(document).unwrap());
     objects.filter(|object| object["kind"] == kind).collect()
@@ -42,9 +45,13 @@ fn two_renders_are_identical_in_every_mode_and_hold_no_secret() {
 #[ignore = "needs Helm: make test"]
 fn bad_values_stop_the_render_and_name_their_cause() {
     let cases = [
-        (json!({"image": {"repository": ""}}), "docker build -t"),
+        (json!({"image": {"repository": ""}}), "docker build --platform"),
         (json!({"image": {"repository": "a:1", "tag": "2"}}), "Keep one"),
         (json!({"catalog": "examples/catalogs/support-desk.yaml"}), "--set-file catalog"),
+        (json!({"catalog": {"components": {"a": {"props": {"b": {"type": "strng"}}}}}}), "type"),
+        (json!({"catalog": {"components": {"a": {"props": {"b": {"type": "string", "requried": true}}}}}}), "requried"),
+        (json!({"serviceAccount": {"create": false}}), "serviceAccount.name"),
+        (json!({"podDisruptionBudget": {"minAvailable": 1, "maxUnavailable": 0}}), "Keep one"),
         (json!({"logLevel": "warning"}), "logLevel"),
         (json!({"enforcment": "warn"}), "enforcment"),
         (json!({"tls": {"mode": "auto"}}), "mode"),

@@ -4,10 +4,12 @@
 mod harness;
 
 mod agreement;
+mod alerts;
 mod certificates;
 mod chart;
+mod chart_values;
 mod grants;
 mod lifecycle;
 mod observer;
-mod steady;
+mod upgrades;
 mod writes;

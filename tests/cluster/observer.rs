@@ -182,3 +182,54 @@ fn neither_a_key_of_serdes_nor_a_denied_warning_changes_status() {
         assert_has(&helm_chart(&cluster, "template", &json!({"findings": findings})).failed(), "findings");
     }
 }
+
+#[test]
+#[ignore = "needs a control plane: make test"]
+fn a_read_only_observer_counts_stored_pages_and_may_write_nothing() {
+    let cluster = Cluster::start();
+    install_page_crd(&cluster);
+    let values =
+        json!({"crd": {"install": false}, "enforcement": "warn", "observer": {"enabled": true, "readOnly": true}});
+    let release = Release::install(&cluster, &values);
+    for (name, spec) in [("good", good_spec()), ("bad", bad_spec()), ("worse", bad_spec())] {
+        cluster.apply(page(name, &spec)).ok();
+    }
+    let observer = release.start_observer();
+    wait_until("the observer to be ready", || observer.admin.is_ready());
+    let series = [r#"pages{verdict="allowed"}"#, r#"pages{verdict="denied"}"#, r#"findings{code="unknown-component"}"#];
+    let counts = || series.map(|series| observer.admin.metric(&format!("agentui_stored_{series}")));
+    assert_eq!(counts(), [1.0, 2.0, 2.0]);
+    cluster.kubectl("delete aui worse").ok();
+    wait_until("the deletion to count", || counts() == [1.0, 1.0, 1.0]);
+
+    assert!(cluster.get("aui bad")["status"].is_null());
+    let account = "--as system:serviceaccount:agentui-system:agentui-observer";
+    assert_eq!(cluster.kubectl(&format!("auth can-i patch agentuis --subresource=status {account}")).stdout, "no\n");
+}
+
+#[test]
+#[ignore = "needs a control plane: make test"]
+fn a_passing_fault_of_the_apiserver_changes_no_status() {
+    let mut cluster = Cluster::start();
+    cluster.install_class_crd();
+    let observer = install(&cluster).start_observer();
+    cluster.apply(class("agent", "first", &["search", "extra"])).ok();
+    cluster.apply(page("first", &uses_search())).ok();
+    status_once(&cluster, "first", "True SpecOK", "True AllGranted");
+    let version = |cluster: &Cluster| cluster.get("aui first")["metadata"]["resourceVersion"].clone();
+    let before = version(&cluster);
+
+    // A restart alone does not always refuse the observer for long enough to be seen twice.
+    let binding = cluster.kubectl(&format!("get clusterrolebinding {NAME}-observer -o json")).ok();
+    cluster.kubectl(&format!("delete clusterrolebinding {NAME}-observer")).ok();
+    cluster.restart_apiserver();
+    observer.daemon.wait_for_log("agentclasses.agentprimitives.authzed.com is forbidden");
+    std::thread::sleep(Duration::from_secs(3));
+    cluster.kubectl_with("create -f -", binding).ok();
+
+    cluster.apply(page("second", &good_spec())).ok();
+    status_once(&cluster, "second", "True SpecOK", "True AllGranted");
+    wait_until("the classes to be known again", || observer.admin.metric("agentui_agent_classes_known") == 1.0);
+    assert_eq!(version(&cluster), before);
+    assert_eq!(observer.admin.metric(r#"agentui_stored_pages{verdict="allowed"}"#), 2.0);
+}

@@ -5,6 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use rustix::process::Signal;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -24,6 +25,7 @@ pub const CLASSES: &str = "/apis/agentprimitives.authzed.com/v1alpha1/namespaces
 
 pub struct Cluster {
     pub apiserver: Daemon,
+    apiserver_args: Vec<String>,
     _etcd: Daemon,
     address: SocketAddr,
     authority: Authority,
@@ -65,7 +67,7 @@ impl Cluster {
             format!("--initial-advertise-peer-urls={peer_url}"),
             format!("--initial-cluster=default={peer_url}"),
         ]));
-        let apiserver = Daemon::start(command(&tools.apiserver).args([
+        let apiserver_args = vec![
             format!("--etcd-servers={etcd_url}"),
             format!("--bind-address={host}"),
             format!("--advertise-address={host}"),
@@ -80,10 +82,11 @@ impl Cluster {
             format!("--service-account-issuer=https://{host}:{API_PORT}"),
             format!("--service-account-key-file={}", path("accounts.pub")),
             format!("--service-account-signing-key-file={}", path("accounts.key")),
-        ]));
+        ];
 
         let mut cluster = Cluster {
-            apiserver,
+            apiserver: Daemon::start(command(&tools.apiserver).args(&apiserver_args)),
+            apiserver_args,
             _etcd: etcd,
             address: (host, API_PORT).into(),
             authority,
@@ -92,12 +95,23 @@ impl Cluster {
             _claim: claim,
         };
         cluster.write_kubeconfig(&cluster.kubeconfig(), &cluster.token);
+        cluster.wait_for_apiserver();
+        cluster
+    }
+
+    pub fn restart_apiserver(&mut self) {
+        self.apiserver.signal(Signal::KILL);
+        self.apiserver.wait();
+        self.apiserver = Daemon::start(command(&tools().apiserver).args(&self.apiserver_args));
+        self.wait_for_apiserver();
+    }
+
+    fn wait_for_apiserver(&mut self) {
         wait_until("the apiserver", || {
-            cluster.apiserver.assert_running();
-            let answers = |path| cluster.try_api().is_some_and(|mut api| api.send("GET", path, "").status == 200);
+            self.apiserver.assert_running();
+            let answers = |path| self.try_api().is_some_and(|mut api| api.send("GET", path, "").status == 200);
             answers("/readyz") && answers("/api/v1/namespaces/default")
         });
-        cluster
     }
 
     pub fn folder(&self) -> &Path {

@@ -13,6 +13,7 @@ pub mod process;
 pub mod release;
 pub mod reviews;
 pub mod service;
+pub mod steady;
 pub mod tools;
 pub mod webhook;
 

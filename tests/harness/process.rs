@@ -1,10 +1,10 @@
 //! Child processes: run to their end, or kept until they are dropped.
 
 use std::ffi::OsStr;
-use std::io::{Seek, Write};
+use std::io::{Read, Seek, Write};
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::NamedTempFile;
@@ -70,10 +70,28 @@ pub struct Daemon {
 }
 
 impl Daemon {
+    /// Standard error is a pipe that nothing reads.
+    pub fn start_unread(command: &mut Command) -> Daemon {
+        let child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        Daemon { child, log: NamedTempFile::new().unwrap() }
+    }
+
+    /// Reads that pipe up to the end of the first line that holds `text`.
+    pub fn read_until(&mut self, text: &str) {
+        let (mut stderr, mut byte) = (self.child.stderr.as_mut().unwrap(), [0]);
+        let mut line = Vec::new();
+        while !(line.ends_with(b"\n") && String::from_utf8_lossy(&line).contains(text)) {
+            line.truncate(if line.ends_with(b"\n") { 0 } else { line.len() });
+            Read::read_exact(&mut stderr, &mut byte).unwrap();
+            line.extend(byte);
+        }
+        self.log.write_all(&line).unwrap();
+    }
+
     pub fn start(command: &mut Command) -> Daemon {
         let log = tempfile::Builder::new().append(true).tempfile().unwrap();
         let [stdout, stderr] = [(); 2].map(|()| log.as_file().try_clone().unwrap());
-        let child = command.stdin(std::process::Stdio::null()).stdout(stdout).stderr(stderr).spawn();
+        let child = command.stdin(Stdio::null()).stdout(stdout).stderr(stderr).spawn();
         Daemon { child: child.unwrap_or_else(|error| panic!("cannot start {command:?}: {error}")), log }
     }
 

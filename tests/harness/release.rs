@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use super::cluster::{Cluster, PAGES};
 use super::pki::mount;
-use super::process::{Admin, Daemon, Outcome, agentui};
+use super::process::{Admin, Daemon, Outcome, agentui, run};
 use super::reviews::{bad_spec, page};
 use super::service::Service;
 use super::wait_until;
@@ -96,6 +96,21 @@ impl<'c> Release<'c> {
 
     pub fn start_observer(&self) -> Pod {
         self.start_pods(&format!("{NAME}-observer"), 1).remove(0)
+    }
+
+    /// What the Pod of `helm test` runs, with the account and role that the chart makes for it.
+    pub fn self_test(&self, wait: &str) -> Outcome {
+        let hooks = helm_chart(self.cluster, "template --show-only templates/test.yaml", &json!({})).ok();
+        self.cluster.apply(hooks).ok();
+        let pod = self.cluster.get(&format!("pod {NAME}-test -n {NAMESPACE}"))["spec"].take();
+        let account = pod["serviceAccountName"].as_str().unwrap();
+        let kubeconfig = self.cluster.folder().join("self-test");
+        self.cluster.write_kubeconfig(
+            &kubeconfig,
+            self.cluster.kubectl(&format!("create token {account} -n {NAMESPACE}")).ok().trim(),
+        );
+        let args = pod["containers"][0]["args"].as_array().unwrap().iter().map(|arg| arg.as_str().unwrap());
+        run(agentui().args(args).args(["--namespace", NAMESPACE, "--wait", wait]).env("KUBECONFIG", kubeconfig), "")
     }
 
     /// Runs the Deployment's own arguments, variables, volumes and account, with its ports on loopback.

@@ -35,6 +35,17 @@ pub fn tools() -> &'static Tools {
     })
 }
 
+/// From PATH in any version, or else installed.
+pub fn checker(program: &str) -> PathBuf {
+    let (package, version) = match program {
+        "promtool" => ("prometheus", "2.34.0"),
+        "shellcheck" => ("shellcheck", "0.11.0"),
+        "actionlint" => ("actionlint", "1.7.12"),
+        _ => panic!("there is no checker named {program}"),
+    };
+    on_path(program).unwrap_or_else(|| install(program, package, version))
+}
+
 pub fn on_path(program: &str) -> Option<PathBuf> {
     env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(program)).find(|path| path.is_file())
 }

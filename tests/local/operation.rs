@@ -6,14 +6,16 @@ use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use crate::harness::http::{TlsClient, connect, trusting};
-use crate::harness::process::{Daemon, agentui, run};
-use crate::harness::reviews::{UID, bad_spec, create, good_spec};
-use crate::harness::webhook::{HOST, Webhook};
+use crate::harness::pki::Authority;
+use crate::harness::process::{Admin, Daemon, agentui, run};
+use crate::harness::reviews::{UID, bad_spec, create, good_spec, update};
+use crate::harness::webhook::{HOST, Webhook, serve_command};
 use crate::harness::{assert_has, wait_until};
 
 fn private_page() -> Value {
     let mut review = create(&json!({"view": {"component": "private-words", "private-words": 1}}));
     review["request"]["object"]["metadata"]["name"] = "desk\nforged".into();
+    review["request"]["userInfo"] = json!({"username": "author\nforged", "groups": ["a"]});
     review
 }
 
@@ -24,6 +26,7 @@ fn a_decision_is_one_log_line_with_none_of_the_pages_text() {
     let log = webhook.daemon.log();
     let fields =
         r"namespace=support name=desk\nforged operation=CREATE verdict=denied codes=unknown-component,unknown-field";
+    let fields = format!(r"{fields} user=author\nforged dry_run=false");
     assert_has(&log, &format!("review route=validate uid={UID} {fields}\n"));
     assert_eq!(log.matches(UID).count(), 1);
     assert!(!log.contains("private-words") && !webhook.admin.metrics().contains("private-words"));
@@ -110,4 +113,52 @@ fn a_start_that_cannot_work_says_why() {
     assert_has(&start(&["--defaults=chrome,title"]), "\"title\" is not one of");
     let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     assert_has(&start(&[&format!("--listen={}", taken.local_addr().unwrap())]), "(--listen): Address already in use");
+}
+
+#[test]
+fn under_warn_only_a_real_write_of_a_changed_bad_spec_counts_as_would_deny() {
+    let webhook = Webhook::start(&["--enforcement=warn", "--deny=raw-html-placeholder"]);
+    let counts = || {
+        ["CREATE", "UPDATE"]
+            .map(|operation| webhook.admin.metric(&format!(r#"agentui_would_deny_total{{operation="{operation}"}}"#)))
+    };
+    let mut dry_run = create(&bad_spec());
+    dry_run["request"]["dryRun"] = true.into();
+    for review in [
+        create(&good_spec()),
+        create(&json!({"view": {"component": "ap:button"}})),
+        update(&bad_spec(), &bad_spec()),
+        dry_run,
+    ] {
+        webhook.ask("validate", review);
+    }
+    assert_eq!(counts(), [0.0, 0.0]);
+    for review in
+        [create(&bad_spec()), create(&json!({"view": {"component": "ap:raw_html"}})), update(&good_spec(), &bad_spec())]
+    {
+        assert_eq!(["mutate", "validate"].map(|route| webhook.ask(route, &review)["allowed"].clone()), [true, true]);
+    }
+    assert_eq!(counts(), [2.0, 1.0]);
+    let log = webhook.daemon.log();
+    assert_eq!(
+        ["dry_run=true would_deny=true", "dry_run=false would_deny=true"].map(|words| log.matches(words).count()),
+        [1, 3]
+    );
+}
+
+#[test]
+fn reviews_probes_and_sigterm_outlive_a_log_that_nobody_reads() {
+    let (authority, volume) = (Authority::new(), tempfile::tempdir().unwrap());
+    authority.leaf(HOST).mount(volume.path());
+    let mut daemon = Daemon::start_unread(serve_command(volume.path()).arg("--shutdown-delay=0s"));
+    daemon.read_until("listening");
+    let admin = Admin(daemon.listening_on("admin"));
+    let mut client = TlsClient::tls(daemon.listening_on("address"), HOST, &trusting(&authority.pem(), None)).unwrap();
+    for _ in 0..1000 {
+        assert_eq!(client.post("/validate", create(&good_spec()).to_string()).unwrap().status, 200);
+    }
+    assert_eq!(admin.status("/healthz"), Some(200));
+    assert!((100.0..1000.0).contains(&admin.metric("agentui_log_lines_dropped_total")));
+    daemon.signal(Signal::TERM);
+    assert!(daemon.wait().success());
 }

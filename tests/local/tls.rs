@@ -57,8 +57,10 @@ fn a_mismatched_or_half_written_pair_leaves_the_last_good_one_serving() {
         assert_eq!(webhook.connect().server_certificate(), served);
     }
     assert!(webhook.admin.metric("agentui_certificate_reload_failures_total") >= 2.0 && webhook.admin.is_ready());
+    assert_eq!(webhook.admin.metric("agentui_certificate_unusable"), 1.0);
     write("tls.key", &new.key);
     wait_until_served(&webhook, &new);
+    wait_until("the gauge to clear", || webhook.admin.metric("agentui_certificate_unusable") == 0.0);
 }
 
 #[test]
@@ -103,4 +105,23 @@ fn tcp_probes_are_silent_but_failed_handshakes_leave_a_trace() {
     let logged = || webhook.daemon.log().matches("TLS handshake failed").count();
     wait_until("both failures", || logged() >= 2);
     assert_eq!((logged(), webhook.admin.metric("agentui_tls_handshake_failures_total")), (2, 2.0));
+}
+
+#[test]
+fn a_flood_of_failed_handshakes_is_a_few_lines_and_a_count() {
+    let webhook = Webhook::start(&[]);
+    for _ in 0..400 {
+        connect(webhook.address).unwrap().write_all(b"POST /validate HTTP/1.1\r\n\r\n").unwrap();
+    }
+    let lines = || webhook.daemon.log().matches("TLS handshake failed").count();
+    let counted = || {
+        let log = webhook.daemon.log();
+        log.lines()
+            .filter_map(|line| {
+                line.split_once("more failed TLS handshakes in the last 10 s count=")?.1.parse::<usize>().ok()
+            })
+            .sum::<usize>()
+    };
+    wait_until("every failure to be accounted for", || lines() + counted() == 400);
+    assert!(lines() <= 10, "{}", webhook.daemon.log());
 }

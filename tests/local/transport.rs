@@ -98,3 +98,17 @@ fn a_burst_larger_than_the_shared_pool_is_answered_whole() {
         }
     });
 }
+
+#[test]
+fn a_review_never_queues_behind_a_crowd_of_stalled_bodies() {
+    let webhook = Webhook::start(&[]);
+    let stall = |_| {
+        let mut client = webhook.connect();
+        client.write_head("POST", "/validate", &[], MIB).and_then(|()| client.write(&[b' '; 500_000])).unwrap();
+        client
+    };
+    let _stalled: Vec<_> = (0..120).map(stall).collect();
+    for size in [124_000, 2 * MIB] {
+        assert_eq!(webhook.ask("validate", review_of(size))["allowed"], true);
+    }
+}

@@ -1,7 +1,22 @@
 {{/* A valid Service name for any release, and short enough for every suffix that the templates add. */}}
 {{- define "agentui.name" -}}
-{{- $name := ternary .Release.Name (printf "agentui-%s" .Release.Name) (hasPrefix "agentui" .Release.Name) -}}
-{{- $name | replace "." "-" | trunc 53 | trimSuffix "-" -}}
+{{- $stem := .Values.nameOverride | default "agentui" -}}
+{{- $name := ternary .Release.Name (printf "%s-%s" $stem .Release.Name) (hasPrefix $stem .Release.Name) -}}
+{{- .Values.fullnameOverride | default $name | replace "." "-" | trunc 53 | trimSuffix "-" -}}
+{{- end -}}
+
+{{- define "agentui.namespace" -}}
+{{ .Values.namespaceOverride | default .Release.Namespace }}
+{{- end -}}
+
+{{/* Takes the root and a suffix for the name. */}}
+{{- define "agentui.account" -}}
+{{- $ := first . -}}
+{{- if $.Values.serviceAccount.create -}}
+{{ $.Values.serviceAccount.name | default (include "agentui.name" $) }}{{ last . }}
+{{- else -}}
+{{ required "serviceAccount.create=false needs serviceAccount.name, so that the default account gets no rights" $.Values.serviceAccount.name }}
+{{- end -}}
 {{- end -}}
 
 {{- define "agentui.selector" -}}
@@ -19,21 +34,27 @@ app.kubernetes.io/component: webhook
 app.kubernetes.io/component: observer
 {{- end -}}
 
-{{- define "agentui.labels" -}}
-{{ include "agentui.selector" . }}
-app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
-app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{/* Takes the root, and labels and annotations that beat the common ones. */}}
+{{- define "agentui.labelsAndAnnotations" -}}
+{{- $ := first . -}}
+labels: {{- merge (dict) (index . 1) $.Values.commonLabels $.Values.global.commonLabels | toYaml | nindent 2 }}
+{{- with merge (dict) (index . 2) $.Values.commonAnnotations }}
+annotations: {{- toYaml . | nindent 2 }}
+{{- end }}
 {{- end -}}
 
-{{/* Takes the root and a suffix for the name. */}}
+{{/* Takes the root and a suffix for the name, and optionally a dict with another name, labels and annotations. */}}
 {{- define "agentui.clusterMetadata" -}}
 {{- $ := first . -}}
-name: {{ include "agentui.name" $ }}{{ last . }}
-labels: {{- include "agentui.labels" $ | nindent 2 }}
+{{- $own := ternary (last .) (dict) (eq (len .) 3) -}}
+{{- $release := dict "app.kubernetes.io/version" $.Chart.AppVersion "app.kubernetes.io/managed-by" $.Release.Service -}}
+{{- $labels := merge (include "agentui.selector" $ | fromYaml) $release ($own.labels | default dict) -}}
+name: {{ $own.name | default (print (include "agentui.name" $) (index . 1)) | quote }}
+{{ include "agentui.labelsAndAnnotations" (list $ $labels ($own.annotations | default dict)) }}
 {{- end -}}
 
 {{- define "agentui.metadata" -}}
-namespace: {{ (first .).Release.Namespace | quote }}
+namespace: {{ include "agentui.namespace" (first .) | quote }}
 {{ include "agentui.clusterMetadata" . }}
 {{- end -}}
 
@@ -41,20 +62,26 @@ namespace: {{ (first .).Release.Namespace | quote }}
 {{- if not .Values.image.repository -}}
 {{- fail `image.repository is not set. No image is published, so build one and push it:
 
-  docker build -t REGISTRY/agentui-webhook:0.1.0 .
+  docker build --platform linux/amd64 -t REGISTRY/agentui-webhook:0.1.0 .
   docker push REGISTRY/agentui-webhook:0.1.0
 
 Then add --set image.repository=REGISTRY/agentui-webhook` -}}
 {{- end -}}
+{{- $repository := .Values.image.repository -}}
+{{- with .Values.global.imageRegistry | default .Values.image.registry -}}
+{{- $repository = printf "%s/%s" (trimSuffix "/" .) (regexReplaceAll "^([^/]*[.:][^/]*|localhost)/" $repository "") -}}
+{{- end -}}
 {{- $tag := .Values.image.tag | default .Chart.AppVersion -}}
-{{- if regexMatch "[:@][^/]*$" .Values.image.repository -}}
-{{- if and .Values.image.tag (not (contains "@" .Values.image.repository)) -}}
+{{- if .Values.image.digest -}}
+{{ regexReplaceAll "@.*$" $repository "" }}@{{ .Values.image.digest }}
+{{- else if regexMatch "[:@][^/]*$" $repository -}}
+{{- if and .Values.image.tag (not (contains "@" $repository)) -}}
 {{- fail "image.repository ends in a tag, and image.tag is set too. Keep one." -}}
 {{- end -}}
-{{ .Values.image.repository }}
+{{ $repository }}
 {{- else -}}
 {{- /* Helm reads a number in a values file as a float, which would print with an exponent. */ -}}
-{{ .Values.image.repository }}:{{ ternary $tag (int64 $tag) (kindIs "string" $tag) }}
+{{ $repository }}:{{ ternary $tag (int64 $tag) (kindIs "string" $tag) }}
 {{- end -}}
 {{- end -}}
 
@@ -83,7 +110,16 @@ Then add --set image.repository=REGISTRY/agentui-webhook` -}}
 {{ .Values.failurePolicy | default (ternary "Ignore" "Fail" (eq .Values.enforcement "warn")) }}
 {{- end -}}
 
-{{/* Binds a role to the account of the same name. Takes the root, the role's kind and a suffix. */}}
+{{/* Takes the root and a suffix for the name. */}}
+{{- define "agentui.serviceAccount" -}}
+{{- $ := first . -}}
+apiVersion: v1
+kind: ServiceAccount
+{{- $own := dict "name" (include "agentui.account" .) "annotations" $.Values.serviceAccount.annotations }}
+metadata: {{- include "agentui.metadata" (list $ "" $own) | nindent 2 }}
+{{- end -}}
+
+{{/* Binds a role to its account. Takes the root, the role's kind and a suffix. */}}
 {{- define "agentui.binding" -}}
 {{- $ := first . -}}
 {{- $kind := index . 1 -}}
@@ -96,6 +132,6 @@ roleRef:
   name: {{ include "agentui.name" $ }}{{ last . }}
 subjects:
   - kind: ServiceAccount
-    name: {{ include "agentui.name" $ }}{{ last . }}
-    namespace: {{ $.Release.Namespace | quote }}
+    name: {{ include "agentui.account" (list $ (last .)) | quote }}
+    namespace: {{ include "agentui.namespace" $ | quote }}
 {{- end -}}

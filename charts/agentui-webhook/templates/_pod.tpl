@@ -1,22 +1,24 @@
-{{/* What the webhook's and the observer's Pods share. Both meet the restricted Pod Security profile. */}}
+{{/* What the Pods share. By default they meet the restricted Pod Security profile. */}}
 
 {{/* Takes the root and the name of the Pods' selector. */}}
 {{- define "agentui.podMetadata" -}}
 {{- $ := first . -}}
-labels: {{- merge (include (last .) $ | fromYaml) ($.Values.podLabels | default dict) | toYaml | nindent 2 }}
-{{- with $.Values.podAnnotations }}
-annotations: {{- toYaml . | nindent 2 }}
-{{- end }}
+{{- include "agentui.labelsAndAnnotations" (list $ (merge (include (last .) $ | fromYaml) $.Values.podLabels) $.Values.podAnnotations) -}}
 {{- end -}}
 
 {{- define "agentui.podSpec" -}}
 # A Service's own variables would start with AGENTUI_ too.
 enableServiceLinks: false
-securityContext:
-  runAsNonRoot: true
-  seccompProfile: {type: RuntimeDefault}
-{{- range $key := list "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
-{{- with get $.Values $key }}
+securityContext: {{- include "agentui.withoutEmpty" .Values.podSecurityContext | nindent 2 }}
+{{- $secrets := list }}
+{{- range concat .Values.imagePullSecrets .Values.global.imagePullSecrets }}
+{{- $secrets = append $secrets (ternary (dict "name" .) . (kindIs "string" .)) }}
+{{- end }}
+{{- $settings := pick .Values "nodeSelector" "tolerations" "affinity" }}
+{{- $_ := set $settings "imagePullSecrets" (uniq $secrets) }}
+{{- $_ := set $settings "priorityClassName" (.Values.priorityClassName | default .Values.global.priorityClassName) }}
+{{- range $key, $value := $settings }}
+{{- with $value }}
 {{ dict $key . | toYaml }}
 {{- end }}
 {{- end }}
@@ -25,12 +27,16 @@ securityContext:
 {{- define "agentui.container" -}}
 image: {{ include "agentui.image" . | quote }}
 imagePullPolicy: {{ .Values.image.pullPolicy }}
-env:
-  - {name: RUST_LOG, value: {{ .Values.logLevel | quote }}}
-securityContext:
-  allowPrivilegeEscalation: false
-  readOnlyRootFilesystem: true
-  capabilities: {drop: [ALL]}
+securityContext: {{- include "agentui.withoutEmpty" .Values.securityContext | nindent 2 }}
+terminationMessagePolicy: FallbackToLogsOnError
+{{- end -}}
+
+{{- define "agentui.daemon" -}}
+{{ include "agentui.container" . }}
+{{- $names := list }}
+{{- range .Values.extraEnv }}{{ $names = append $names .name }}{{ end }}
+{{- $level := ternary (list) (list (dict "name" "RUST_LOG" "value" .Values.logLevel)) (has "RUST_LOG" $names) }}
+env: {{- concat $level .Values.extraEnv | toYaml | nindent 2 }}
 readinessProbe:
   httpGet: {path: /readyz, port: admin}
   periodSeconds: 2
@@ -38,7 +44,6 @@ readinessProbe:
 livenessProbe:
   httpGet: {path: /healthz, port: admin}
   timeoutSeconds: 5
-terminationMessagePolicy: FallbackToLogsOnError
 {{- end -}}
 
 {{- define "agentui.sharedArgs" -}}
@@ -46,5 +51,26 @@ terminationMessagePolicy: FallbackToLogsOnError
 - --log-format={{ .Values.logFormat }}
 {{- if .Values.catalog }}
 - --catalog=/etc/agentui/catalog/catalog.yaml
+{{- end }}
+{{- end -}}
+
+{{/* Ends the Pod's only container, and then the Pod. Takes the root and the sources of its own volumes, by name. */}}
+{{- define "agentui.volumes" -}}
+{{- $ := first . -}}
+{{- $own := last . -}}
+{{- if $.Values.catalog }}
+{{- $_ := set $own "catalog" (dict "configMap" (dict "name" (include "agentui.catalogName" $))) }}
+{{- end }}
+{{- $mounts := list }}
+{{- $volumes := list }}
+{{- range $name, $source := $own }}
+{{- $mounts = append $mounts (dict "name" $name "mountPath" (print "/etc/agentui/" $name) "readOnly" true) }}
+{{- $volumes = append $volumes (set $source "name" $name) }}
+{{- end }}
+{{- with concat $mounts $.Values.extraVolumeMounts }}
+    volumeMounts: {{- toYaml . | nindent 6 }}
+{{- end }}
+{{- with concat $volumes $.Values.extraVolumes }}
+volumes: {{- toYaml . | nindent 2 }}
 {{- end }}
 {{- end -}}

@@ -1,3 +1,4 @@
+{{- include "agentui.defaults" . -}}
 {{- if eq .Values.tls.mode "self" }}
 # RBAC cannot limit a patch to one field, and an account that may repoint a webhook's rules could
 # read or change any resource. The checks name no fields, so they cover future ones too.
@@ -14,7 +15,7 @@ spec:
         operations: [UPDATE]
   matchConditions:
     - name: is-the-webhook
-      expression: request.userInfo.username == 'system:serviceaccount:{{ .Release.Namespace }}:{{ include "agentui.name" . }}'
+      expression: request.userInfo.username == 'system:serviceaccount:{{ include "agentui.namespace" . }}:{{ include "agentui.account" (list . "") }}'
   variables:
     - name: new
       expression: dyn(object)

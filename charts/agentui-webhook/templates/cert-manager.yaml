@@ -1,3 +1,4 @@
+{{- include "agentui.defaults" . -}}
 {{- if eq .Values.tls.mode "cert-manager" }}
 {{- $name := include "agentui.name" . }}
 {{- if not .Values.tls.issuerRef }}
@@ -32,7 +33,7 @@ kind: Certificate
 metadata: {{- include "agentui.metadata" (list . "") | nindent 2 }}
 spec:
   secretName: {{ include "agentui.tlsSecret" . }}
-  dnsNames: [{{ $name }}.{{ .Release.Namespace }}.svc]
+  dnsNames: [{{ $name }}.{{ include "agentui.namespace" . }}.svc]
   usages: [digital signature, key encipherment, server auth]
   privateKey: {rotationPolicy: Always}
   issuerRef: {{- .Values.tls.issuerRef | default (dict "kind" "Issuer" "name" (printf "%s-ca" $name)) | toYaml | nindent 4 }}

@@ -1,13 +1,11 @@
+{{- include "agentui.defaults" . -}}
 {{- if .Values.crd.install }}
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
-metadata:
-  name: agentuis.agentprimitives.authzed.com
-  labels: {{- include "agentui.labels" . | nindent 4 }}
-  annotations:
-    # Deleting the CRD would delete every AgentUI.
-    helm.sh/resource-policy: keep
-    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+# Kept, since deleting the CRD would delete every AgentUI.
+{{- $keep := dict "helm.sh/resource-policy" "keep" "argocd.argoproj.io/sync-options" "Prune=false,Delete=false" }}
+{{- $own := dict "name" "agentuis.agentprimitives.authzed.com" "annotations" $keep }}
+metadata: {{- include "agentui.clusterMetadata" (list . "" $own) | nindent 2 }}
 spec:
   group: agentprimitives.authzed.com
   scope: Namespaced

@@ -1,11 +1,9 @@
+{{- include "agentui.defaults" . -}}
 {{- $name := include "agentui.name" . }}
 {{- $hasTlsFiles := ne .Values.tls.mode "self" }}
 {{- $volumes := dict }}
 {{- if $hasTlsFiles }}
 {{- $_ := set $volumes "tls" (dict "secret" (dict "secretName" (include "agentui.tlsSecret" .))) }}
-{{- end }}
-{{- if .Values.catalog }}
-{{- $_ := set $volumes "catalog" (dict "configMap" (dict "name" (include "agentui.catalogName" .))) }}
 {{- end }}
 {{- if .Values.tls.clientCA }}
 {{- $_ := set $volumes "client-ca" (dict "configMap" (dict "name" (printf "%s-client-ca" $name))) }}
@@ -32,7 +30,7 @@ spec:
     metadata: {{- include "agentui.podMetadata" (list . "agentui.webhookSelector") | nindent 6 }}
     spec:
       {{- include "agentui.podSpec" . | nindent 6 }}
-      serviceAccountName: {{ $name }}
+      serviceAccountName: {{ include "agentui.account" (list . "") | quote }}
       automountServiceAccountToken: {{ or .Values.grants.enabled (not $hasTlsFiles) }}
       # The delay, then at most 15 s for what is in flight.
       terminationGracePeriodSeconds: {{ add .Values.shutdownDelaySeconds 25 }}
@@ -41,20 +39,19 @@ spec:
       dnsPolicy: ClusterFirstWithHostNet
       {{- end }}
       topologySpreadConstraints:
-        {{- with .Values.topologySpreadConstraints }}
-        {{- toYaml . | nindent 8 }}
-        {{- else }}
+        {{- $constraints := .Values.topologySpreadConstraints }}
+        {{- if not $constraints }}
         {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
-        - topologyKey: {{ . }}
-          maxSkew: 1
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
-            matchLabels: {{- include "agentui.webhookSelector" $ | nindent 14 }}
+        {{- $constraints = append $constraints (dict "topologyKey" . "maxSkew" 1 "whenUnsatisfiable" "ScheduleAnyway") }}
         {{- end }}
+        {{- end }}
+        {{- range $constraints }}
+        {{- $selector := .labelSelector | default (dict "matchLabels" (include "agentui.webhookSelector" $ | fromYaml)) }}
+        {{- list (set (deepCopy .) "labelSelector" $selector) | toYaml | nindent 8 }}
         {{- end }}
       containers:
         - name: webhook
-          {{- include "agentui.container" . | nindent 10 }}
+          {{- include "agentui.daemon" . | nindent 10 }}
           args:
             - serve
             - --listen=:{{ .Values.ports.webhook }}
@@ -79,7 +76,7 @@ spec:
             - --tls-key=/etc/agentui/tls/tls.key
             {{- else }}
             - --tls-secret={{ include "agentui.tlsSecret" . }}
-            - --namespace={{ .Release.Namespace }}
+            - --namespace={{ include "agentui.namespace" . }}
             - --service={{ $name }}
             - --webhook-configuration={{ $name }}
             - --leaf-lifetime={{ .Values.tls.leafLifetime }}
@@ -88,18 +85,11 @@ spec:
             {{- if .Values.tls.clientCA }}
             - --client-ca=/etc/agentui/client-ca/ca.crt
             {{- end }}
+            {{- with .Values.extraArgs }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
           ports:
             - {name: webhook, containerPort: {{ .Values.ports.webhook }}}
             - {name: admin, containerPort: {{ .Values.ports.admin }}}
-          resources: {{- toYaml .Values.resources | nindent 12 }}
-          {{- if $volumes }}
-          volumeMounts:
-            {{- range $volume, $_ := $volumes }}
-            - {name: {{ $volume }}, mountPath: /etc/agentui/{{ $volume }}, readOnly: true}
-            {{- end }}
-      volumes:
-        {{- range $volume, $source := $volumes }}
-        - name: {{ $volume }}
-          {{- toYaml $source | nindent 10 }}
-        {{- end }}
-          {{- end }}
+          resources: {{- include "agentui.withoutEmpty" .Values.resources | nindent 12 }}
+      {{- include "agentui.volumes" (list . $volumes) | nindent 6 }}

@@ -1,49 +1,57 @@
+{{- include "agentui.defaults" . -}}
 {{- if .Values.observer.enabled }}
-apiVersion: v1
-kind: ServiceAccount
-metadata: {{- include "agentui.metadata" (list . "-observer") | nindent 2 }}
+{{- if .Values.serviceAccount.create }}
+{{ include "agentui.serviceAccount" (list . "-observer") }}
+{{- end }}
+{{- if .Values.rbac.create }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {{- include "agentui.clusterMetadata" (list . "-observer") | nindent 2 }}
 rules:
   - apiGroups: [agentprimitives.authzed.com]
+    {{- if .Values.observer.readOnly }}
+    resources: [agentuis]
+    verbs: [list, watch]
+    {{- else }}
     resources: [agentuis, agentclasses]
     verbs: [list, watch]
   - apiGroups: [agentprimitives.authzed.com]
     resources: [agentuis/status]
     verbs: [patch]
+    {{- end }}
 ---
 {{ include "agentui.binding" (list . "ClusterRole" "-observer") }}
+{{- end }}
 ---
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "agentui.metadata" (list . "-observer") | nindent 2 }}
 spec:
   replicas: 1
-  # Two with different catalogs would overwrite each other's status.
-  strategy: {type: Recreate}
+  # The old one stays until the new one is ready, so a faulty catalog leaves it running.
+  strategy:
+    type: RollingUpdate
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
   selector:
     matchLabels: {{- include "agentui.observerSelector" . | nindent 6 }}
   template:
     metadata: {{- include "agentui.podMetadata" (list . "agentui.observerSelector") | nindent 6 }}
     spec:
       {{- include "agentui.podSpec" . | nindent 6 }}
-      serviceAccountName: {{ include "agentui.name" . }}-observer
+      serviceAccountName: {{ include "agentui.account" (list . "-observer") | quote }}
+      automountServiceAccountToken: true
       containers:
         - name: observer
-          {{- include "agentui.container" . | nindent 10 }}
+          {{- include "agentui.daemon" . | nindent 10 }}
           args:
             - observe
             {{- include "agentui.sharedArgs" . | nindent 12 }}
+            {{- if .Values.observer.readOnly }}
+            - --read-only
+            {{- end }}
           ports:
             - {name: admin, containerPort: {{ .Values.ports.admin }}}
-          resources: {{- toYaml .Values.observer.resources | nindent 12 }}
-          {{- if .Values.catalog }}
-          volumeMounts:
-            - {name: catalog, mountPath: /etc/agentui/catalog, readOnly: true}
-      volumes:
-        - name: catalog
-          configMap: {name: {{ include "agentui.catalogName" . }}}
-          {{- end }}
+          resources: {{- include "agentui.withoutEmpty" .Values.observer.resources | nindent 12 }}
+      {{- include "agentui.volumes" (list . dict) | nindent 6 }}
 {{- end }}

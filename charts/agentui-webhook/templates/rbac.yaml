@@ -1,8 +1,9 @@
+{{- include "agentui.defaults" . -}}
 {{- $isSelf := eq .Values.tls.mode "self" }}
-apiVersion: v1
-kind: ServiceAccount
-metadata: {{- include "agentui.metadata" (list . "") | nindent 2 }}
-{{- if or $isSelf .Values.grants.enabled }}
+{{- if .Values.serviceAccount.create }}
+{{ include "agentui.serviceAccount" (list . "") }}
+{{- end }}
+{{- if and .Values.rbac.create (or $isSelf .Values.grants.enabled) }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -22,7 +23,7 @@ rules:
 ---
 {{ include "agentui.binding" (list . "ClusterRole" "") }}
 {{- end }}
-{{- if $isSelf }}
+{{- if and .Values.rbac.create $isSelf }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

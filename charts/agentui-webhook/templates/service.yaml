@@ -1,3 +1,4 @@
+{{- include "agentui.defaults" . -}}
 apiVersion: v1
 kind: Service
 metadata: {{- include "agentui.metadata" (list . "") | nindent 2 }}

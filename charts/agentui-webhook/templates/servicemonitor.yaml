@@ -1,3 +1,4 @@
+{{- include "agentui.defaults" . -}}
 {{- if .Values.serviceMonitor.enabled }}
 # Covers the webhook and the observer, ready or not.
 apiVersion: v1
@@ -12,13 +13,11 @@ spec:
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
-metadata:
-  name: {{ include "agentui.name" . }}
-  namespace: {{ .Release.Namespace | quote }}
-  labels: {{- merge (include "agentui.labels" . | fromYaml) (.Values.serviceMonitor.labels | default dict) | toYaml | nindent 4 }}
+metadata: {{- include "agentui.metadata" (list . "" (pick .Values.serviceMonitor "labels")) | nindent 2 }}
 spec:
   selector:
     matchLabels: {{- include "agentui.selector" . | nindent 6 }}
   endpoints:
-    - {port: admin, path: /metrics}
+    {{- $timing := include "agentui.withoutEmpty" (pick .Values.serviceMonitor "interval" "scrapeTimeout") | fromYaml }}
+    - {{ merge (dict "port" "admin" "path" "/metrics") $timing | toJson }}
 {{- end }}

@@ -1,16 +1,15 @@
+{{- include "agentui.defaults" . -}}
 {{- $name := include "agentui.name" . }}
+{{- /* After a switch from self mode, this stops the old replicas from writing their CA back. */}}
+{{- $annotations := dict "agentui-webhook/tls-mode" .Values.tls.mode }}
+{{- if eq .Values.tls.mode "cert-manager" }}
+{{- $_ := set $annotations "cert-manager.io/inject-ca-from" (printf "%s/%s" (include "agentui.namespace" .) $name) }}
+{{- end }}
 {{- range $kind, $route := dict "Mutating" "mutate" "Validating" "validate" }}
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: {{ $kind }}WebhookConfiguration
-metadata:
-  {{- include "agentui.clusterMetadata" (list $ "") | nindent 2 }}
-  annotations:
-    # After a switch from self mode, this stops the old replicas from writing their CA back.
-    agentui-webhook/tls-mode: {{ $.Values.tls.mode }}
-    {{- if eq $.Values.tls.mode "cert-manager" }}
-    cert-manager.io/inject-ca-from: {{ $.Release.Namespace }}/{{ $name }}
-    {{- end }}
+metadata: {{- include "agentui.clusterMetadata" (list $ "" (dict "annotations" (merge $annotations $.Values.webhookAnnotations))) | nindent 2 }}
 webhooks:
   - name: {{ $route }}.agentuis.agentprimitives.authzed.com
     admissionReviewVersions: [v1]
@@ -21,7 +20,7 @@ webhooks:
     clientConfig:
       service:
         name: {{ $name }}
-        namespace: {{ $.Release.Namespace | quote }}
+        namespace: {{ include "agentui.namespace" $ | quote }}
         port: {{ $.Values.service.port }}
         path: /{{ $route }}
       {{- /* In the other modes it is written at run time, and survives upgrades only if absent here. */}}

@@ -1,0 +1,42 @@
+# A rule file for Prometheus. The first alert needs the apiserver's own metrics.
+groups:
+  - name: agentui-webhook
+    rules:
+      # Failing open and failing closed have a counter each, and a series first appears at its first failure.
+      - alert: AgentUIWebhookUnreachable
+        expr: >-
+          sum(
+            increase(apiserver_admission_webhook_fail_open_count{name="validate.agentuis.agentprimitives.authzed.com"}[10m]) > 0
+            or increase(apiserver_admission_webhook_rejection_count{name="validate.agentuis.agentprimitives.authzed.com", error_type="calling_webhook_error"}[10m]) > 0
+            or (apiserver_admission_webhook_fail_open_count{name="validate.agentuis.agentprimitives.authzed.com"}
+              unless apiserver_admission_webhook_fail_open_count offset 10m)
+            or (apiserver_admission_webhook_rejection_count{name="validate.agentuis.agentprimitives.authzed.com", error_type="calling_webhook_error"}
+              unless apiserver_admission_webhook_rejection_count offset 10m)
+          )
+        labels: {severity: critical}
+        annotations: {summary: "The apiserver cannot call the webhook, so writes of AgentUIs fail or pass unchecked."}
+      # Renewal is due with a third of the lifetime left, however long that is.
+      - alert: AgentUICertificateRenewalStuck
+        expr: >-
+          agentui_certificate_expiry_timestamp_seconds > 0 and
+          agentui_certificate_expiry_timestamp_seconds - time()
+            < (agentui_certificate_expiry_timestamp_seconds - agentui_certificate_start_timestamp_seconds) / 6
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: The certificate being served has less than a sixth of its lifetime left.}
+      - alert: AgentUICertificateUnusable
+        expr: agentui_certificate_unusable > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "A new certificate cannot be loaded, renewed or published. The log says why."}
+      - alert: AgentUIWebhookBug
+        expr: >-
+          increase(agentui_findings_total{code="internal-error"}[1h]) > 0
+          or (agentui_findings_total{code="internal-error"} unless agentui_findings_total offset 1h)
+        labels: {severity: warning}
+        annotations: {summary: The webhook failed while it checked a page.}
+      - alert: AgentUIStatusFight
+        expr: rate(agentui_status_writes_total[5m]) > 1
+        for: 30m
+        labels: {severity: warning}
+        annotations: {summary: "The observer keeps rewriting status. If the platform's controller runs, set observer.readOnly."}

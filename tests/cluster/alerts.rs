@@ -1,0 +1,56 @@
+//! The alerts that the chart ships.
+
+use serde_json::json;
+
+use crate::harness::cluster::Cluster;
+use crate::harness::process::{command, run};
+use crate::harness::release::{Release, helm_chart};
+use crate::harness::reviews::{bad_spec, good_spec, page};
+use crate::harness::tools::checker;
+use crate::harness::{assert_has, project_file, wait_until};
+
+const ALERTS: &str = "charts/agentui-webhook/files/alerts.yaml";
+
+#[test]
+#[ignore = "needs promtool: make test"]
+fn each_alert_fires_when_it_should_and_only_then() {
+    let cases = "tests/fixtures/alerts-test.yaml";
+    assert_has(&run(command(checker("promtool")).args(["test", "rules", cases]), "").ok(), "SUCCESS");
+    for alert in project_file(ALERTS).lines().filter_map(|line| line.trim().strip_prefix("- alert: ")) {
+        assert_has(&project_file(cases), alert);
+        assert_has(&project_file("docs/operations.md"), alert);
+    }
+}
+
+#[test]
+#[ignore = "needs a control plane: make test"]
+fn every_series_that_an_alert_names_is_in_a_real_scrape() {
+    let cluster = Cluster::start();
+    let release = Release::install(&cluster, &json!({"observer": {"enabled": true}}));
+    // With no replica yet, the validating webhook fails closed.
+    wait_until("a failed call", || {
+        cluster.apply(page("early", &good_spec())).stderr.contains("failed calling webhook")
+    });
+    let (webhook, observer) = (release.ready_replica(), release.start_observer());
+    cluster.apply(page("bad", &bad_spec())).failed();
+    let mut scrape = webhook.admin.metrics() + &observer.admin.metrics();
+    webhook.daemon.signal(rustix::process::Signal::KILL);
+    helm_chart(&cluster, "upgrade", &json!({"enforcement": "warn"})).ok();
+    wait_until("a write that passes unchecked", || cluster.apply(page("unchecked", &bad_spec())).succeeded());
+    scrape += &cluster.api().send("GET", "/metrics", "").text();
+
+    let alerts = project_file(ALERTS).replace(", ", ",");
+    let selectors = alerts
+        .split([' ', '\n', '(', ')', '['])
+        .filter(|word| word.starts_with("agentui_") || word.starts_with("apiserver_"));
+    assert!(selectors.clone().count() > 10);
+    for selector in selectors {
+        let (name, labels) = selector.trim_end_matches('}').split_once('{').unwrap_or((selector, ""));
+        // Only a bug gives that code, so another stands in for it.
+        let labels = labels.replace("internal-error", "unknown-component");
+        let matches = |line: &str| {
+            line.split(['{', ' ']).next() == Some(name) && labels.split(',').all(|label| line.contains(label))
+        };
+        assert!(scrape.lines().any(matches), "{selector}");
+    }
+}
