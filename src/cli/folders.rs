@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::{fs, io};
 
 use anyhow::{Context, Result};
@@ -17,6 +17,8 @@ use crate::value::file::read_all;
 /// Not git's, which often lists the rendered manifests that are most worth checking.
 const IGNORE_FILE: &str = ".agentuiignore";
 const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
+static HERE: LazyLock<PathBuf> = LazyLock::new(|| real(Path::new(".")));
 
 #[derive(clap::Args)]
 pub struct ExcludeArgs {
@@ -36,10 +38,11 @@ impl ExcludeArgs {
     /// Reads each file only when its turn comes.
     pub fn entries(&self, paths: &[PathBuf]) -> Result<impl Iterator<Item = Entry> + use<>> {
         let (here, mut found) = (self.rooted_at(Path::new("."))?, Vec::new());
+        let is_excluded = |path: &Path| path.ancestors().any(|part| here.matched(part, part != path).is_ignore());
         for path in paths {
             if path != STDIN && path.is_dir() {
-                found.extend(walk(path, [here.clone(), self.rooted_at(path)?]));
-            } else if path == STDIN || !path.ancestors().any(|part| here.matched(part, part != path).is_ignore()) {
+                found.extend(walk(path, here.clone(), self.rooted_at(path)?));
+            } else if path == STDIN || !is_excluded(from_here(path)) {
                 found.push(Found::Named(path.clone()));
             }
         }
@@ -49,7 +52,8 @@ impl ExcludeArgs {
     fn rooted_at(&self, root: &Path) -> Result<Gitignore> {
         let mut builder = GitignoreBuilder::new(root);
         for glob in &self.globs {
-            let line = glob.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(glob);
+            let anchored = |start: &str| glob.strip_prefix(start).filter(|rest| rest.starts_with('/'));
+            let line = anchored(".").or_else(|| anchored(HERE.to_str()?)).unwrap_or(glob);
             builder.add_line(None, line).with_context(|| format!("--exclude {} is not a glob", quoted(glob)))?;
         }
         Ok(builder.build()?)
@@ -80,13 +84,14 @@ impl Found {
 }
 
 /// By name, without hidden entries, and each folder once however many links lead to it.
-fn walk(root: &Path, excluded: [Gitignore; 2]) -> Vec<Found> {
+fn walk(root: &Path, excluded_here: Gitignore, excluded_in_root: Gitignore) -> Vec<Found> {
     let visited = Mutex::new(HashSet::from([real(root)]));
     let mut walk = WalkBuilder::new(root);
     walk.standard_filters(false).hidden(true).parents(true).add_custom_ignore_filename(IGNORE_FILE);
     walk.follow_links(true).sort_by_file_name(Ord::cmp).filter_entry(move |entry| {
         let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-        !excluded.iter().any(|globs| globs.matched(entry.path(), is_folder).is_ignore())
+        !excluded_here.matched(from_here(entry.path()), is_folder).is_ignore()
+            && !excluded_in_root.matched(entry.path(), is_folder).is_ignore()
             && (!is_folder || visited.lock().unwrap_or_else(PoisonError::into_inner).insert(real(entry.path())))
     });
 
@@ -113,6 +118,11 @@ fn walk(root: &Path, excluded: [Gitignore; 2]) -> Vec<Found> {
         seen.insert(target).then_some(found)
     };
     files.into_iter().filter_map(|file| file.map_or_else(|fault| Some(Found::Unreadable(fault)), &mut sort)).collect()
+}
+
+/// So that a glob means the same for absolute and relative paths.
+fn from_here(path: &Path) -> &Path {
+    path.strip_prefix(&*HERE).unwrap_or(path)
 }
 
 fn real(path: &Path) -> PathBuf {

@@ -41,7 +41,8 @@ impl Summary {
     pub fn text(&self) -> String {
         let verb = if self.is_diff { "would write" } else { "wrote" };
         let fixes = if self.fixed == 1 { "1 fix".into() } else { format!("{} fixes", self.fixed) };
-        let fixed = (self.fixed > 0).then(|| format!("{verb} {fixes} in {}", counted(self.fixed_files, "file")));
+        let lead = if self.is_diff { ", which would leave:" } else { "" };
+        let fixed = (self.fixed > 0).then(|| format!("{verb} {fixes} in {}{lead}", counted(self.fixed_files, "file")));
         let lines = fixed.into_iter().chain([self.verdict()]).chain(self.offer()).chain(self.skipped.lines());
         lines.collect::<Vec<_>>().join("\n")
     }

@@ -17,6 +17,7 @@ pub use draft::Draft;
 pub use fix::{Change, Edit, Fix, Holder, Safety};
 pub use levels::{BROKEN, Levels};
 pub use report::Report;
+pub use suggest::Guess;
 
 use crate::text::counted;
 use crate::value::{Path, Span};

@@ -97,7 +97,7 @@ fn annotations(annotations: Json, out: &mut Findings) {
 }
 
 fn finalizers(finalizers: Json, out: &mut Findings) {
-    types::optional_list(finalizers, types::is_one_string, out);
+    types::optional_list(finalizers, types::is_one_name, out);
     for finalizer in finalizers.items() {
         types::expect(finalizer, Expected::String, out);
         if let Some(name) = finalizer.as_str().filter(|name| !is_qualified_name(name)) {

@@ -19,7 +19,7 @@ pub fn fields(page: &Page, out: &mut Findings) -> Known<()> {
     if !chrome.is_null() && object(page, chrome, &CHROME_KEYS, "chrome", out) && !chrome.get("initialState").is_null() {
         types::word(chrome.get("initialState"), &CHROME_STATES, "allowed", out);
     }
-    types::optional_list(tools, types::is_one_string, out);
+    types::optional_list(tools, types::is_one_name, out);
     Ok(())
 }
 
@@ -95,7 +95,7 @@ fn name<'a>(
 
 fn inputs(action: &Action, out: &mut Findings) {
     let list = action.source.get("inputs");
-    types::optional_list(list, types::is_one_string, out);
+    types::optional_list(list, types::is_one_name, out);
     for input in list.items() {
         types::expect(input, Expected::String, out);
         let Some(text) = input.as_str() else { continue };

@@ -129,7 +129,8 @@ pub fn unknown_component<'n>(
 }
 
 fn has_only_known_keys(node: Node, out: &mut Findings) {
-    let is_prop = |key: &str| node.component.is_some_and(|component| component.props.contains_key(key));
+    let meant = node.component.or_else(|| node.page.catalog.get(node.misplaced_component()?.as_str()?));
+    let is_prop = |key: &str| meant.is_some_and(|component| component.props.contains_key(key));
     let (misplaced_component, mut is_first_prop) = (node.misplaced_component().map(Json::id), true);
     for (key, value) in node.unknown_entries() {
         let is_movable = is_prop(key) && !node.written.props.get(key).is_present();

@@ -168,6 +168,7 @@ fn names_to_choose_from<'a>(node: Node<'a>, prop: &Prop, value: Json) -> Option<
 fn is_item(item: &Prop, value: Json) -> bool {
     match &item.shape {
         Shape::Record(known) => value.keys().any(|key| known.contains_key(key)),
+        Shape::String if value.key().as_str() == Some("allowedComponents") => types::is_one_name(value),
         Shape::String => types::is_one_string(value) && limits::accepts(item, value.value()),
         shape => shape.expected().is_none_or(|expected| expected.matches(value.value())),
     }

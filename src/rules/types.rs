@@ -62,9 +62,15 @@ pub fn known_keys(object: Json, known: &[&str], owner: &str, out: &mut Findings)
     }
 }
 
-/// A comma suggests that several values were meant, which a list of one would join for good.
+/// A comma or a second line suggests that several values were meant, which a list of one would join for good.
 pub fn is_one_string(value: Json) -> bool {
     value.as_str().is_some_and(|text| !text.is_empty() && !text.contains([',', '\n']))
+        && !value.source().is_some_and(|typed| typed.contains(['\n', '\r']))
+}
+
+/// Between names, so does a space.
+pub fn is_one_name(value: Json) -> bool {
+    is_one_string(value) && !value.as_str().is_some_and(|text| text.contains(char::is_whitespace))
 }
 
 pub fn wrap<'a, 's>(finding: Draft<'a, 's>, value: Json) -> Draft<'a, 's> {

@@ -80,7 +80,10 @@ fn a_diff_writes_nothing_and_git_can_apply_it() {
     let read = || fs::read_to_string(folder.path().join("desk.yaml")).unwrap();
     let outcome = run(agentui().current_dir(&folder).args(["check", "--diff", "desk.yaml"]), "");
     assert_eq!((outcome.code, read()), (Some(1), before.clone()));
-    assert_has(&outcome.stderr, "would write 2 fixes in 1 file\n1 AgentUI checked, 1 denied: 1 error\n");
+    assert_has(
+        &outcome.stderr,
+        "would write 2 fixes in 1 file, which would leave:\n1 AgentUI checked, 1 denied: 1 error\n",
+    );
     assert_has(&outcome.stderr, "1 finding can be fixed with --fix --unsafe-fixes\n");
     run(command("git").current_dir(&folder).args(["apply", "-p0"]), outcome.stdout).ok();
     assert_eq!(read(), check(&["--fix"], before).stdout);

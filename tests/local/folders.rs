@@ -64,8 +64,16 @@ fn our_ignore_file_and_exclude_leave_files_out_and_gits_does_not() {
         ("deploy/rendered/c.yaml", &bad),
     ]);
     assert_has(&check(&root, &["deploy"]).stdout, "2 AgentUIs checked");
-    for glob in ["old", "b.*", "deploy/old", "./deploy/old/", "deploy/**/b.yaml"] {
-        for paths in [&["."][..], &["deploy"], &["deploy/old/b.yaml", "deploy/rendered"]] {
+    let [deploy, old, file] =
+        ["deploy", "deploy/old", "deploy/old/b.yaml"].map(|path| root.path().join(path).display().to_string());
+    for glob in ["old", "b.*", "deploy/old", "./deploy/old/", "deploy/**/b.yaml", &old] {
+        for paths in [
+            &["."][..],
+            &["deploy"],
+            &["deploy/old/b.yaml", "deploy/rendered"],
+            &[&deploy],
+            &[&file, "deploy/rendered"],
+        ] {
             assert_has(&check(&root, &[&["--exclude", glob], paths].concat()).stdout, "1 AgentUI checked");
         }
     }

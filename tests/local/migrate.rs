@@ -36,6 +36,17 @@ fn slots_become_a_view_with_every_comment_and_what_is_lost_is_said() {
 }
 
 #[test]
+fn blank_lines_that_belong_to_a_block_of_text_move_with_it() {
+    let slot = "\n  - name: a\n    default:\n      component: ap:markdown\n      props:\n        body: |+\n          One\n\n\n";
+    for next in ["", "  - name: b\n    agentWritable: true\n", "  displayName: Desk\n"] {
+        let input =
+            format!("apiVersion: {API_VERSION}\nkind: AgentUI\nmetadata: {{name: a}}\nspec:\n  slots:{slot}{next}");
+        assert_has(&migrate(&input).ok(), " One\n\n\n");
+        assert_has(&migrate(&input.replace('\n', "\r\n")).ok(), " One\r\n\r\n\r\n");
+    }
+}
+
+#[test]
 fn a_page_with_a_view_is_printed_as_it_is() {
     let text = project_file("examples/good/tickets.yaml");
     assert_eq!(migrate(&text).ok(), text);

@@ -102,20 +102,52 @@ fn an_error_hides_the_warnings_that_it_explains() {
 }
 
 #[test]
+fn one_cause_gets_one_warning() {
+    let select = |value| format!("{{component: ap:select, props: {{param: p, value: {value}}}}}");
+    for view in [
+        "{component: ap:table, props: {columns: [{key: a}], rows: [null]}}",
+        "{component: ap:select, props: {param: p, value: a, options: [null]}}",
+        "{component: ap:tabs, props: {tabs: [null]}}",
+        &format!("{{component: ap:stack, children: [{}]}}", ["a", "b", "c"].map(select).join(", ")),
+    ] {
+        assert_eq!(codes(&format!("view: {view}")).len(), 1, "{view}");
+    }
+}
+
+#[test]
 fn a_template_in_args_is_told_from_text_with_braces() {
     let has_warning = |text: &str| {
         let action = json!({"name": "go", "tool": "t", "inputs": ["id"], "args": {"list": [text]}});
         let spec = json!({"tools": ["t"], "actions": [action], "slots": [{"name": "a", "agentWritable": true}]});
         faults(&spec, &CATALOG) == [("template-in-args", "spec.actions[0].args.list[0]".to_owned())]
     };
-    for text in ["{id}", "${id}", "{{id}}", "{{ row.id }}", "{{row.title}}", "ticket-{id}", "Close {{row.id}} now"] {
+    for text in [
+        "{id}",
+        "${id}",
+        "{{id}}",
+        "{{ row.id }}",
+        "{{row.title}}",
+        "ticket-{id}",
+        "Close {{row.id}} now",
+        "Close {{row.title}}",
+    ] {
         assert!(has_warning(text), "{text}");
     }
-    for text in
-        ["{other}", "{user{id}}", "query { id }", r#"{"id": {"a": 1}}"#, "{{.Names}}", "Dear {{customer}},", "{}"]
-    {
+    for text in [
+        "{other}",
+        "{user{id}}",
+        "{user(a: 1){id}}",
+        "query { id }",
+        r#"{"id": {"a": 1}}"#,
+        "{{.Names}}",
+        "Dear {{customer}},",
+        "{}",
+    ] {
         assert!(!has_warning(text), "{text}");
     }
+    let filled_by_the_tool =
+        "tools: [t]\nactions: [{name: go, tool: t, inputs: [id], args: {path: '/t/{id}', id: {$param: id}}}]";
+    assert!(!codes(&format!("{filled_by_the_tool}\nview: {{component: ap:text}}")).contains(&"template-in-args"));
 }
 
 #[test]

@@ -17,8 +17,12 @@ pub fn rewrite(layout: Layout, stack: Node) -> Option<Vec<Splice>> {
     if !is_flow_style {
         span.end = layout.line_end(span.end);
     }
-    let line = layout.slice(layout.line_start(span.start)..span.start);
-    let margin = if is_flow(spec) {
+    let is_one_line = is_flow_style && !layout.slice(span.clone()).contains(['\n', '\r']);
+    let margin = if is_one_line {
+        // The line may be the whole file, so its start is not looked for.
+        String::new()
+    } else if is_flow(spec) {
+        let line = layout.slice(layout.line_start(span.start)..span.start);
         line.get(..line.len() - line.trim_start().len())?.into()
     } else {
         layout.margin(span.start)
@@ -26,7 +30,7 @@ pub fn rewrite(layout: Layout, stack: Node) -> Option<Vec<Splice>> {
     let mut writer = Writer {
         layout,
         as_json: layout.wants_json(spec),
-        is_one_line: is_flow_style && !layout.slice(span.clone()).contains(['\n', '\r']),
+        is_one_line,
         // Lists keep to the file's habit of indenting their dashes or not.
         dash_step: if layout.indentation(slots.span()?.start) == Some(&margin) { "" } else { STEP },
         comments: comments(layout, stack, &span)?,
@@ -161,6 +165,10 @@ impl Writer<'_> {
         for anchor_or_tag in words.filter(|word| word.starts_with(['&', '!'])) {
             self.out += anchor_or_tag;
             if is_block && !is_in_brackets { self.line(margin, "") } else { self.out += " " }
+        }
+        if !self.layout.slice(span.clone()).contains('\n') {
+            self.out += self.layout.slice(span);
+            return Some(());
         }
         let old = self.layout.margin(if is_block { span.start } else { value.key().span()?.start });
         let old = self.layout.indentation(value.key().span()?.start).filter(|_| !is_block).unwrap_or(&old);

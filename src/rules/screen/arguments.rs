@@ -1,5 +1,7 @@
 //! That a tool gets the arguments which the author meant.
 
+use std::cell::LazyCell;
+
 use serde_json::json;
 
 use crate::catalog::spec::PARAM;
@@ -7,7 +9,7 @@ use crate::finding::{Code, Findings, Safety};
 use crate::page::{Action, Fires, Known, Node, Page, Placeholder, Source};
 use crate::text::quoted;
 use crate::value::syntax::{innermost_braces, is_action_name};
-use crate::value::{Json, Value};
+use crate::value::{Json, Set, Value};
 
 pub fn of_actions(page: &Page, out: &mut Findings) -> Known<()> {
     for (_, action) in page.actions.iter().filter(|(_, action)| action.fires == Ok(Fires::Tool)) {
@@ -39,16 +41,26 @@ fn check(page: &Page, action: Option<&Action>, args: Json, out: &mut Findings) {
                 .help(format!("write key: value pairs, such as {{{example}}}"))
         });
     }
+    let passed =
+        LazyCell::new(|| args.descendants().filter_map(|value| Placeholder::of(value)?.name).collect::<Set<_>>());
     let holders = args.descendants().filter(|holder| !holder.is_scalar());
     for value in holders.flat_map(|holder| holder.items().chain(holder.entries().map(|(_, value)| value))) {
         if let Some(text) = value.as_str().filter(|text| text.contains('{')) {
-            has_no_template(page, action, value, text, out);
+            has_no_template(page, action, value, text, &passed, out);
         }
     }
 }
 
 /// Other template languages fill in text. The platform replaces only whole `{$param: name}` objects.
-fn has_no_template(page: &Page, action: Option<&Action>, value: Json, text: &str, out: &mut Findings) {
+/// A tool may fill in a template itself, with the names that are `passed` beside it.
+fn has_no_template(
+    page: &Page,
+    action: Option<&Action>,
+    value: Json,
+    text: &str,
+    passed: &Set<&str>,
+    out: &mut Findings,
+) {
     let is_known = |name: &&str| page.resolves(action, name) == Ok(true);
     let whole = text.trim().trim_start_matches('$').strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
     let doubled = whole.and_then(|inner| inner.strip_prefix('{')?.strip_suffix('}')).map(str::trim);
@@ -59,11 +71,12 @@ fn has_no_template(page: &Page, action: Option<&Action>, value: Json, text: &str
 
     let name = doubled.and_then(meant).or(whole.filter(is_known).map(str::to_owned));
     let is_expression = doubled.is_some_and(|inner| is_action_name(inner) && !inner.starts_with('.'));
-    // A brace that touches a word opens a block, as in a GraphQL query.
+    // A brace that touches a word or ")" opens a block, as in a GraphQL query.
     let holds_name = || {
         innermost_braces(text).any(|(before, inside)| match before.ends_with('{') {
-            true => meant(inside.trim()).is_some(),
-            false => is_known(&inside) && !before.ends_with(char::is_alphanumeric),
+            _ if passed.contains(inside.trim()) => false,
+            true => meant(inside.trim()).is_some() || inside.trim().starts_with("row."),
+            false => is_known(&inside) && !before.ends_with(|last: char| last.is_alphanumeric() || last == ')'),
         })
     };
     if name.is_some() || is_expression || holds_name() {

@@ -20,7 +20,7 @@ pub fn has_parameter(control: Node, out: &mut Findings) -> Known<()> {
 
 pub fn value_is_an_option(select: Node, out: &mut Findings) -> Known<()> {
     let (value, Some(options)) = (select.text("value")?, select.literal_items("options")?) else { return Ok(()) };
-    let values = options.map(|option| option.text("value"));
+    let values = options.filter(|option| !option.source.is_null()).map(|option| option.text("value"));
     if value.is_empty()
         || values.clone().next().is_none()
         || values.clone().any(|option| option.is_err() || option == Ok(value))
@@ -76,8 +76,9 @@ pub fn chosen_options_are_set(page: &Page, out: &mut Findings) -> Known<()> {
 pub fn defaults_agree(page: &Page, out: &mut Findings) -> Known<()> {
     for (key, drivers) in page.parameters.iter().filter(|(_, drivers)| drivers.len() > 1) {
         let defaults = drivers.iter().filter_map(|driver| page.default_of(driver).ok()?);
-        for (earlier, later) in defaults.clone().zip(defaults.skip(1)).filter(|(earlier, later)| earlier != later) {
-            out.add(Code::ConflictingDefaults, later, |finding| {
+        let Some(last) = defaults.clone().last() else { continue };
+        if let Some(earlier) = defaults.into_iter().find(|earlier| *earlier != last) {
+            out.add(Code::ConflictingDefaults, last, |finding| {
                 let other = quoted(earlier.as_str().unwrap_or_default());
                 finding
                     .problem(format!(

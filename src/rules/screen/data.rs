@@ -1,10 +1,10 @@
 //! That tables and charts name the keys which their data has.
 
-use std::cell::LazyCell;
+use std::cell::{LazyCell, OnceCell};
 
 use serde_json::json;
 
-use crate::finding::{Code, Draft, Edit, Findings, Safety};
+use crate::finding::{Code, Draft, Edit, Findings, Fix, Safety};
 use crate::page::{Known, Node, Record, unless_broken};
 use crate::text::quoted;
 use crate::value::{Json, Map, Set};
@@ -72,7 +72,8 @@ fn each_missing_key<'a>(
     keys: impl Iterator<Item = Json<'a>> + Clone,
     mut each: impl FnMut(Json<'a>, &'a str, &LazyData<'a, '_>),
 ) -> Known<()> {
-    let Some(items) = node.literal_items(list)?.filter(|items| items.clone().next().is_some()) else { return Ok(()) };
+    let has_data = |item: Record| !item.source.is_null();
+    let Some(items) = node.literal_items(list)?.filter(|items| items.clone().any(has_data)) else { return Ok(()) };
     let named = keys.filter_map(|key| Some((key, key.as_str().filter(|name| !name.is_empty())?)));
     let mut missing: Set<_> = named.clone().map(|(_, name)| name).collect();
     // The first item nearly always has them all.
@@ -95,8 +96,8 @@ type LazyData<'a, 'f> = LazyCell<Data<'a>, &'f dyn Fn() -> Data<'a>>;
 /// The keys that a list's items do have.
 struct Data<'a> {
     unused: Set<&'a str>,
-    /// The entries whose key YAML read as a boolean or number, by what was typed.
-    retyped: Map<&'a str, Vec<Json<'a>>>,
+    /// The entries whose key YAML read as a boolean or number, by what was typed, and the fix that quotes them all.
+    retyped: Map<&'a str, (Vec<Json<'a>>, OnceCell<Option<Fix>>)>,
 }
 
 impl<'a> Data<'a> {
@@ -105,7 +106,7 @@ impl<'a> Data<'a> {
         for (key, value) in items.flat_map(Json::entries).filter(|(key, _)| !used.contains(key)) {
             data.unused.insert(key);
             if let Some(typed) = value.key().as_typed().filter(|typed| *typed != key) {
-                data.retyped.entry(typed).or_default().push(value);
+                data.retyped.entry(typed).or_default().0.push(value);
             }
         }
         data
@@ -116,9 +117,10 @@ impl<'a> Data<'a> {
     }
 
     fn suggest<'d, 's>(&self, finding: Draft<'d, 's>, name: &str) -> Draft<'d, 's> {
-        let Some(values) = self.retyped.get(name) else { return finding.guess(self.unused()) };
+        let Some((values, fix)) = self.retyped.get(name) else { return finding.guess(self.unused()) };
         let help =
             format!("quote the key in the data: {} (without quotes, YAML does not read it as text)", quoted(name));
-        finding.fix(help, Safety::Safe, || values.iter().map(|value| Edit::rename(*value, name)))
+        let quote_all = || Fix::new(Safety::Safe, values.iter().map(|value| Edit::rename(*value, name)));
+        finding.shared_fix(help, || fix.get_or_init(quote_all).clone())
     }
 }

@@ -1,6 +1,6 @@
 //! That a control sends the inputs which its action uses, and none that the action refuses.
 
-use crate::finding::{Code, Edit, Findings, Safety};
+use crate::finding::{Code, Edit, Findings, Guess, Safety};
 use crate::page::{Action, Fires, Known, Node, unless_broken};
 use crate::text::{counted, escaped, listed, quoted};
 use crate::value::syntax::is_action_name;
@@ -97,14 +97,16 @@ pub fn row_keys_are_inputs(table: Node, out: &mut Findings) -> Known<()> {
         ),
     }
     let strays = keys.keys().copied().filter(|key| inputs.get(key).is_none());
-    let Some(first) = strays.clone().next().and_then(|key| keys.get(key)) else { return Ok(()) };
-    out.add(Code::RowKeyNotInput, *first, |finding| {
+    let Some((first, at)) = strays.clone().next().and_then(|key| keys.get_key_value(key)) else { return Ok(()) };
+    out.add(Code::RowKeyNotInput, *at, |finding| {
         let (names, verb) = (listed(strays.clone(), "and"), if strays.clone().count() == 1 { "is" } else { "are" });
-        let finding = finding
-            .problem(format!(
-                "the whole row is sent, and {names} {verb} not among the action's inputs, so a click {FAILS}"
-            ))
-            .guess(inputs.names().filter(|input| !keys.contains_key(input)));
+        let mut finding = finding.problem(format!(
+            "the whole row is sent, and {names} {verb} not among the action's inputs, so a click {FAILS}"
+        ));
+        let guess = finding.nearest(first, inputs.names().filter(|input| !keys.contains_key(input)));
+        if let (Guess::One(input), Some(question)) = (guess, guess.question()) {
+            return finding.fix(question, Safety::Unsafe, || rename_key(table, first, input));
+        }
         // A fill cannot change an action, and no input may have a parameter's name.
         match table.is_in_fill
             || strays.clone().any(|key| !is_action_name(key) || table.page.parameters.get(key).is_some())
@@ -116,6 +118,15 @@ pub fn row_keys_are_inputs(table: Node, out: &mut Findings) -> Known<()> {
         }
     });
     Ok(())
+}
+
+/// In every row, and in the columns that show it.
+fn rename_key(table: Node, old: &str, new: &str) -> Vec<Edit> {
+    let rows = table.literal_items("rows").ok().flatten().into_iter().flatten();
+    let cells = rows.filter(|row| !row.source.get(new).is_present()).map(|row| row.source.get(old));
+    let keys = table.items("columns").into_iter().flatten().map(|column| column.source.get("key"));
+    let renamed = cells.filter(|cell| cell.is_present()).map(|cell| Edit::rename(cell, new));
+    renamed.chain(keys.filter(|key| key.as_str() == Some(old)).map(|key| Edit::replace(key, new.into()))).collect()
 }
 
 pub fn fields_are_used(form: Node, out: &mut Findings) -> Known<()> {

@@ -21,7 +21,7 @@ pub fn open_tab_exists(tabs: Node, out: &mut Findings) -> Known<()> {
 
 pub fn tabs_have_children(tabs: Node, out: &mut Findings) -> Known<()> {
     let children = tabs.written_children()?;
-    let mut spare = tabs.items("tabs")?.skip(children);
+    let mut spare = tabs.items("tabs")?.skip(children).filter(|tab| !tab.source.is_null());
     if let Some(first) = spare.next() {
         out.add(Code::TabWithoutChild, first.source, |finding| {
             finding

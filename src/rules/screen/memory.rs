@@ -44,7 +44,7 @@ pub fn args_are_valid(args: Json, out: &mut Findings) -> bool {
                 }
             }
             (Some("tags" | "ids"), _) => fault(value.into(), "this is not a list", &|finding| {
-                let is_item = types::is_one_string(value) || placeholder_name(value).is_some();
+                let is_item = types::is_one_name(value) || placeholder_name(value).is_some();
                 if is_item { types::wrap(finding, value) } else { finding.help("write a list of strings") }
             }),
             (Some("limit"), _) => fault(value.into(), "this is not a whole number", &|finding| match value

@@ -131,7 +131,11 @@ impl<'p> Watch<'p> {
             let help = "indent with spaces, or give the indentation in the header, as in \"|2\"";
             self.report(span.start..span.start + 1, "a block of text that starts with a tab", help, None);
         }
-        match content.trim_end_matches([' ', '\r', '\n']).len() {
+        // With "+" the blank lines are part of the value.
+        let kept =
+            content.rfind('\n').filter(|_| header.contains('+')).map(|last| self.slice(span.start..span.start + last));
+        let kept = kept.map_or(0, |lines| lines.strip_suffix('\r').unwrap_or(lines).len());
+        match content.trim_end_matches([' ', '\r', '\n']).len().max(kept) {
             0 => start..start + header.len(),
             length => start..line_end(self.text, span.start + length),
         }
@@ -218,6 +222,9 @@ impl<'p> Watch<'p> {
 
     fn plain_in_flow(&mut self, value: &str, span: &Span) {
         if value.contains('?') || value.starts_with(':') {
+            // The parser may have been given a stand-in for the colon.
+            let typed = self.slice(span.clone());
+            let value = if typed.contains(['\n', '\r']) { value } else { typed };
             let what = if value.contains('?') { "holds \"?\"" } else { "starts with \":\"" };
             let what = format!("unquoted text inside {{ }} or [ ] that {what}");
             self.report(span.clone(), &what, format!("quote it: {}", quoted(value)), Some(double_quoted(value)));
