@@ -1,5 +1,7 @@
 //! Writes a view where slots stood, around the text of their defaults and with all their comments.
 
+use std::iter::once;
+
 use super::hook_props;
 use crate::catalog::{HOOK, STACK};
 use crate::manifest::layout::{Layout, Splice, entry_span, is_flow, is_in_flow, reindent};
@@ -186,7 +188,7 @@ fn copied_span(layout: Layout, value: Json, region: &Span) -> Option<Span> {
 
 /// The comments of `region` that stand outside the defaults, last first.
 fn comments(layout: Layout, stack: Node, region: &Span) -> Option<Vec<Span>> {
-    let mut opaque = vec![region.end..region.end];
+    let mut opaque = Vec::new();
     for (key, value) in stack.source.items().flat_map(Json::entries) {
         let span =
             if key == "default" && value.is_object() { copied_span(layout, value, region) } else { value.span() };
@@ -194,7 +196,7 @@ fn comments(layout: Layout, stack: Node, region: &Span) -> Option<Vec<Span>> {
     }
     opaque.sort_by_key(|span| span.start);
     let (mut comments, mut offset) = (Vec::new(), region.start);
-    for span in opaque {
+    for span in opaque.into_iter().chain(once(region.end..region.end)) {
         while let Some(hash) = layout.slice(offset..span.start).find('#') {
             comments.push(offset + hash..layout.line_end(offset + hash));
             offset = comments.last()?.end;

@@ -76,7 +76,7 @@ pub fn chosen_options_are_set(page: &Page, out: &mut Findings) -> Known<()> {
 pub fn defaults_agree(page: &Page, out: &mut Findings) -> Known<()> {
     for (key, drivers) in page.parameters.iter().filter(|(_, drivers)| drivers.len() > 1) {
         let defaults = drivers.iter().filter_map(|driver| page.default_of(driver).ok()?);
-        let Some(last) = defaults.clone().last() else { continue };
+        let Some(last) = defaults.clone().next_back() else { continue };
         if let Some(earlier) = defaults.into_iter().find(|earlier| *earlier != last) {
             out.add(Code::ConflictingDefaults, last, |finding| {
                 let other = quoted(earlier.as_str().unwrap_or_default());

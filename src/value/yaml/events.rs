@@ -129,7 +129,7 @@ impl<'p> Events<'p> {
             let (parsed, span) = next.map_err(|error| Stop::Syntax(error.into()))?;
             let column = span.start.col();
             let (span, anchor) = (span.byte_range().unwrap_or_default(), parsed.anchor_id().unwrap_or_default());
-            let is_flow = |style| matches!(style, StructureStyle::Flow { .. });
+            let is_flow = |style| matches!(style, StructureStyle::Flow);
             let (event, span) = match parsed {
                 Parsed::Scalar { value, style, tag, .. } => {
                     let style = match style {

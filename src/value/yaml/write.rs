@@ -36,7 +36,7 @@ pub fn string(text: &str, is_in_flow: bool) -> String {
         && !text.contains(needs_escape)
         && !text.contains(": ")
         && !text.contains(" #")
-        && !(is_in_flow && text.contains([',', '[', ']', '{', '}', '?']))
+        && (!is_in_flow || !text.contains([',', '[', ']', '{', '}', '?']))
         && matches!(scalar::resolve(text), Ok(None));
     if is_plain { text.to_owned() } else { double_quoted(text) }
 }
