@@ -1,7 +1,7 @@
 # K8S_VERSION=1.30 and HELM_VERSION=3.19.0 choose versions. KEEP=1 leaves the demo's cluster up.
 export K8S_VERSION HELM_VERSION KEEP BASELINE
 
-.PHONY: demo test test-cluster test-pods test-node lint tools static bench soak fuzz
+.PHONY: demo test test-cluster test-alerts test-pods test-node lint tools static bench soak fuzz
 
 demo:
 	cargo build --locked
@@ -12,6 +12,9 @@ test: tools
 
 test-cluster: tools
 	cargo test --locked --test cluster -- --include-ignored
+
+test-alerts:
+	tests/promtool test rules tests/fixtures/alerts-test.yaml
 
 # It installs into that cluster, so a KUBECONFIG that merely stands in the environment does not count.
 test-pods:
@@ -31,7 +34,7 @@ lint:
 	cp Cargo.lock fuzz/
 	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target -- --deny warnings
 	$(call tool,helm) lint --strict charts/agentui-webhook --set image.repository=agentui-webhook
-	$(call tool,shellcheck) .ci/run fuzz/run tests/node/*
+	$(call tool,shellcheck) .ci/run fuzz/run tests/promtool tests/node/*
 	$(call tool,actionlint) .github/workflows/*
 
 tools:

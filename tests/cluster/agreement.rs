@@ -181,7 +181,8 @@ fn check_agrees_with_server_side_apply() {
         assert_eq!((applied.succeeded(), checked.succeeded()), (is_admitted, is_admitted), "{context}");
 
         // Where the webhook was reached, the two also name the same places and codes.
-        if applied.stderr.ends_with("]\n") || is_admitted {
+        // A file that kubectl misreads, rather than refuses, is unreadable to `check`.
+        if (applied.stderr.ends_with("]\n") && checked.code != Some(2)) || is_admitted {
             compared[usize::from(is_admitted)] += 1;
             let report: Value = serde_json::from_str(&checked.stdout).unwrap();
             let findings = report["findings"].as_array().unwrap();

@@ -38,7 +38,6 @@ pub fn tools() -> &'static Tools {
 /// From PATH in any version, or else installed.
 pub fn checker(program: &str) -> PathBuf {
     let (package, version) = match program {
-        "promtool" => ("prometheus", "2.34.0"),
         "shellcheck" => ("shellcheck", "0.11.0"),
         "actionlint" => ("actionlint", "1.7.12"),
         _ => panic!("there is no checker named {program}"),

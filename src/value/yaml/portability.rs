@@ -230,7 +230,12 @@ impl<'p> Watch<'p> {
             self.report(span.clone(), &what, format!("quote it: {}", quoted(value)), Some(double_quoted(value)));
         }
         if let [b':', b',' | b'[' | b']' | b'{' | b'}', ..] = self.slice(span.end..self.text.len()).as_bytes() {
-            self.report(span.end..span.end + 1, "a colon with no space after it", "add one", Some(": ".into()));
+            self.report(
+                span.end..span.end + 1,
+                "a colon with no space after it as the end of a key",
+                "add the space",
+                Some(": ".into()),
+            );
         }
     }
 
