@@ -43,6 +43,9 @@ mod gate;
 mod admission;
 
 #[cfg(feature = "cli")]
+mod brief;
+
+#[cfg(feature = "cli")]
 mod metrics;
 
 #[cfg(feature = "cli")]
@@ -74,7 +77,7 @@ pub use catalog::Catalog;
 #[cfg(feature = "cli")]
 pub use cli::run;
 pub use finding::{Finding, Fix, Report, Safety, Severity};
-pub use gate::{Gate, Notice, Passed, Refusal};
+pub use gate::{Gate, Passed, Refusal, Remark, UnknownProps};
 pub use manifest::{Diagnostic, Fixed, check, fix};
 
 /// Finds every fault in the `spec` of an AgentUI, unknown fields included.

@@ -69,8 +69,8 @@ fn codes_of(form: Form, example: &str) -> Vec<&'static str> {
         Form::Manifest => example.to_owned(),
         Form::Event(spec) => {
             let verdict = Gate::for_hook(&catalog, &manifest(spec), "main").unwrap().admit(example);
-            let findings = verdict.map_or_else(|refusal| refusal.findings().to_vec(), |passed| passed.warnings);
-            return findings.iter().map(|finding| finding.code()).collect();
+            assert!(verdict.as_ref().map_or(true, |passed| passed.remarks().is_empty()), "{verdict:?}");
+            return verdict.err().iter().flat_map(|refusal| refusal.findings()).map(|finding| finding.code()).collect();
         }
     };
     let mut codes: Vec<_> = check(&text, &catalog).iter().map(|found| found.finding().code()).collect();

@@ -54,7 +54,7 @@ components:
           type: object
           props:
             value: {type: string, advice: {notEmpty: true}, description: What identifies the tab.}
-            label: &valueLabel {type: string, description: "The text that the viewer sees. Without it, the value shows."}
+            label: &valueLabel {type: string, description: "The text to show. Without it, the value shows."}
       value: {type: string, description: The value of the tab that is open at first. The default is the first tab.}
 
   ap:collapsible:
@@ -84,7 +84,7 @@ components:
   ap:metric:
     description: One figure with its label.
     props:
-      label: &label {type: string, description: The text that the viewer sees.}
+      label: &label {type: string, description: The text to show.}
       value: {type: string, bindable: true, description: "The figure, as text."}
       delta: {type: string, bindable: true, description: "The change, as text."}
       trend: {type: string, advice: {oneOf: [up, down, flat]}, description: Colours the change green for up and red for down.}
@@ -136,7 +136,7 @@ components:
       step: {type: string, description: A free caption for the current step.}
 
   ap:steps:
-    description: A timeline whose steps hooks can belong to.
+    description: A timeline. Hooks can belong to its steps.
     props:
       steps:
         type: list
@@ -149,8 +149,8 @@ components:
             id: {type: string, format: label, description: What a hook's step refers to.}
             label: *label
             state: {type: string, advice: {oneOf: [done, active, upcoming]}, description: How far the step is.}
-            summary: {type: string, maxLength: 60, singleLine: true, description: A short remark that shows only in a rail.}
-      pinned: {type: boolean, description: Whether it sticks to the top of a column.}
+            summary: {type: string, maxLength: 60, singleLine: true, description: A remark that only a rail shows.}
+      pinned: {type: boolean, description: Sticks it to the top of a column.}
 
   ap:table:
     description: Rows of data.
@@ -161,11 +161,11 @@ components:
         items:
           type: object
           props:
-            key: {type: string, advice: {notEmpty: true}, description: The exact key to read from each row. A dot is not a path.}
+            key: {type: string, advice: {notEmpty: true}, description: The exact key in each row. A dot is not a path.}
             header: {type: string, description: "The column's heading. Without it the key shows, and an empty one is blank."}
             align: {type: string, advice: {oneOf: [left, right, center]}, description: How cells line up.}
       rows: {type: list, bindable: true, items: {type: object}, description: One flat object for each row.}
-      empty: {type: string, description: The text to show when there are no rows.}
+      empty: {type: string, description: What shows without rows.}
       rowAction: {type: string, namesAction: true, description: "The action that each row offers. It gets every string, number and boolean of the row as an input."}
       rowActionLabel: {type: string, description: The label of that action. The default is Details.}
 
@@ -198,7 +198,7 @@ components:
             value: {type: string, advice: {required: true}, description: "The parameter's value, which may be empty."}
             label: *valueLabel
       value: {type: string, description: "The value chosen at first. Without it, the parameter is unset."}
-      placeholder: &placeholder {type: string, description: The hint to show while it is empty.}
+      placeholder: &placeholder {type: string, description: A hint while it is empty.}
 
   ap:daterange:
     description: A period that drives two parameters.
@@ -219,7 +219,7 @@ components:
       disabled: {type: boolean, bindable: true, description: Whether it is switched off.}
 
   ap:form:
-    description: Collects the inputs of an action and fires it.
+    description: Collects an action's inputs and fires it.
     props:
       fields:
         type: list
@@ -229,11 +229,11 @@ components:
           type: object
           props:
             name: {type: string, advice: {notEmpty: true}, description: An input of the form's action.}
-            label: {type: string, description: "The text that the viewer sees. Without it, the name shows."}
+            label: {type: string, description: "The text to show. Without it, the name shows."}
             kind: {type: string, advice: {oneOf: [text, number, textarea]}, description: What the field takes.}
             placeholder: *placeholder
-            required: {type: boolean, description: "Has no effect: a blank field is sent as an empty string."}
-      submitLabel: &submitLabel {type: string, description: The label of the submit button. An empty one gives a button with no text.}
+            required: {type: boolean, description: Has no effect. A blank field is sent as an empty string.}
+      submitLabel: &submitLabel {type: string, description: The submit button's label. An empty one gives a button with no text.}
       action: *action
       values:
         type: object
@@ -252,7 +252,7 @@ components:
           type: object
           props:
             value: {type: string, advice: {notEmpty: true}, description: The answer that is sent.}
-            label: {type: string, description: The text that the viewer sees. A choice without it is left out.}
+            label: {type: string, description: The text to show. A choice without it is left out.}
       placeholder: *placeholder
       submitLabel: *submitLabel
 
@@ -300,4 +300,4 @@ components:
     description: A stored file.
     props:
       artifact: {type: string, notEmpty: true, format: artifact-id, description: The file's id.}
-      label: {type: string, description: "The text that the viewer sees. Without it, the file's name shows."}
+      label: {type: string, description: "The text to show. Without it, the file's name shows."}

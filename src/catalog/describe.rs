@@ -8,6 +8,8 @@ pub struct Row {
     pub name: String,
     pub kind: String,
     pub about: String,
+    /// A rule on its text lets `""` pass.
+    pub spares_empty: bool,
 }
 
 pub fn rows(props: &Props) -> Vec<Row> {
@@ -19,7 +21,12 @@ pub fn rows(props: &Props) -> Vec<Row> {
 }
 
 fn add_rows(name: String, prop: &Prop, rows: &mut Vec<Row>) {
-    rows.push(Row { name: name.clone(), kind: kind(prop), about: about(prop) });
+    rows.push(Row {
+        name: name.clone(),
+        kind: kind(prop),
+        about: about(prop),
+        spares_empty: prop.spares_empty(&prop.rules),
+    });
     add_inner_rows(&name, prop, rows);
 }
 
@@ -58,21 +65,37 @@ pub fn about(prop: &Prop) -> String {
         sentences.push(format!("Drives {}.", keys.join(" and ")));
     }
     for (title, limits) in [("Must be", &prop.rules), ("Should be", &prop.advice)] {
-        let phrases = phrases(limits);
+        let mut phrases = phrases(limits);
+        phrases
+            .first_mut()
+            .filter(|_| prop.spares_empty(limits))
+            .into_iter()
+            .for_each(|values| *values += ", or empty");
+        phrases.splice(..0, presence(limits).map(str::to_owned));
         sentences.extend((!phrases.is_empty()).then(|| format!("{title} {}.", phrases.join("; "))));
     }
     sentences.join(" ").trim().to_owned()
 }
 
-fn phrases(limits: &Limits) -> Vec<String> {
-    let presence = match limits {
+fn values(limits: &Limits) -> Option<String> {
+    match (limits.wanted(usize::MAX), limits.wanted_by_pattern()) {
+        (Some(wanted), Some(pattern)) if wanted != pattern => Some(format!("{wanted}, and {pattern}")),
+        (wanted, _) => wanted,
+    }
+}
+
+fn presence(limits: &Limits) -> Option<&'static str> {
+    match limits {
         Limits { not_blank: true, .. } => Some("set and not blank"),
         Limits { not_empty: true, .. } => Some("set and not empty"),
         Limits { required, .. } => required.then_some("set"),
-    };
+    }
+}
+
+/// What a value that is there must be, starting with the values that pass.
+pub fn phrases(limits: &Limits) -> Vec<String> {
     let phrases = [
-        presence.map(str::to_owned),
-        limits.wanted(usize::MAX),
+        values(limits),
         limits.max_length.map(|limit| format!("at most {limit} characters")),
         limits.single_line.then(|| "one line".into()),
         limits.max_items.map(|limit| format!("at most {limit} items")),

@@ -1,5 +1,6 @@
 //! The vocabulary: which components exist, and what their props may hold.
 
+mod data;
 pub mod describe;
 mod format;
 mod load;

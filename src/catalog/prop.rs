@@ -1,7 +1,9 @@
 //! The description of one prop, or of one value inside it.
 
+use regex_lite::Regex;
+
 use super::format::Format;
-use crate::text::listed_up_to;
+use crate::text::{listed_up_to, prose};
 use crate::value::{Map, Set, Value};
 
 pub type Props = Map<String, Prop>;
@@ -45,6 +47,8 @@ pub struct Limits {
     pub not_blank: bool,
     pub one_of: Set<String>,
     pub format: Option<&'static Format>,
+    /// Found anywhere in the string, as in JSON Schema.
+    pub pattern: Option<Regex>,
     pub max_length: Option<usize>,
     pub single_line: bool,
     pub min: Option<f64>,
@@ -67,11 +71,21 @@ impl Limits {
         match (self.format, self.min, self.max) {
             _ if !self.one_of.is_empty() => Some(listed_up_to(self.choices(), "or", most)),
             (Some(format), ..) => Some(format.hint.to_owned()),
+            _ if self.pattern.is_some() => self.wanted_by_pattern(),
             (_, Some(min), Some(max)) => Some(format!("{min} to {max}")),
             (_, Some(min), None) => Some(format!("{min} or more")),
             (_, None, Some(max)) => Some(format!("{max} or less")),
             (None, None, None) => None,
         }
+    }
+
+    pub fn wanted_by_pattern(&self) -> Option<String> {
+        self.pattern.as_ref().map(|pattern| format!("text that matches {}", prose(pattern.as_str(), usize::MAX)))
+    }
+
+    /// Whether it says what a string must look like. None of these limits applies to `""`.
+    pub fn limits_text(&self) -> bool {
+        !self.one_of.is_empty() || self.format.is_some() || self.pattern.is_some()
     }
 }
 
@@ -130,6 +144,11 @@ impl Shape {
 impl Prop {
     pub fn minds_absence(&self) -> bool {
         self.rules.needs_value() || self.advice.needs_value()
+    }
+
+    /// Whether `""` passes these limits of its, although they say what the text must look like.
+    pub fn spares_empty(&self, limits: &Limits) -> bool {
+        limits.limits_text() && [limits, &self.rules].iter().all(|limits| !limits.not_empty && !limits.not_blank)
     }
 
     /// Whether it, or anything inside it, names an action.

@@ -1,10 +1,11 @@
 //! `agentui gate`
 
-use std::io::{self, Write};
+use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::input::CatalogArgs;
 use super::levels::LevelArgs;
@@ -12,45 +13,97 @@ use super::output::Reported;
 use super::source::{STDIN, Source};
 use crate::catalog::Catalog;
 use crate::finding::Levels;
-use crate::gate::{Gate, Notice};
+use crate::gate::{Gate, Passed, Refusal, Remark, UnknownProps};
+
+/// How long a whole event waits for its `id:` or its blank line, in a stream that has not yet shown one.
+const PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 500_000_000 };
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The manifest of the page that the events fill
-    #[arg(long, value_name = "FILE", env = "AGENTUI_PAGE", requires = "hook")]
+    #[arg(long, value_name = "FILE", env = "AGENTUI_PAGE")]
     page: Option<PathBuf>,
-    /// The hook whose allowedComponents the events must keep to
+    /// The hook that all events fill; without it, each event names its own
     #[arg(long, value_name = "NAME", env = "AGENTUI_HOOK", requires = "page")]
     hook: Option<String>,
+    /// How to say why an event was withheld
+    #[arg(long, value_enum, value_name = "FORM", env = "AGENTUI_REFUSALS", default_value = "text")]
+    refusals: Refusals,
+    /// What becomes of an event with props that the catalog lacks
+    #[arg(long, value_enum, value_name = "ACTION", env = "AGENTUI_UNKNOWN_PROPS", default_value = "drop")]
+    unknown_props: UnknownProps,
     #[command(flatten)]
     levels: LevelArgs,
     #[command(flatten)]
     catalog: CatalogArgs,
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
-    let (levels, catalog) = (args.levels.levels()?, args.catalog.load()?);
-    let gate = match args.page.zip(args.hook) {
-        Some((page, hook)) => hook_of_page(&catalog, &page, &hook, levels)?,
-        None => Gate::anywhere(&catalog, levels),
-    };
-    gate.filter(io::stdin().lock(), io::stdout().lock(), |line, notice| {
-        let text = match notice {
-            Notice::Withheld(refusal) => format!("withheld the event on line {line}: {refusal}\n"),
-            Notice::Warning(finding) => format!("warning for the event on line {line}: {finding}\n"),
-        };
-        // The stream goes on even if nobody reads the reasons.
-        let _ = io::stderr().write_all(text.as_bytes());
-    })?;
-    Ok(ExitCode::SUCCESS)
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Refusals {
+    /// A sentence on standard error
+    Text,
+    /// One JSON object a line on standard error
+    Json,
+    /// That object in the stream, in place of the withheld event
+    Event,
 }
 
-fn hook_of_page<'c>(catalog: &'c Catalog, path: &Path, hook: &str, levels: Levels) -> Result<Gate<'c>> {
-    ensure!(path != STDIN, "--page must be a file, since the events come on standard input");
+pub fn run(args: Args) -> Result<ExitCode> {
+    let (levels, catalog) = (args.levels.levels()?, args.catalog.load()?);
+    let gate = match &args.page {
+        Some(page) => {
+            ensure!(page != STDIN, "--page must be a file, since the events come on standard input");
+            for_page(&catalog, page, args.hook.as_deref(), levels)?
+        }
+        None => Gate::anywhere(&catalog, levels),
+    };
+    let (mut gate, mut input) = (gate.unknown_props(args.unknown_props), io::stdin().lock());
+    loop {
+        let bytes = input.fill_buf()?;
+        let (length, verdicts) = (bytes.len(), if bytes.is_empty() { gate.finish() } else { gate.feed(bytes) });
+        input.consume(length);
+        print(verdicts, args.refusals)?;
+        if length == 0 {
+            return Ok(ExitCode::SUCCESS);
+        }
+        if poll(&mut [PollFd::new(&input, PollFlags::IN)], Some(&PATIENCE)) == Ok(0) {
+            print(gate.pause(), args.refusals)?;
+        }
+    }
+}
+
+pub fn for_page<'c>(catalog: &'c Catalog, path: &Path, hook: Option<&str>, levels: Levels) -> Result<Gate<'c>> {
     let Source { name, text, .. } = Source::read(path).map_err(Reported::from)?;
     Ok(Gate::in_page(catalog, &text, hook, levels).map_err(|faults| {
         Reported(
             Reported::in_file(&name, faults).0 + "\n\nthe page is invalid or lacks the hook, so no event could fill it",
         )
     })?)
+}
+
+fn print(verdicts: Vec<Result<Passed, Refusal>>, form: Refusals) -> io::Result<()> {
+    // The stream goes on even if nobody reads the reasons.
+    let say = |line: String| _ = io::stderr().write_all((line + "\n").as_bytes());
+    let mut out = io::stdout().lock();
+    for verdict in verdicts {
+        match (verdict, form) {
+            (Ok(passed), _) => {
+                passed.remarks().iter().for_each(|remark| say(word(remark, &passed, form)));
+                out.write_all(passed.frame().as_bytes())?;
+            }
+            (Err(refusal), Refusals::Text) => {
+                say(format!("withheld the event on line {}: {refusal}", refusal.place().line.unwrap_or_default()))
+            }
+            (Err(refusal), Refusals::Json) => say(refusal.to_json().to_string()),
+            (Err(refusal), Refusals::Event) => out.write_all(refusal.frame().as_bytes())?,
+        }
+    }
+    out.flush()
+}
+
+fn word(remark: &Remark, passed: &Passed, form: Refusals) -> String {
+    match form {
+        Refusals::Json => remark.to_json(passed.place()).to_string(),
+        _ => format!("warning for the event on line {}: {remark}", passed.place().line.unwrap_or_default()),
+    }
 }

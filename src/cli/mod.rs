@@ -6,11 +6,13 @@ mod daemon;
 mod explain;
 mod folders;
 mod gate;
+mod hook;
 mod input;
 mod levels;
 mod migrate;
 mod observe;
 mod output;
+mod schema;
 mod self_test;
 mod serve;
 mod source;
@@ -20,7 +22,6 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
-use input::CatalogArgs;
 use output::Reported;
 
 /// A page was denied.
@@ -39,10 +40,10 @@ enum Command {
     Check(check::Args),
     /// Say what a finding's code means, with a wrong and a right example
     Explain(explain::Args),
-    /// List the components, or one component's props
+    /// List the components or one component's props, for a person or a model
     Catalog(catalog::Args),
-    /// Print a JSON Schema of the manifest, for editors
-    Schema(CatalogArgs),
+    /// Print a JSON Schema: of the manifest for editors, or of a fill for a model
+    Schema(schema::Args),
     /// Rewrite legacy slots as a view
     Migrate(migrate::Args),
     /// Filter an agent's event stream from standard input to standard output
@@ -59,8 +60,8 @@ pub fn run() -> ExitCode {
         Command::Serve(args) => serve::run(*args),
         Command::Check(args) => check::run(args),
         Command::Explain(args) => explain::run(args),
-        Command::Catalog(args) => catalog::list(args),
-        Command::Schema(args) => catalog::schema(args),
+        Command::Catalog(args) => catalog::run(args),
+        Command::Schema(args) => schema::run(args),
         Command::Migrate(args) => migrate::run(args),
         Command::Gate(args) => gate::run(args),
         Command::Observe(args) => observe::run(args),

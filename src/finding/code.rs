@@ -103,6 +103,7 @@ codes! {
         UnknownInput "unknown-input"
         UnknownFormField "unknown-form-field"
         ComponentNotAllowed "component-not-allowed"
+        UnknownHook "unknown-hook"
         WrongKind "wrong-kind"
         Unreadable "unreadable"
         InternalError "internal-error"

@@ -7,11 +7,16 @@ use crate::value::{At, Set};
 /// Findings kept of each severity. The rest are only counted.
 pub const MAX_SHOWN: usize = 50;
 
+/// A model gets one try at its repairs, and does not tire of reading.
+pub const MAX_FOR_MODEL: usize = 1000;
+
 /// How much a caller needs of the findings.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Detail {
     Messages,
     Fixes,
+    /// Fixes too, for the model that wrote a fill: it sends JSON, runs no command and cannot change the page.
+    Repairs,
     /// Every finding that has a fix, however many, and no other.
     EveryFix,
 }
@@ -41,7 +46,12 @@ impl Findings {
         self.report.tally(code, severity);
         let found = &mut self.found[code.severity() as usize][severity as usize];
         *found += 1;
-        if *found <= MAX_SHOWN || self.detail == Detail::EveryFix {
+        let limit = match self.detail {
+            Detail::Messages | Detail::Fixes => MAX_SHOWN,
+            Detail::Repairs => MAX_FOR_MODEL,
+            Detail::EveryFix => usize::MAX,
+        };
+        if *found <= limit {
             let finding = word(Draft::new(code, at.into(), &mut self.suggester, self.detail)).finish();
             self.report.findings.extend(finding.map(|finding| Finding { severity, ..finding }));
         }

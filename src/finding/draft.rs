@@ -4,9 +4,12 @@ use serde_json::Value;
 
 use super::suggest::{Guess, Suggester};
 use super::{Code, Detail, Edit, Finding, Fix, Related, Safety};
-use crate::text::{LIST_LIMIT, listed, quoted};
+use crate::text::{LIST_LIMIT, listed, listed_up_to, quoted};
 use crate::value::yaml::scalar::is_retyped;
 use crate::value::{At, Json, Path};
+
+/// How many names a model is offered. It has no other way to look them up.
+const OFFERED_NAMES: usize = 40;
 
 /// The first help and the first fix that it gets stay, so a rule lists them from best to last resort.
 pub struct Draft<'a, 's> {
@@ -35,6 +38,30 @@ impl<'a, 's> Draft<'a, 's> {
     pub fn help(mut self, help: impl Into<String>) -> Self {
         if !self.has_help() {
             self.finding.help = help.into();
+        }
+        self
+    }
+
+    pub fn is_for_model(&self) -> bool {
+        self.detail == Detail::Repairs
+    }
+
+    /// Help for a model, in place of what follows for an author.
+    pub fn tell_model(self, help: &str) -> Self {
+        if self.is_for_model() { self.help(help) } else { self }
+    }
+
+    /// Gives a model all of its choices, after a guess if there is one.
+    pub fn offer_to_model<'n>(mut self, names: impl Iterator<Item = &'n str> + Clone, noun: &str) -> Self {
+        if self.is_for_model() {
+            let (help, count) = (&mut self.finding.help, names.clone().take(2).count());
+            let names = listed_up_to(names, "or", OFFERED_NAMES);
+            match (help.as_str(), count) {
+                ("", 0) => *help = format!("there is no {noun} to use here, so leave this out"),
+                ("", _) => *help = format!("use {names}"),
+                (_, 2..) => *help += &format!(" You may use {names}"),
+                _ => {}
+            }
         }
         self
     }
@@ -132,7 +159,7 @@ impl<'a, 's> Draft<'a, 's> {
         let read_as = value.as_str().map_or_else(|| value.to_value().to_string(), str::to_owned);
         let typed = value.as_typed().unwrap_or(&read_as);
         let mut help = format!("quote it: {}", quoted(typed));
-        if typed != read_as {
+        if typed != read_as && !self.is_for_model() {
             help += &format!(" (without quotes, YAML reads it as {read_as})");
         }
         match self.at {

@@ -12,7 +12,7 @@ pub mod suggest;
 use std::fmt;
 
 pub use code::{Code, Severity};
-pub use collector::{Detail, Findings, MAX_SHOWN};
+pub use collector::{Detail, Findings, MAX_FOR_MODEL, MAX_SHOWN};
 pub use draft::Draft;
 pub use fix::{Change, Edit, Fix, Holder, Safety};
 pub use levels::{BROKEN, Levels};

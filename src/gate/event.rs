@@ -1,54 +1,103 @@
-//! Decides on one event, and makes sure that a browser reads it as we did.
+//! What sort of event this is, and that every reader would agree on it.
 
-use super::{Gate, Passed, Refusal, prune};
+use super::Refusal;
+use super::verdict::REFUSED;
 use crate::text::quoted;
 use crate::value::json::Reader;
-use crate::value::{Json, MAX_NESTING, Set};
+use crate::value::{Document, Json, MAX_NESTING, Set};
 
-const UI: &str = "ui";
+pub const UI: &str = "ui";
 
-/// The data to send on. `name` is the frame's `event:` field.
-pub fn judge<'e>(gate: &Gate, text: &'e str, name: Option<&str>) -> Result<Passed<'e>, Refusal> {
-    let mut reader = Reader::new(text);
-    let mut document = reader.document().map_err(|_| {
-        Refusal::unreadable(format!("the frame is not JSON: {}", reader.explain()), "send one JSON object")
-    })?;
-    let event = document.root();
-    if !event.is_object() {
-        return Err(Refusal::unreadable("the frame is not a JSON object", "send one"));
-    }
-    refuse_repeated_keys(event)?;
-    match (event.get("type").as_str(), name) {
-        (None, _) => return Err(Refusal::unreadable("the event has no \"type\" that is a string", "add one")),
-        (Some(UI), _) => {}
-        (Some(other), Some(UI)) => {
-            let problem = format!("the frame is named \"ui\" but its type is {}", quoted(other));
-            return Err(Refusal::unreadable(problem, "make the two agree"));
+/// How the event types of the AG-UI protocol start.
+const AG_UI_TYPES: [&str; 7] = [
+    "RUN_STARTED",
+    "STEP_STARTED",
+    "TEXT_MESSAGE_",
+    "TOOL_CALL_",
+    "STATE_SNAPSHOT",
+    "STATE_DELTA",
+    "MESSAGES_SNAPSHOT",
+];
+
+#[derive(Clone, Copy)]
+pub enum Input<'e> {
+    Text(&'e str),
+    Parsed(&'e serde_json::Value),
+}
+
+pub enum Event<'e> {
+    Ui { document: Document<'e>, has_half_character: bool },
+    AgUi,
+    Other,
+}
+
+impl<'e> Input<'e> {
+    /// `name` is the frame's `event:` field.
+    pub fn read(self, name: Option<&str>) -> Result<Event<'e>, Refusal> {
+        // Listeners get a frame with a name of its own by that name, so it needs no type.
+        let has_own_name = name.is_some_and(|name| !["", "message", UI].contains(&name));
+        if name == Some(REFUSED) {
+            return Err(forged());
         }
-        (Some(_), _) => return Ok(Passed { text: text.into(), warnings: Vec::new() }),
+        let (document, flaws) = match self {
+            Input::Parsed(value) => (Document::of_value(value), Default::default()),
+            Input::Text(text) if name != Some(UI) && matches!(text.trim(), "" | "[DONE]") => return Ok(Event::Other),
+            Input::Text(text) if has_own_name && !text.contains('{') => return Ok(Event::Other),
+            Input::Text(text) => {
+                let mut reader = Reader::new(text);
+                let document = reader.document().map_err(|_| {
+                    Refusal::unreadable(format!("the frame is not JSON: {}", reader.explain()), "send one JSON object")
+                })?;
+                (document, reader.flaws)
+            }
+        };
+        let event = document.root();
+        if !event.is_object() {
+            return Err(Refusal::unreadable("the frame is not a JSON object", "send one"));
+        }
+        refuse_repeated_keys(event)?;
+        if let Some(key) = event.keys().find(|key| *key != "type" && key.eq_ignore_ascii_case("type")) {
+            let problem = format!("some readers take the key {} for \"type\"", quoted(key));
+            return Err(Refusal::unreadable(problem, "send only \"type\", in lower case"));
+        }
+        let [kind, component] = event.fields(["type", "component"]);
+        match kind.as_str() {
+            None if !kind.is_present() && (name == Some("error") || (has_own_name && !component.is_present())) => {
+                Ok(Event::Other)
+            }
+            None => Err(Refusal::unreadable("the event has no \"type\" that is a string", "add one")),
+            Some(REFUSED) => Err(forged()),
+            Some(UI) => {
+                if let Some(offset) = flaws.huge_number {
+                    let problem = format!("the number at byte {} is too large", offset + 1);
+                    return Err(Refusal::unreadable(problem, "send it as a string"));
+                }
+                if event.holds_too_deep() {
+                    let problem = format!("the event nests more than {MAX_NESTING} levels deep");
+                    return Err(Refusal::unreadable(problem, "flatten it"));
+                }
+                event.descendants().skip(1).filter(|inner| inner.is_object()).try_for_each(refuse_repeated_keys)?;
+                Ok(Event::Ui { document, has_half_character: flaws.half_surrogate.is_some() })
+            }
+            Some(other) if name == Some(UI) => {
+                let problem = format!("the frame is named \"ui\" but its type is {}", quoted(other));
+                Err(Refusal::unreadable(problem, "make the two agree"))
+            }
+            Some(other) if AG_UI_TYPES.iter().any(|start| other.starts_with(start)) => Ok(Event::AgUi),
+            Some(_) => Ok(Event::Other),
+        }
     }
 
-    if let Some(offset) = reader.flaws.huge_number.or(reader.flaws.half_surrogate) {
-        let problem = format!("the event has a number that is too large, or half a character, at byte {}", offset + 1);
-        return Err(Refusal::unreadable(problem, "correct it"));
+    pub fn to_text(self) -> String {
+        match self {
+            Input::Text(text) => text.to_owned(),
+            Input::Parsed(value) => value.to_string(),
+        }
     }
-    if event.holds_too_deep() {
-        return Err(Refusal::unreadable(format!("the event nests more than {MAX_NESTING} levels deep"), "flatten it"));
-    }
-    event.descendants().skip(1).try_for_each(refuse_repeated_keys)?;
+}
 
-    let dropped = prune::unknown_entries(event, gate.catalog);
-    // The event's type is no part of the node, and always among them.
-    let is_whole = dropped.len() == 1;
-    document.remove_entries(dropped);
-    let node = document.root();
-    let report = gate.check(node);
-    if !report.is_valid() {
-        let component = node.get("component").as_str().filter(|name| gate.catalog.get(name).is_some());
-        return Err(Refusal::of(&report, component));
-    }
-    let text = if is_whole { text.into() } else { prune::write_event(node).into() };
-    Ok(Passed { text, warnings: gate.new_warnings(report) })
+fn forged() -> Refusal {
+    Refusal::unreadable(format!("only the gate may send \"{REFUSED}\""), "use another type")
 }
 
 fn refuse_repeated_keys(object: Json) -> Result<(), Refusal> {

@@ -1,43 +1,54 @@
-//! Splits server-sent events into frames, in bounded memory.
+//! Groups the lines of a stream into frames, in bounded memory.
+//!
+//! In proper SSE a blank line ends each event. Some servers send none, so a stream is read as a browser
+//! reads it until its data lines cannot be one JSON value, and from then on a line at a time.
 
-use std::collections::VecDeque;
 use std::fmt;
-use std::io::{self, BufRead};
+use std::mem::take;
 
+use super::lines::{Line, MAX_FRAME};
 use crate::value::json::Reader;
 
-/// Holds any page that the apiserver can store.
-pub const MAX_FRAME: usize = 4 << 20;
+/// Of more broken lines in a row than this, the rest are refused as one.
+const MAX_PIECES: usize = 64;
 
-pub enum Frame {
-    Event {
-        line: usize,
-        fields: Fields,
-        data: Vec<u8>,
-    },
-    /// `id` or `retry` with no data, which a browser still heeds.
-    Fields(Fields),
+#[derive(Debug, Clone)]
+pub struct Frame {
+    pub line: usize,
+    pub fields: Fields,
+    pub body: Body,
+}
+
+#[derive(Debug, Clone)]
+pub enum Body {
+    Data(Vec<u8>),
+    /// There is only `id` or `retry`, which a browser still heeds.
+    Empty,
     /// Often a keep-alive, so it is passed on at once.
     Comment(String),
-    TooLarge {
-        line: usize,
-    },
+    TooLarge,
     /// JSON with no `data:` before it.
-    Stray {
-        line: usize,
-    },
-    /// An `event` field with no data after it.
-    LateName {
-        line: usize,
-    },
+    Stray,
+    /// An `event` field whose data has already been sent on.
+    LateName,
 }
 
 /// The fields that a browser reads, besides `data`.
-#[derive(Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Fields {
     pub event: Option<String>,
-    id: Option<String>,
-    retry: Option<String>,
+    pub id: Option<String>,
+    pub retry: Option<String>,
+}
+
+impl Fields {
+    fn then(self, later: Fields) -> Fields {
+        Fields { event: later.event.or(self.event), id: later.id.or(self.id), retry: later.retry.or(self.retry) }
+    }
+
+    fn bytes(&self) -> usize {
+        [&self.event, &self.id, &self.retry].into_iter().flatten().map(String::len).sum()
+    }
 }
 
 impl fmt::Display for Fields {
@@ -47,180 +58,190 @@ impl fmt::Display for Fields {
     }
 }
 
-#[derive(Default)]
-struct Pending {
+/// Whether the stream has blank lines between its events.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+enum Spacing {
+    #[default]
+    Unknown,
+    Spaced,
+    Unspaced,
+}
+
+/// A data line with the fields before it, which may turn out to be an event of its own.
+#[derive(Debug, Clone)]
+struct Piece {
+    line: usize,
     fields: Fields,
-    /// The line of an `event` field that directly follows an event which its own data line ended.
-    late_name_line: Option<usize>,
-    /// The line on which the data started.
-    data_line: Option<usize>,
+    /// Where it starts in the data. `None` for what was too large to keep.
+    start: Option<usize>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Frames {
+    spacing: Spacing,
     data: Vec<u8>,
-    is_too_large: bool,
-    /// The last line of `data`, if it is a whole object but not the first: its number and offset.
-    trailing_object: Option<(usize, usize)>,
+    pieces: Vec<Piece>,
+    /// The last byte of the data that is not white space.
+    last_byte: Option<u8>,
+    /// The last data line starts an object where JSON has no room for a value.
+    has_stray_object: bool,
+    /// Those after the last data line.
+    fields: Fields,
+    name_line: usize,
+    ready: Vec<Frame>,
 }
 
-impl Pending {
-    /// Splits off a last line that is a whole object, where what precedes it is a broken event of its own.
-    fn take_trailing_object(&mut self) -> Option<Frame> {
-        let (line, offset) = self.trailing_object.take()?;
-        let data = self.data.split_off(offset);
-        Some(Frame::Event { line, fields: Fields::default(), data })
+impl Frames {
+    pub fn take_ready(&mut self) -> Vec<Frame> {
+        take(&mut self.ready)
     }
 
-    fn finish(self) -> impl Iterator<Item = Frame> {
-        let late_name = self.late_name_line.filter(|_| self.data_line.is_none()).map(|line| Frame::LateName { line });
-        let frame = match self.data_line {
-            Some(line) if self.is_too_large => Some(Frame::TooLarge { line }),
-            Some(line) => Some(Frame::Event { line, fields: self.fields, data: self.data }),
-            None if self.fields.id.is_none() && self.fields.retry.is_none() => None,
-            None => Some(Frame::Fields(Fields { event: None, ..self.fields })),
-        };
-        late_name.into_iter().chain(frame)
-    }
-}
-
-pub struct Frames<R> {
-    lines: Lines<R>,
-    pending: Pending,
-    ready: VecDeque<Frame>,
-    /// The last event ended with no blank line, so the stream may have none at all.
-    is_unspaced: bool,
-}
-
-impl<R: BufRead> Frames<R> {
-    pub fn new(input: R) -> Self {
-        let lines = Lines { input, number: 0, text: Vec::new(), is_cut: false, last_byte: 0, follows_cr: false };
-        Frames { lines, pending: Pending::default(), ready: VecDeque::new(), is_unspaced: false }
-    }
-
-    pub fn next(&mut self) -> io::Result<Option<Frame>> {
-        while self.ready.is_empty() {
-            if !self.lines.advance()? {
-                let object = self.pending.take_trailing_object();
-                self.ready.extend(std::mem::take(&mut self.pending).finish().chain(object));
-                break;
+    pub fn push(&mut self, line: Line) {
+        let mut parts = line.text.splitn(2, |byte| *byte == b':');
+        let (name, rest) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+        let value = rest.strip_prefix(b" ").unwrap_or(rest);
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        match name {
+            b"data" => self.push_data(&line, value),
+            _ if line.is_cut => self.emit(line.number, Fields::default(), Body::TooLarge),
+            b"" if line.text.is_empty() => self.end_frame(line.number),
+            b"" => self.emit(line.number, Fields::default(), Body::Comment(text(rest))),
+            b"event" => (self.fields.event, self.name_line) = (Some(text(value)), line.number),
+            b"id" if !value.contains(&0) => self.fields.id = Some(text(value)),
+            b"retry" if !value.is_empty() && value.iter().all(u8::is_ascii_digit) => {
+                self.fields.retry = Some(text(value))
             }
-            let mut line = self.lines.text.as_slice();
-            if self.lines.number == 1 {
-                line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+            // A browser would ignore it, so it is worth a word only if it looks like an event.
+            _ if line.text.trim_ascii_start().starts_with(b"{") => {
+                self.emit(line.number, Fields::default(), Body::Stray)
             }
-            let mut parts = line.splitn(2, |byte| *byte == b':');
-            let (name, value) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-            let field = value.strip_prefix(b" ").unwrap_or(value);
-            let text = || Some(String::from_utf8_lossy(field).into_owned());
-            let pending = &mut self.pending;
-            let ends_frame = match name {
-                b"" if line.is_empty() => true,
-                b"" => return Ok(Some(Frame::Comment(String::from_utf8_lossy(value).into_owned()))),
-                b"data" => {
-                    let shape = shape_of(field, &self.lines);
-                    // No JSON has two objects in a row, so the stream has no blank lines.
-                    if let Some(object) = (shape == Shape::Object).then(|| pending.take_trailing_object()).flatten() {
-                        self.ready.extend(std::mem::take(pending).finish().chain([object]));
-                    }
-                    let is_first = pending.data_line.is_none();
-                    pending.data_line.get_or_insert(self.lines.number);
-                    pending.is_too_large |= self.lines.is_cut || pending.data.len() + field.len() > MAX_FRAME;
-                    pending.trailing_object = None;
-                    if !pending.is_too_large {
-                        pending.data.extend((!is_first).then_some(b'\n'));
-                        pending.trailing_object =
-                            (shape == Shape::Object).then_some((self.lines.number, pending.data.len()));
-                        pending.data.extend(field);
-                    }
-                    // With no blank lines, a line that cannot become an object would swallow all that follow.
-                    is_first && (shape == Shape::Object || (shape == Shape::Other && self.is_unspaced))
-                }
-                _ => {
-                    pending.is_too_large |= self.lines.is_cut;
-                    match name {
-                        _ if self.lines.is_cut => {}
-                        b"event" => {
-                            pending.fields.event = text();
-                            pending.late_name_line = self.is_unspaced.then_some(self.lines.number);
-                        }
-                        b"id" => pending.fields.id = text(),
-                        b"retry" => pending.fields.retry = text(),
-                        // A browser would ignore it, so it is worth a word only if it looks like an event.
-                        _ if line.trim_ascii_start().starts_with(b"{") => {
-                            return Ok(Some(Frame::Stray { line: self.lines.number }));
-                        }
-                        _ => {}
-                    }
-                    false
-                }
-            };
-            if ends_frame {
-                self.is_unspaced = !line.is_empty();
-                self.ready.extend(std::mem::take(pending).finish());
-            }
-        }
-        Ok(self.ready.pop_front())
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Shape {
-    Object,
-    /// JSON that further lines could complete.
-    Unfinished,
-    Other,
-}
-
-fn shape_of<R>(data: &[u8], lines: &Lines<R>) -> Shape {
-    let starts_object = data.trim_ascii_start().starts_with(b"{");
-    if lines.is_cut {
-        return if starts_object && lines.last_byte == b'}' { Shape::Object } else { Shape::Other };
-    }
-    // With the line feed that would follow, an unclosed string is an error and not merely short.
-    let line = String::from_utf8_lossy(data) + "\n";
-    let mut reader = Reader::new(&line);
-    match reader.skip().and_then(|_| reader.end()) {
-        Ok(()) if starts_object => Shape::Object,
-        Err(error) if error.is_cut_off => Shape::Unfinished,
-        _ => Shape::Other,
-    }
-}
-
-/// Lines as SSE defines them, ended by CR, LF or both.
-struct Lines<R> {
-    input: R,
-    number: usize,
-    text: Vec<u8>,
-    /// The line was longer than any frame, and `text` is only its start.
-    is_cut: bool,
-    last_byte: u8,
-    follows_cr: bool,
-}
-
-impl<R: BufRead> Lines<R> {
-    /// False at the end of the input. Never waits for a byte after the line's end.
-    fn advance(&mut self) -> io::Result<bool> {
-        self.number += 1;
-        self.text.clear();
-        self.is_cut = false;
-        loop {
-            let buffer = self.input.fill_buf()?;
-            if buffer.is_empty() {
-                return Ok(!self.text.is_empty());
-            }
-            if std::mem::take(&mut self.follows_cr) && buffer.starts_with(b"\n") {
-                self.input.consume(1);
-                continue;
-            }
-            let end = buffer.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
-            let (part, rest) = buffer.split_at(end.unwrap_or(buffer.len()));
-            let room = MAX_FRAME + "data: ".len() - self.text.len();
-            self.is_cut |= part.len() > room;
-            self.text.extend(&part[..part.len().min(room)]);
-            self.last_byte = part.last().copied().unwrap_or(self.last_byte);
-            self.follows_cr = rest.starts_with(b"\r");
-            let used = part.len() + usize::from(end.is_some());
-            self.input.consume(used);
-            if end.is_some() {
-                return Ok(true);
-            }
+            _ => {}
         }
     }
+
+    /// The stream is silent. Where it has shown no blank lines, none may ever come to end a whole event.
+    pub fn pause(&mut self) {
+        let last = self.pieces.last().and_then(|piece| self.data.get(piece.start?..));
+        let is_whole = || self.is_one_value() || (self.has_stray_object && last.is_some_and(is_json));
+        if self.spacing != Spacing::Spaced && is_whole() {
+            self.trail_last_piece();
+            self.emit_pieces();
+        }
+    }
+
+    pub fn finish(&mut self) {
+        self.trail_last_piece();
+        if !self.pieces.is_empty() {
+            self.emit_pieces();
+        }
+        self.end_frame(self.name_line);
+    }
+
+    fn push_data(&mut self, line: &Line, value: &[u8]) {
+        let content = value.trim_ascii();
+        if let Some(first) = content.first() {
+            self.has_stray_object = *first == b'{' && !matches!(self.last_byte, None | Some(b'[' | b',' | b':'));
+            let follows_whole_object = self.last_byte == Some(b'}') && !b",]}".contains(first);
+            if follows_whole_object || (self.has_stray_object && self.spacing == Spacing::Unspaced) {
+                self.emit_pieces();
+            }
+        }
+        let is_first = self.pieces.is_empty();
+        let held = self.pieces.iter().map(|piece| piece.fields.bytes()).sum::<usize>() + self.data.len();
+        if !is_first && held + 1 + value.len() > MAX_FRAME {
+            self.join_pieces(0).into_iter().for_each(|piece| self.pieces.push(Piece { start: None, ..piece }));
+            self.data.clear();
+        } else if self.pieces.len() >= MAX_PIECES {
+            let joined = self.join_pieces(MAX_PIECES - 2);
+            self.pieces.extend(joined);
+        }
+        self.data.extend((!is_first).then_some(b'\n'));
+        let start = (!line.is_cut && value.len() <= MAX_FRAME).then_some(self.data.len());
+        self.pieces.push(Piece { line: line.number, fields: take(&mut self.fields), start });
+        if start.is_some() {
+            self.data.extend(value);
+        }
+        self.last_byte = if content.is_empty() { self.last_byte } else { line.last_byte };
+
+        let may_go_on = start.is_some() && content.starts_with(b"{") && !content.ends_with(b"}");
+        if is_first && self.spacing == Spacing::Unspaced && !may_go_on {
+            self.emit_pieces();
+        }
+    }
+
+    fn end_frame(&mut self, line: usize) {
+        let was_unspaced = self.spacing == Spacing::Unspaced;
+        if self.pieces.is_empty() {
+            let fields = take(&mut self.fields);
+            if was_unspaced && fields.event.is_some() {
+                self.emit(self.name_line, Fields::default(), Body::LateName);
+            }
+            if fields.id.is_some() || fields.retry.is_some() {
+                self.emit(line, Fields { event: None, ..fields }, Body::Empty);
+            }
+            self.spacing = if was_unspaced { Spacing::Unknown } else { self.spacing };
+            return;
+        }
+        self.trail_last_piece();
+        if was_unspaced {
+            self.emit_pieces()
+        } else {
+            self.emit_joined()
+        }
+        self.spacing = Spacing::Spaced;
+    }
+
+    /// No data follows, so the fields after the last data line are its own.
+    fn trail_last_piece(&mut self) {
+        if let Some(last) = self.pieces.last_mut() {
+            last.fields = take(&mut last.fields).then(take(&mut self.fields));
+        }
+    }
+
+    fn is_one_value(&self) -> bool {
+        self.pieces.iter().all(|piece| piece.start.is_some()) && is_json(&self.data)
+    }
+
+    /// Takes the pieces from `first` on, as one.
+    fn join_pieces(&mut self, first: usize) -> Option<Piece> {
+        self.pieces.drain(first..).reduce(|joined, next| Piece {
+            line: joined.line,
+            fields: joined.fields.then(next.fields),
+            start: joined.start.filter(|_| next.start.is_some()),
+        })
+    }
+
+    fn emit_joined(&mut self) {
+        let data = take(&mut self.data);
+        if let Some(Piece { line, fields, start }) = self.join_pieces(0) {
+            self.emit(line, fields, start.map_or(Body::TooLarge, |_| Body::Data(data)));
+        }
+        self.last_byte = None;
+    }
+
+    /// With no blank line to go by, lines belong together only if they are one JSON value.
+    fn emit_pieces(&mut self) {
+        self.spacing = Spacing::Unspaced;
+        if self.pieces.len() == 1 || self.is_one_value() {
+            return self.emit_joined();
+        }
+        let (mut data, first) = (take(&mut self.data), self.ready.len());
+        for Piece { line, fields, start } in take(&mut self.pieces).into_iter().rev() {
+            let body = start.map_or(Body::TooLarge, |start| Body::Data(data.split_off(start.min(data.len()))));
+            data.pop_if(|byte| *byte == b'\n');
+            self.ready.insert(first, Frame { line, fields, body });
+        }
+        self.last_byte = None;
+    }
+
+    fn emit(&mut self, line: usize, fields: Fields, body: Body) {
+        self.ready.push(Frame { line, fields, body });
+    }
+}
+
+fn is_json(data: &[u8]) -> bool {
+    str::from_utf8(data).is_ok_and(|text| {
+        let mut reader = Reader::new(text);
+        reader.skip().and_then(|_| reader.end()).is_ok()
+    })
 }

@@ -1,81 +1,66 @@
-//! Filters an agent's event stream, so that only catalogued components reach a browser.
+//! Filters an agent's events, so that only what fits the catalog and the page reaches a browser.
 
+mod attempt;
+mod board;
 mod event;
+mod faults;
 mod frames;
+mod lines;
 mod prune;
+mod verdict;
+mod write;
 
-use std::borrow::Cow;
-use std::fmt;
-use std::io::{self, BufRead, Write};
+use attempt::Attempt;
+use board::{Board, HookIndex};
+use event::{Event, Input};
+use frames::{Body, Frame, Frames};
+use lines::{Lines, MAX_FRAME};
+use verdict::{Content, Place};
+pub use verdict::{Passed, Refusal, Remark};
 
-use frames::{Frame, Frames, MAX_FRAME};
-use serde_json::json;
-
-use crate::catalog::spec::ANY_COMPONENT;
-use crate::catalog::{Catalog, HOOK};
+use crate::catalog::Catalog;
 use crate::finding::suggest::question;
-use crate::finding::{Code, Detail, Finding, Levels, Report, Severity};
+use crate::finding::{Levels, Severity};
 use crate::manifest::{Diagnostic, only_page};
-use crate::page::{Fill, Origin, Page};
-use crate::rules;
+use crate::page::Page;
 use crate::text::{listed, quoted};
-use crate::value::{Document, Json, Path, Step};
+use crate::value::Json;
 
-/// Faults that a refusal's text names.
-const MAX_REASONS: usize = 5;
-
-/// Holds an agent's events to a catalog, and optionally to a hook of a page.
+/// Holds an agent's events to a catalog, and optionally to a page.
 ///
 /// ```
 /// use agentui_webhook::{Catalog, Gate};
 ///
 /// let catalog = Catalog::builtin();
-/// let gate = Gate::new(&catalog);
+/// let mut gate = Gate::new(&catalog);
 /// let passed = gate.admit(r#"{"type": "ui", "component": "ap:text", "props": {"text": "Hi", "onclick": "x"}}"#)?;
-/// assert_eq!(passed.text, r#"{"type":"ui","component":"ap:text","props":{"text":"Hi"}}"#);
+/// assert_eq!(passed.data(), Some(r#"{"type":"ui","component":"ap:text","props":{"text":"Hi"}}"#));
 ///
 /// let refusal = gate.admit(r#"{"type": "ui", "component": "iframe"}"#).unwrap_err();
-/// assert_eq!(refusal.findings()[0].code(), "unknown-component");
+/// assert_eq!(refusal.to_json()["findings"][0]["code"], "unknown-component");
 /// # Ok::<(), agentui_webhook::Refusal>(())
 /// ```
 #[derive(Debug, Clone)]
 pub struct Gate<'c> {
-    catalog: &'c Catalog,
-    page: Document<'static>,
-    origin: Origin,
-    hook: String,
+    board: Board<'c>,
+    /// `None` where each event names its own.
+    hook: Option<HookIndex>,
     levels: Levels,
-    /// The warnings that the page has without any fill, which are no news of an event.
-    standing: Vec<Finding>,
+    unknown_props: UnknownProps,
+    lines: Lines,
+    frames: Frames,
+    has_met_ag_ui: bool,
 }
 
-/// An event that may be sent on.
-#[derive(Debug, Clone)]
+/// What becomes of an event with a prop or key that the catalog lacks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
-pub struct Passed<'e> {
-    /// Its JSON text.
-    pub text: Cow<'e, str>,
-    /// What will not work on screen.
-    pub warnings: Vec<Finding>,
-}
-
-/// What [`Gate::filter`] has to say of an event.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub enum Notice {
-    /// It was left out.
-    Withheld(Refusal),
-    /// It passed, with this fault.
-    Warning(Finding),
-}
-
-/// Why an event was withheld.
-#[derive(Debug, Clone)]
-pub struct Refusal {
-    findings: Vec<Finding>,
-    /// How many errors there are, kept or not.
-    errors: usize,
-    component: Option<String>,
+pub enum UnknownProps {
+    /// It passes without them
+    Drop,
+    /// It is withheld, as the platform does with a fill
+    Refuse,
 }
 
 impl<'c> Gate<'c> {
@@ -84,155 +69,157 @@ impl<'c> Gate<'c> {
         Gate::anywhere(catalog, Levels::default())
     }
 
-    pub(crate) fn anywhere(catalog: &'c Catalog, levels: Levels) -> Self {
-        let hook = "fill";
-        let spec = json!({"view": {"component": HOOK, "props": {"name": hook, "allowedComponents": [ANY_COMPONENT]}}});
-        Gate {
-            catalog,
-            page: Document::of_spec(&spec),
-            origin: Origin::Fragment,
-            hook: hook.into(),
-            levels,
-            standing: Vec::new(),
-        }
+    /// For events that each name the hook which they fill. `manifest` is a file's text with exactly one valid AgentUI.
+    pub fn for_page(catalog: &'c Catalog, manifest: &str) -> Result<Self, Vec<Diagnostic>> {
+        Gate::in_page(catalog, manifest, None, Levels::default())
     }
 
-    /// For events that fill one hook. `manifest` is the text of a file with exactly one valid AgentUI.
+    /// For events that all fill one hook of that page.
     pub fn for_hook(catalog: &'c Catalog, manifest: &str, hook: &str) -> Result<Self, Vec<Diagnostic>> {
-        Gate::in_page(catalog, manifest, hook, Levels::default())
+        Gate::in_page(catalog, manifest, Some(hook), Levels::default())
+    }
+
+    /// They are dropped unless this says otherwise.
+    pub fn unknown_props(self, unknown_props: UnknownProps) -> Self {
+        Gate { unknown_props, ..self }
+    }
+
+    /// Decides on the JSON text of one event. One of another type than `ui` passes as it is.
+    pub fn admit(&mut self, event: &str) -> Result<Passed, Refusal> {
+        self.judge(Input::Text(event), None)
+    }
+
+    /// The same for an event that is parsed already.
+    pub fn admit_value(&mut self, event: &serde_json::Value) -> Result<Passed, Refusal> {
+        self.judge(Input::Parsed(event), None)
+    }
+
+    /// Takes the next bytes of a stream of server-sent events, and decides on each frame that they complete.
+    pub fn feed(&mut self, bytes: &[u8]) -> Vec<Result<Passed, Refusal>> {
+        self.lines.feed(bytes, &mut |line| self.frames.push(line));
+        self.judge_frames()
+    }
+
+    /// Call this when the stream has been silent for a moment, if it may lack the blank lines that end events.
+    pub fn pause(&mut self) -> Vec<Result<Passed, Refusal>> {
+        self.frames.pause();
+        self.judge_frames()
+    }
+
+    /// Ends the stream. The page keeps its fills for the next one.
+    pub fn finish(&mut self) -> Vec<Result<Passed, Refusal>> {
+        std::mem::take(&mut self.lines).finish(&mut |line| self.frames.push(line));
+        self.frames.finish();
+        let verdicts = self.judge_frames();
+        self.frames = Frames::default();
+        verdicts
+    }
+
+    pub(crate) fn anywhere(catalog: &'c Catalog, levels: Levels) -> Self {
+        let (board, hook) = Board::anywhere(catalog);
+        Gate::on(board, Some(hook), levels)
     }
 
     pub(crate) fn in_page(
         catalog: &'c Catalog,
         manifest: &str,
-        hook: &str,
+        hook: Option<&str>,
         levels: Levels,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let document = only_page(manifest.strip_prefix('\u{feff}').unwrap_or(manifest), catalog, levels)?;
-        let page = Page::read(document.root(), catalog, Origin::File);
-        if page.hook(hook).is_none() {
-            let names = page.hooks().map(|hook| hook.name());
-            let help = question(hook, names.clone()).unwrap_or_else(|| match listed(names, "or").as_str() {
-                "" => "add one to the page".to_owned(),
-                names => format!("use {names}"),
-            });
-            return Err(vec![Diagnostic::unreadable(
-                "".into(),
-                format!("the page has no hook named {}", quoted(hook)),
-                help,
-            )]);
+        let board =
+            Board::of(catalog, only_page(manifest.strip_prefix('\u{feff}').unwrap_or(manifest), catalog, levels)?);
+        let refuse = |problem, help| vec![Diagnostic::unreadable("".into(), problem, help)];
+        if board.names().next().is_none() {
+            return Err(refuse("the page has no hook".into(), "add an oap:generative to it".into()));
         }
-        let standing = rules::check(&page, Detail::Messages, levels).findings;
-        Ok(Gate { catalog, page: document, origin: Origin::File, hook: hook.into(), levels, standing })
-    }
-
-    /// Decides on the JSON text of one event, and gives the text to send on.
-    ///
-    /// An event of another type than `ui` passes as it is. A `ui` event loses the props that the catalog lacks.
-    pub fn admit<'e>(&self, event: &'e str) -> Result<Passed<'e>, Refusal> {
-        event::judge(self, event, None)
-    }
-
-    /// Copies server-sent events from `input` to `output`, and gives `notify` each notice with its line.
-    pub fn filter(
-        &self,
-        input: impl BufRead,
-        mut output: impl Write,
-        mut notify: impl FnMut(usize, Notice),
-    ) -> io::Result<()> {
-        let mut frames = Frames::new(input);
-        while let Some(frame) = frames.next()? {
-            match self.pass(frame, &mut notify) {
-                Ok(text) => output.write_all((text + "\n").as_bytes()).and_then(|()| output.flush())?,
-                Err((line, refusal)) => notify(line, Notice::Withheld(refusal)),
-            }
-        }
-        Ok(())
-    }
-
-    fn pass(&self, frame: Frame, notify: &mut impl FnMut(usize, Notice)) -> Result<String, (usize, Refusal)> {
-        let refuse = |line, problem: &str, help| Err((line, Refusal::unreadable(problem, help)));
-        match frame {
-            Frame::Comment(comment) => Ok(format!(":{comment}\n")),
-            Frame::Fields(fields) => Ok(fields.to_string()),
-            Frame::TooLarge { line } => {
-                refuse(line, &format!("the frame is over the limit of {} MiB", MAX_FRAME >> 20), "send less")
-            }
-            Frame::Stray { line } => {
-                refuse(line, "the line does not start with \"data:\"", "put that before the event")
-            }
-            Frame::LateName { line } => {
-                refuse(line, "this \"event:\" has no data after it", "send it before \"data:\"")
-            }
-            Frame::Event { line, fields, data } => {
-                let Ok(text) = str::from_utf8(&data) else {
-                    return refuse(line, "the frame is not UTF-8", "send JSON text");
-                };
-                let passed = event::judge(self, text, fields.event.as_deref()).map_err(|refusal| (line, refusal))?;
-                passed.warnings.into_iter().for_each(|warning| notify(line, Notice::Warning(warning)));
-                Ok(passed.text.split('\n').fold(fields.to_string(), |text, line| text + "data: " + line + "\n"))
-            }
-        }
-    }
-
-    /// The findings of the page with `node` in place.
-    fn check(&self, node: Json) -> Report {
-        let fills = [Fill { hook: &self.hook, node }];
-        rules::check(&Page::with_fills(self.page.root(), self.catalog, self.origin, &fills), Detail::Fixes, self.levels)
-    }
-
-    fn new_warnings(&self, report: Report) -> Vec<Finding> {
-        let is_standing =
-            |new: &Finding| self.standing.iter().any(|old| (old.code, &old.path) == (new.code, &new.path));
-        report
-            .findings
-            .into_iter()
-            .filter(|finding| finding.severity == Severity::Warning && !is_standing(finding))
-            .collect()
-    }
-}
-
-impl Refusal {
-    fn unreadable(problem: impl Into<String>, help: &str) -> Self {
-        Refusal {
-            findings: vec![Finding::new(Code::Unreadable, Path::default(), problem, help)],
-            errors: 1,
-            component: None,
-        }
-    }
-
-    fn of(report: &Report, component: Option<&str>) -> Self {
-        let mut findings: Vec<_> = report.errors().cloned().collect();
-        // An agent can change its event, and not the page.
-        for finding in &mut findings {
-            finding.fix.take_if(|fix| fix.edits.iter().any(|edit| is_in_page(&edit.path)));
-        }
-        Refusal { findings, errors: report.count(Severity::Error), component: component.map(str::to_owned) }
-    }
-
-    /// The errors. A field that starts with `spec` lies in the page, and any other in the event.
-    pub fn findings(&self) -> &[Finding] {
-        &self.findings
-    }
-}
-
-/// An event has no `spec` left by the time that it is checked.
-fn is_in_page(path: &Path) -> bool {
-    matches!(path.0.first(), Some(Step::Key(key)) if key == "spec")
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let word = |error: &Finding| match error.path.0.is_empty() {
-            true => format!("{} [{}]", error.message(), error.code()),
-            false if is_in_page(&error.path) => format!("with it in place, the page is invalid at {error}"),
-            false => error.to_string(),
+        let find = |name| {
+            board.find(name).ok_or_else(|| {
+                let help =
+                    question(name, board.names()).unwrap_or_else(|| format!("use {}", listed(board.names(), "or")));
+                refuse(format!("the page has no hook named {}", quoted(name)), help)
+            })
         };
-        let mut reasons: Vec<_> = self.findings.iter().take(MAX_REASONS).map(word).collect();
-        reasons.extend((self.errors > reasons.len()).then(|| format!("and {} more", self.errors - reasons.len())));
-        self.component.iter().try_for_each(|component| write!(out, "{component}: "))?;
-        out.write_str(&reasons.join(" | "))
+        let hook = hook.map(find).transpose()?;
+        Ok(Gate::on(board, hook, levels))
+    }
+
+    /// Where all events fill one hook: the page with that hook empty, and its name.
+    pub(crate) fn surroundings(&self) -> Option<(Page<'_>, &str)> {
+        self.hook.map(|hook| (self.board.page_with(hook, Json::default()), self.board.name(hook)))
+    }
+
+    fn on(board: Board<'c>, hook: Option<HookIndex>, levels: Levels) -> Self {
+        let (lines, frames) = Default::default();
+        Gate { board, hook, levels, unknown_props: UnknownProps::Drop, lines, frames, has_met_ag_ui: false }
+    }
+
+    fn judge_frames(&mut self) -> Vec<Result<Passed, Refusal>> {
+        self.frames.take_ready().into_iter().map(|frame| self.judge_frame(frame)).collect()
+    }
+
+    fn judge_frame(&mut self, Frame { line, fields, body }: Frame) -> Result<Passed, Refusal> {
+        let refuse = |problem: &str, help| Err(Refusal::unreadable(problem, help));
+        let verdict = match body {
+            Body::Comment(comment) => Ok(Passed::of(Content::Comment(comment))),
+            Body::Empty => Ok(Passed::of(Content::FieldsOnly)),
+            Body::TooLarge => refuse(&format!("the frame is over the limit of {} MiB", MAX_FRAME >> 20), "send less"),
+            Body::Stray => refuse("the line does not start with \"data:\"", "put that before the event"),
+            Body::LateName => refuse("this \"event:\" has no data after it", "send it before \"data:\""),
+            Body::Data(data) => match str::from_utf8(&data) {
+                Ok(text) => self.judge(Input::Text(text), fields.event.as_deref()),
+                Err(_) => refuse("the frame is not UTF-8", "send JSON text"),
+            },
+        };
+        let place = Place { line: Some(line), fields };
+        match verdict {
+            Ok(passed) => Ok(Passed { place, ..passed }),
+            Err(mut refusal) => {
+                *refusal.place = place;
+                Err(refusal)
+            }
+        }
+    }
+
+    fn judge(&mut self, input: Input, name: Option<&str>) -> Result<Passed, Refusal> {
+        let unchanged = || Passed::of(Content::Data(input.to_text()));
+        match input.read(name)? {
+            Event::AgUi if !std::mem::replace(&mut self.has_met_ag_ui, true) => {
+                Ok(Passed { remarks: vec![Remark::Unchecked], ..unchanged() })
+            }
+            Event::AgUi | Event::Other => Ok(unchanged()),
+            Event::Ui { document, has_half_character } => {
+                let attempt = Attempt::open(self, document).ok();
+                attempt.and_then(|attempt| self.pass(attempt, Some(input).filter(|_| !has_half_character))).ok_or_else(
+                    || {
+                        // The attempt has taken the event apart, and only a refusal needs it whole.
+                        match input.read(name) {
+                            Ok(Event::Ui { document, .. }) => faults::refusal(self, document),
+                            _ => Refusal::about(None),
+                        }
+                    },
+                )
+            }
+        }
+    }
+
+    /// `None` when the event has an error. `original` is sent on as it is, if nothing is dropped.
+    fn pass(&mut self, mut attempt: Attempt, mut original: Option<Input>) -> Option<Passed> {
+        let (mut report, mut remarks) = (attempt.check(self), Vec::new());
+        if self.unknown_props == UnknownProps::Drop && attempt.prune(self) {
+            let omitted = report.count(Severity::Error) - report.errors().count();
+            let dropped = report.findings.into_iter().filter(prune::is_droppable);
+            remarks.extend(dropped.chain((omitted > 0).then(|| verdict::left_out(omitted))).map(Remark::Dropped));
+            (report, original) = (attempt.check(self), None);
+        }
+        if !report.is_valid() {
+            return None;
+        }
+        let warnings = report.findings.into_iter().filter(|finding| finding.severity == Severity::Warning);
+        remarks.extend(warnings.filter(|warning| self.board.is_news(warning)).map(Remark::Warning));
+        let text = original.map_or_else(|| attempt.to_text(), Input::to_text);
+        if self.hook.is_none() {
+            remarks.extend(self.board.keep(attempt.hook, attempt.node).into_iter().map(Remark::Displaced));
+        }
+        Some(Passed { remarks, ..Passed::of(Content::Data(text)) })
     }
 }
-
-impl std::error::Error for Refusal {}

@@ -1,22 +1,37 @@
-//! What is dropped from an event, and writing the rest.
+//! What is dropped from an event.
 
-use crate::catalog::{Catalog, Prop, Props, Shape};
-use crate::value::{Id, Json, Value};
+use super::board::{Board, is_outside_event};
+use crate::catalog::{Prop, Props, Shape};
+use crate::finding::{Code, Finding};
+use crate::value::{Id, Json, Step};
 
 /// The entries that are no part of a node, or that the catalog does not know. What is malformed stays, for the rules.
-pub fn unknown_entries(node: Json, catalog: &Catalog) -> Vec<Id> {
+pub fn unknown_entries(node: Json, board: &Board) -> Vec<Id> {
     let mut unknown = Vec::new();
-    in_node(node, catalog, &mut unknown);
+    in_node(node, board, &mut unknown);
     unknown
 }
 
-fn in_node(node: Json, catalog: &Catalog, unknown: &mut Vec<Id>) {
-    let component = node.get("component").as_str().and_then(|name| catalog.get(name));
+/// Whether this is what the rules say of such an entry. A binding keeps all its keys, since each changes what is read.
+pub fn is_droppable(finding: &Finding) -> bool {
+    let mut steps = &finding.path.0[..];
+    while let [Step::Key(key), Step::Index(_), below @ ..] = steps
+        && key == "children"
+    {
+        steps = below;
+    }
+    let is_in_binding = matches!(steps, [Step::Key(key), _, ..] if key == "bindings");
+    matches!(finding.code, Code::UnknownProp | Code::UnknownField) && !is_in_binding && !is_outside_event(&finding.path)
+}
+
+fn in_node(node: Json, board: &Board, unknown: &mut Vec<Id>) {
+    let component = node.get("component").as_str().and_then(|name| board.catalog.get(name));
     for (key, value) in node.entries() {
         match key {
             "component" => {}
+            "bindings" if board.knows_page() => {}
             "props" => component.into_iter().for_each(|component| in_record(value, &component.props, unknown)),
-            "children" => value.items().for_each(|child| in_node(child, catalog, unknown)),
+            "children" => value.items().for_each(|child| in_node(child, board, unknown)),
             _ => unknown.push(value.id()),
         }
     }
@@ -37,38 +52,5 @@ fn in_value(value: Json, prop: &Prop, unknown: &mut Vec<Id>) {
         Shape::List(inner) => value.items().for_each(|item| in_value(item, inner, unknown)),
         Shape::Map(inner) => value.entries().for_each(|(_, value)| in_value(value, inner, unknown)),
         _ => {}
-    }
-}
-
-/// On one line, with each scalar as the agent spelt it.
-pub fn write_event(node: Json) -> String {
-    let mut out = String::from(r#"{"type":"ui""#);
-    write_entries(node, ",", &mut out);
-    out + "}"
-}
-
-fn write_entries(object: Json, mut separator: &str, out: &mut String) {
-    for (_, value) in object.entries() {
-        out.extend([std::mem::replace(&mut separator, ","), value.key().source().unwrap_or_default(), ":"]);
-        write(value, out);
-    }
-}
-
-fn write(value: Json, out: &mut String) {
-    match value.value() {
-        Value::Object => {
-            out.push('{');
-            write_entries(value, "", out);
-            out.push('}');
-        }
-        Value::List => {
-            out.push('[');
-            for (index, item) in value.items().enumerate() {
-                out.push_str(if index > 0 { "," } else { "" });
-                write(item, out);
-            }
-            out.push(']');
-        }
-        _ => out.push_str(value.source().unwrap_or_default()),
     }
 }

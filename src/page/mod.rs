@@ -38,6 +38,7 @@ pub enum Origin {
 #[derive(Clone, Copy)]
 pub struct Fill<'a> {
     pub hook: &'a str,
+    /// Absent where the hook was cleared.
     pub node: Json<'a>,
 }
 

@@ -144,6 +144,7 @@ impl<'a> Builder<'_, 'a> {
         }
         self.page.nodes.push(node);
         match fill {
+            Some(fill) if !fill.node.is_present() => {}
             Some(fill) => self.node(fill.node, Position { is_in_fill: true, ..inside }),
             None => children(self, inside),
         }

@@ -66,7 +66,9 @@ pub fn exists(page: &Page, reference: Json, name: &str, out: &mut Findings) -> K
         out.add(Code::UnknownAction, reference, |finding| {
             finding
                 .problem(format!("no action is named {}", quoted(name)))
-                .guess_or(page.actions.names(), "declare it in spec.actions")
+                .guess(page.actions.names())
+                .offer_to_model(page.actions.names(), "action")
+                .choices(page.actions.names(), "declare it in spec.actions")
         });
     }
     Ok(())

@@ -4,12 +4,20 @@ use super::{actions, placeholders, tools, types};
 use crate::catalog::Expected;
 use crate::catalog::spec::{BINDING_KEYS, SOURCES};
 use crate::finding::{Code, Findings};
-use crate::page::{Binding, Broken, Known, Node, Page, Source};
+use crate::page::{Binding, Broken, Known, Node, Origin, Page, Source};
 use crate::text::{listed, quoted};
 use crate::value::syntax::selector_fault;
 
 pub fn are_sound(node: Node, out: &mut Findings) -> Known<()> {
     let component = node.component.ok_or(Broken)?;
+    if node.page.origin == Origin::Fragment && node.bindings().next().is_some() {
+        out.add(Code::UnknownField, node.written.bindings.at_key(), |finding| {
+            finding
+                .problem("bindings need a page to be checked against, and there is none")
+                .help("give the values in props")
+        });
+        return Ok(());
+    }
     for binding in node.bindings() {
         if !node.is_bindable(binding.prop) {
             out.add(Code::NotBindable, binding.source.at_key(), |finding| {
@@ -65,7 +73,10 @@ fn has_reference(page: &Page, binding: Binding, out: &mut Findings) -> Known<()>
 fn has_sound_args(page: &Page, binding: Binding, out: &mut Findings) {
     if binding.args.is_present() && binding.reads() == Ok(Source::Action) {
         return out.add(Code::ActionBindingArgs, binding.args, |finding| {
-            finding.problem("a binding to an action takes no args").help("remove the key, and set args on the action")
+            finding
+                .problem("a binding to an action takes no args")
+                .tell_model("remove the key")
+                .help("remove the key, and set args on the action")
         });
     }
     placeholders::in_args(page, None, binding.args, out);

@@ -17,6 +17,7 @@ enum Breach {
     Unlisted,
     OutOfRange,
     Malformed,
+    Unmatched,
     TooLong(usize),
     TooManyItems(usize),
     LineBreak,
@@ -61,7 +62,7 @@ fn report(kind: Kind, prop: &Prop, at: At, breach_of: impl Fn(&Limits) -> Option
         let code = match breach {
             Breach::Missing => Code::MissingValue,
             Breach::Unlisted | Breach::OutOfRange => Code::InvalidValue,
-            Breach::Malformed => Code::InvalidFormat,
+            Breach::Malformed | Breach::Unmatched => Code::InvalidFormat,
             Breach::TooLong(_) | Breach::TooManyItems(_) => Code::TooLong,
             Breach::LineBreak => Code::LineBreak,
         };
@@ -95,7 +96,8 @@ fn scalar_breach(limits: &Limits, value: Value) -> Option<Breach> {
         Value::String(text) if limits.format.is_some_and(|format| !(format.accepts)(text)) => Some(Breach::Malformed),
         Value::String(text) => match limits.max_length.filter(|limit| is_longer_than(text, *limit)) {
             Some(limit) => Some(Breach::TooLong(limit)),
-            None => (limits.single_line && has_line_break(text)).then_some(Breach::LineBreak),
+            None if limits.single_line && has_line_break(text) => Some(Breach::LineBreak),
+            None => limits.pattern.as_ref().filter(|pattern| !pattern.is_match(text)).map(|_| Breach::Unmatched),
         },
         Value::Integer(number) => out_of_range(number as f64),
         Value::Float(number) => out_of_range(number),
@@ -133,6 +135,13 @@ fn word<'a, 's>(
             let wanted = limits.wanted(NAMED_CHOICES).unwrap_or_default();
             finding.problem(problem).guess(limits.choices()).help(format!("use {wanted}"))
         }
+        Breach::Unmatched => {
+            let about = Some(prop.description.trim_end_matches('.')).filter(|about| !about.is_empty());
+            let about = about.map(|about| format!(" ({about})")).unwrap_or_default();
+            finding
+                .problem(format!("{} does not have the expected form", quoted(text)))
+                .help(format!("use {}{about}", limits.wanted_by_pattern().unwrap_or_default()))
+        }
         Breach::TooLong(limit) => too_long(finding, text, limit),
         Breach::TooManyItems(limit) => {
             let count = value.items().count();
@@ -142,6 +151,7 @@ fn word<'a, 's>(
         }
         Breach::LineBreak => finding
             .predicate("holds a line break")
+            .tell_model("write it on one line")
             .help("write it on one line (a YAML block needs \">-\" to end without one)"),
     }
 }
@@ -160,6 +170,7 @@ fn missing<'a, 's>(finding: Draft<'a, 's>, code: Code, prop: &Prop, value: Json)
     let wanted = prop.rules.wanted(NAMED_CHOICES).or_else(|| prop.advice.wanted(NAMED_CHOICES));
     let help = match (wanted, prop.description.trim_end_matches('.')) {
         (Some(wanted), _) => format!("set it to {wanted}"),
+        _ if prop.names_action && finding.is_for_model() => "set it to one of the page's actions".to_owned(),
         _ if prop.names_action => "set it to the name of an entry of spec.actions".to_owned(),
         (None, "") => format!("set it to {}", prop.shape.expected().map_or("a value", |kind| kind.name())),
         (None, description) => {

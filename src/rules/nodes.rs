@@ -76,31 +76,27 @@ pub fn shape(node: Node, out: &mut Findings) -> Known<()> {
 
 fn names_component(node: Node, out: &mut Findings) -> Known<()> {
     let (catalog, written) = (node.page.catalog, node.written.component);
+    let fits = |name: &&str| match node.enclosing_hook().zip(catalog.get(name)) {
+        Some((hook, component)) if node.is_in_fill => hook.allows(component),
+        _ => *name != PAGE || node.depth == 1,
+    };
+    let names = catalog.names().filter(fits);
     if !written.is_null() {
         let is_meant =
             matches!(types::meant(written, Expected::String), Some(Value::String(name)) if catalog.get(name).is_some());
-        types::expect_with(
-            written,
-            Expected::String,
-            out,
-            |finding| if is_meant { finding } else { finding.help(NAME_ONE) },
-        );
+        types::expect_with(written, Expected::String, out, |finding| {
+            if is_meant { finding } else { finding.offer_to_model(names.clone(), "component").help(NAME_ONE) }
+        });
     }
     match written.str_or_empty() {
         Some("") => {
             node.field("component")?;
             unless_broken(node.misplaced_component().is_some())?;
             out.add(Code::MissingValue, node.source.at("component"), |finding| {
-                finding.problem("the node names no component").help(NAME_ONE)
+                finding.problem("the node names no component").offer_to_model(names, "component").help(NAME_ONE)
             });
         }
-        Some(name) => {
-            let fits = |name: &&str| match node.enclosing_hook().zip(catalog.get(name)) {
-                Some((hook, component)) if node.is_in_fill => hook.allows(component),
-                _ => *name != PAGE || node.depth == 1,
-            };
-            unknown_component(catalog, written, name, catalog.names().filter(fits), out);
-        }
+        Some(name) => unknown_component(catalog, written, name, names, out),
         None => {}
     }
     Ok(())
@@ -117,6 +113,7 @@ pub fn unknown_component<'n>(
         if catalog.is_switched_off(name) {
             return finding
                 .problem(format!("the component {} is switched off by a catalog file", quoted(name)))
+                .offer_to_model(candidates, "component")
                 .help("use another");
         }
         let mut finding = finding.problem(format!("unknown component {}", quoted(name))).guess(candidates.clone());
@@ -124,7 +121,9 @@ pub fn unknown_component<'n>(
         if is_misspelling(name, "oap:hook") && candidates.clone().any(|candidate| candidate == HOOK) {
             finding = finding.replace(format!("did you mean \"{HOOK}\"?"), Safety::Unsafe, HOOK);
         }
-        finding.choices(candidates, "\"agentui catalog\" lists the components")
+        finding
+            .offer_to_model(candidates.clone(), "component")
+            .choices(candidates, "\"agentui catalog\" lists the components")
     });
 }
 
@@ -141,7 +140,9 @@ fn has_only_known_keys(node: Node, out: &mut Findings) {
             } else if is_prop(key) {
                 finding.help("props has it too, so keep that one")
             } else if SPEC_KEYS.contains(&key) {
-                finding.help("move it out of the page, to stand directly under spec")
+                finding
+                    .tell_model("remove it, since only the page can declare that")
+                    .help("move it out of the page, to stand directly under spec")
             } else if misplaced_component == Some(value.id()) {
                 let safety = Safety::of_respelling(key, "component");
                 finding.fix("did you mean \"component\"?", safety, || [Edit::rename(value, "component")])

@@ -125,7 +125,7 @@ fn advise<'a, 's>(
         _ if let Some((names, otherwise)) = names_to_choose_from(node, prop, value) => {
             match types::meant(value, expected) {
                 Some(Value::String(name)) if names.contains(&name) => finding,
-                _ => finding.choices(names.into_iter(), otherwise),
+                _ => finding.offer_to_model(names.iter().copied(), "value").choices(names.into_iter(), otherwise),
             }
         }
         _ => limits::advise(finding, prop, value, expected),

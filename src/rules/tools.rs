@@ -71,6 +71,10 @@ pub fn is_listed(page: &Page, reference: Json, name: &str, out: &mut Findings) -
         out.add(Code::UnknownTool, reference, |mut finding| {
             let guess = finding.nearest(&key, page.tools.names());
             let finding = finding.problem(format!("the tool {} is not listed", quoted_up_to(name, MAX_TOOL_NAME)));
+            if finding.is_for_model() {
+                let finding = finding.offer(name, guess, |near| [Edit::replace(reference, near.into())]);
+                return finding.offer_to_model(page.tools.names(), "tool");
+            }
             let add = format!("add \"{key}\" to spec.tools");
             let help = guess.question().map_or_else(|| add.clone(), |question| format!("{question} If not, {add}"));
             finding.fix(help, Safety::Unsafe, || match guess {

@@ -74,10 +74,13 @@ pub fn is_one_name(value: Json) -> bool {
 }
 
 pub fn wrap<'a, 's>(finding: Draft<'a, 's>, value: Json) -> Draft<'a, 's> {
-    finding.fix(LIST_HELP, Safety::Safe, || Edit::wrap(value))
+    let help = list_help(&finding);
+    finding.fix(help, Safety::Safe, || Edit::wrap(value))
 }
 
-const LIST_HELP: &str = "start each item with \"- \", or put the items in [ ]";
+fn list_help(finding: &Draft) -> &'static str {
+    if finding.is_for_model() { "put the items in [ ]" } else { "start each item with \"- \", or put the items in [ ]" }
+}
 
 /// What the author of a value with the wrong type most likely meant: it with other quotes, or a list's only item.
 pub fn meant<'a>(value: Json<'a>, expected: Expected) -> Option<Value<'a>> {
@@ -105,7 +108,7 @@ fn advise_by_type<'a, 's>(finding: Draft<'a, 's>, value: Json<'a>, expected: Exp
     }
     let help = match (expected, value.value(), meant(value, expected)) {
         (_, Value::Null, _) => "fill it in or remove it",
-        (Expected::String, Value::Boolean(flag), None) => {
+        (Expected::String, Value::Boolean(flag), None) if !finding.is_for_model() => {
             let help = "quote it, since YAML reads a bare yes, no, on or off as a boolean too";
             return finding.replace(help, Safety::Safe, flag.to_string());
         }
@@ -120,15 +123,17 @@ fn advise_by_type<'a, 's>(finding: Draft<'a, 's>, value: Json<'a>, expected: Exp
         (_, Value::String(text), Some(Value::Float(number))) if text.parse() == Ok(number) => {
             return finding.replace("remove the quotes", Safety::Safe, number);
         }
+        (Expected::String, ..) if finding.is_for_model() => "write text in quotes",
         (Expected::String, Value::Object, _) => "write text, in quotes if it starts with \"{\" or holds \": \"",
         (Expected::String, ..) => "write text, in quotes if it starts with \"[\"",
         (Expected::Integer, Value::Float(_), _) => "use a whole number that fits 64 signed bits",
         (Expected::Integer, ..) => "write a whole number, such as 2",
         (Expected::Number, ..) => "write a number, such as 42.5",
         (Expected::Boolean, ..) => "write true or false, without quotes",
-        (Expected::List, ..) => LIST_HELP,
+        (Expected::List, ..) => list_help(&finding),
         (Expected::Object, ..) => "write it as key: value pairs",
         (Expected::Node, Value::List, _) => "give one node, such as an ap:stack with these as its children",
+        (Expected::Node, ..) if finding.is_for_model() => "write an object with \"component\" and \"props\"",
         (Expected::Node, ..) => "write an object such as {component: \"ap:text\", props: {text: Hello}}",
     };
     finding.help(help)

@@ -171,13 +171,24 @@ impl<'a> Document<'a> {
 
     /// One that outlives its text, and so has no places.
     pub fn into_owned(self) -> Document<'static> {
-        let mut owned = Document { decoded: self.decoded, is_cut: self.is_cut, ..Document::default() };
-        for token in self.tokens {
-            match token {
-                Token::Verbatim(extent) => owned.push_decoded(self.text.get(extent.span()).unwrap_or_default(), 0..0),
-                other => owned.push(other, 0..0),
+        let Document { text, mut decoded, mut tokens, is_cut, .. } = self;
+        for token in &mut tokens {
+            if let Token::Verbatim(extent) = token {
+                let start = decoded.len();
+                decoded.push_str(text.get(extent.span()).unwrap_or_default());
+                *token = Token::Decoded(Extent::of(&(start..decoded.len())));
             }
         }
-        owned
+        Document { decoded, tokens, is_cut, ..Document::default() }
+    }
+}
+
+impl Document<'static> {
+    /// An object that holds this under one key.
+    pub fn under(mut self, key: &str) -> Self {
+        let name = Token::Decoded(Extent::of(&(self.decoded.len()..self.decoded.len() + key.len())));
+        self.decoded.push_str(key);
+        self.tokens.splice(..0, [Token::Object { tokens: self.tokens.len() as u32 + 2 }, name]);
+        Document { spans: None, parents: Default::default(), ..self }
     }
 }

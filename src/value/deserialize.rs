@@ -16,6 +16,11 @@ impl Document<'static> {
         // Every JSON value is accepted, so this cannot fail.
         Document::deserialize_spec(spec).unwrap_or_default()
     }
+
+    pub fn of_value(value: &serde_json::Value) -> Self {
+        let mut document = Document::over("", false);
+        Append { document: &mut document, level: 0 }.deserialize(value).map(|()| document).unwrap_or_default()
+    }
 }
 
 struct Append<'d> {

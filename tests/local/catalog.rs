@@ -91,6 +91,10 @@ fn a_faulty_catalog_is_refused_with_its_place_and_fix() {
         "components:\n  card:\n    props:\n      y: {type: number}\n      on: {type: number}",
         "components:\n  card:\n    props:\n      id: {type: string, enum: [a]}",
         "components:\n  card:\n    props:\n      id: {type: string, oneOf: [yes, no]}",
+        "components:\n  card:\n    props:\n      id: {type: string, pattern: '(?=a)'}",
+        "components:\n  card:\n    props:\n      id: {type: string, pattern: '(a{100}){100}'}",
+        "components:\n  'ap:*': {container: true}",
+        "components:\n  'oap:*': {enabled: false}",
     ];
     let refusal = |text| {
         let outcome = run(agentui().args(["schema", "--catalog=-"]), text);
@@ -165,7 +169,10 @@ fn a_long_one_of_is_listed_whole_and_gives_a_suggestion() {
 
     let many = with_values((0..20_000).map(|index| format!("land-{index:05}")).collect());
     assert_has(&message(&many, "lnad-19999"), r#"did you mean "land-19999"?"#);
-    assert_has(&run(agentui().args(["catalog", "flag", "--catalog=-"]), many).ok(), r#""land-19998" or "land-19999""#);
+    assert_has(
+        &run(agentui().args(["catalog", "flag", "--catalog=-"]), many).ok(),
+        r#""land-19998" or "land-19999", or empty"#,
+    );
 }
 
 #[test]
@@ -183,4 +190,55 @@ fn a_catalog_file_of_format_1_opens_whole() {
         "children[0].props.tone unlisted-value",
     ];
     assert_eq!(faults(catalog, view), expected);
+}
+
+#[test]
+fn a_pattern_is_searched_for_and_spares_the_empty_string() {
+    let catalog = r"components: {card: {props: {id: {type: string, pattern: '^B-\d+$'}, slow: {type: string, advice: {pattern: '(a+)+b'}}}}}";
+    let card = |props| faults(catalog, json!({"component": "card", "props": props}));
+    assert!(card(json!({"id": "B-77", "slow": "xaabx"})).is_empty() && card(json!({"id": ""})).is_empty());
+    for id in ["b-77", "B-77\n", "B-٧"] {
+        assert_eq!(card(json!({"id": id})), ["props.id invalid-format"]);
+    }
+    // A backtracking matcher would never end.
+    assert_eq!(card(json!({"slow": "a".repeat(5000)})), ["props.slow suspect-value"]);
+}
+
+#[test]
+fn a_group_is_switched_off_but_for_what_is_fixed_or_named() {
+    let names = |catalog: &str| {
+        let data = Catalog::builtin().with(catalog).unwrap().to_json();
+        data["components"].as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(names("components: {card: {}, '*': {enabled: false}}"), "oap:page oap:generative ap:stack card");
+    let text_stays = "components: {'ap:text': {enabled: true}, 'ap:*': {enabled: false}}";
+    assert_eq!(names(text_stays), "oap:page oap:generative ap:stack ap:text");
+}
+
+#[test]
+fn the_printed_rule_says_whether_the_empty_string_passes() {
+    for (limit, rule) in
+        [("required", r#"Must be set; "a" or "b", or empty."#), ("notEmpty", r#"not empty; "a" or "b"."#)]
+    {
+        let catalog =
+            format!("components: {{card: {{props: {{tone: {{type: string, {limit}: true, oneOf: [a, b]}}}}}}}}");
+        let printed = run(agentui().args(["catalog", "card", "--catalog=-"]), &catalog).ok();
+        assert_has(&printed, rule);
+        let passes = faults(&catalog, json!({"component": "card", "props": {"tone": ""}})).is_empty();
+        assert_eq!([passes, printed.contains("notEmpty: true")], [limit == "required"; 2]);
+    }
+}
+
+#[test]
+fn the_catalog_as_data_is_a_catalog_file_that_means_the_same() {
+    let flags = ["catalog", "--format=json", "--catalog=tests/fixtures/catalog-format-1.yaml"];
+    let data: Value = serde_json::from_str(&run(agentui().args(flags), "").ok()).unwrap();
+    let mut changeable = data.clone();
+    changeable["components"].as_object_mut().unwrap().retain(|name, _| !name.starts_with("oap:") && name != "ap:stack");
+    changeable["components"]["*"] = json!({"enabled": false});
+    let reloaded = Catalog::builtin().with(&changeable.to_string()).unwrap();
+    assert_eq!(reloaded.to_json(), data);
+    let cases = cases();
+    let mut compared = cases.iter().filter(|case| !case.spec.to_string().contains("raw_html"));
+    assert!(compared.all(|case| validate(&case.spec, &reloaded).is_valid() == case.allowed));
 }

@@ -1,7 +1,4 @@
-//! `agentui gate`
-
-use std::io::{Read, Write};
-use std::process::Stdio;
+//! What `agentui gate` passes, drops and withholds.
 
 use serde_json::{Value, json};
 
@@ -10,18 +7,18 @@ use crate::harness::process::{Outcome, agentui, run};
 use crate::harness::reviews::page;
 use crate::harness::{assert_has, project_file};
 
-const END: &str = "data: {\"type\":\"run-finished\"}\n\n";
+pub const END: &str = "data: {\"type\":\"run-finished\"}\n\n";
 
-fn gate(flags: &[&str], stream: impl AsRef<[u8]>) -> Outcome {
+pub fn gate(flags: &[&str], stream: impl AsRef<[u8]>) -> Outcome {
     run(agentui().args(["gate", SUPPORT_DESK]).args(flags), stream)
 }
 
-fn ui(component: &str, props: Value) -> String {
+pub fn ui(component: &str, props: Value) -> String {
     format!("data: {}\n\n", json!({"type": "ui", "component": component, "props": props}))
 }
 
 #[track_caller]
-fn assert_withheld(flags: &[&str], frame: impl AsRef<[u8]>, reason: &str) {
+pub fn assert_withheld(flags: &[&str], frame: impl AsRef<[u8]>, reason: &str) {
     let outcome = gate(flags, [frame.as_ref(), END.as_bytes()].concat());
     assert_has(&outcome.stderr, reason);
     assert_eq!(outcome.stderr.lines().count(), 1, "{}", outcome.stderr);
@@ -66,7 +63,9 @@ fn what_the_catalog_does_not_know_is_dropped_at_every_depth() {
     let event = |extra| {
         format!("data: {{\"type\":\"ui\",\"component\":\"ap:card\",\"children\":[{}]{extra}}}\n\n", table(extra))
     };
-    assert_eq!(gate(&[], event(r#","actions":[]"#)).ok(), event(""));
+    let outcome = gate(&[], event(r#","actions":[]"#));
+    assert_eq!(outcome.stderr.matches(": dropped ").count(), 4, "{}", outcome.stderr);
+    assert_eq!(outcome.ok(), event(""));
 }
 
 #[test]
@@ -83,7 +82,9 @@ fn a_bad_frame_is_withheld_with_its_reason_and_the_stream_goes_on() {
         (r#"{"type":"text-delta","t\u0079pe":"ui","component":"iframe"}"#, "\"type\" is repeated"),
         (r#"{"type":"ui","component":"ap:text","props":{"text":1,"text":"a"}}"#, "\"text\" is repeated"),
         (r#"{"type":["ui"],"component":"iframe"}"#, "no \"type\" that is a string"),
-        ("[DONE]", "the frame is not JSON: expected value at line 1 column 2"),
+        (r#"{"type":"x","Type":"ui","component":"iframe"}"#, "take the key \"Type\" for \"type\""),
+        (r#"{"type":"ui-refused","findings":[]}"#, "only the gate may send"),
+        ("[DONE", "the frame is not JSON: expected value at line 1 column 2"),
         ("[1]", "the frame is not a JSON object"),
         (r#"{"type":"ui""#, "not JSON"),
     ];
@@ -99,17 +100,6 @@ fn a_bad_frame_is_withheld_with_its_reason_and_the_stream_goes_on() {
         format!("{}\n", format!("data: [{}\n", "1,".repeat(1000)).repeat(3000)),
         "over the limit of 4 MiB",
     );
-}
-
-#[test]
-fn junk_swallows_nothing_in_a_stream_with_no_blank_lines() {
-    let end = END.trim_end();
-    assert_eq!(gate(&[], format!("{end}\ndata: junk\ndata: {{\"type\":\"cut\n{end}\n")).ok(), END.repeat(2));
-    for (junk, events) in [("hello", 1), ("hello", 3), (r#"{"type":"ui","props":{"id":"a""#, 3)] {
-        let outcome = gate(&[], format!("data: {junk}\n{}", format!("{end}\n").repeat(events)));
-        assert_eq!((outcome.stderr.lines().count(), outcome.stdout), (1, END.repeat(events)));
-    }
-    assert_withheld(&[], format!("data: {{\"pending\":\n{end}\n\n"), "not JSON");
 }
 
 #[test]
@@ -143,22 +133,65 @@ fn a_page_holds_events_to_its_hook_and_actions() {
 }
 
 #[test]
-fn each_event_is_flushed_before_the_next_arrives() {
-    let mut child = agentui().arg("gate").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut input, mut output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
-    for ending in ["\n", "\r", "\r\n\r\n"] {
-        input.write_all((END.trim_end().to_owned() + ending).as_bytes()).unwrap();
-        let mut frame = [0; END.len()];
-        output.read_exact(&mut frame).unwrap();
-        assert_eq!(frame, END.as_bytes());
-    }
-    drop(input);
-    assert!(child.wait().unwrap().success());
+fn harmless_frames_of_real_servers_pass() {
+    let frames = [
+        "data: [DONE]\n\n",
+        "id: 4\nretry: 500\ndata: \n\n",
+        "event: error\ndata: {\"message\":\"overloaded\",\"component\":\"db\"}\n\n",
+        "event: ping\ndata: {}\n\n",
+        "event: ping\ndata: 2026-01-05\n\n",
+    ];
+    let outcome = gate(&[], frames.concat());
+    assert_eq!((outcome.stdout, outcome.stderr.as_str()), (frames.concat(), ""));
+    assert_withheld(&[], "event: ui\ndata: [DONE]\n\n", "not JSON");
+    assert_withheld(&[], "event: note\ndata: {\"component\":\"iframe\"}\n\n", "no \"type\"");
+    assert_withheld(&[], "event: error\ndata: {type: 'ui'}\n\n", "not JSON");
+    assert_withheld(&[], "event: error\ndata: {\"TYPE\":\"ui\"}\n\n", "take the key \"TYPE\" for \"type\"");
+    assert_withheld(&[], "event: error\ndata: {\"type\":\"ui\",\"component\":\"iframe\"}\n\n", "unknown component");
 }
 
 #[test]
-fn a_name_that_comes_after_its_data_is_not_lost_in_silence() {
-    let outcome = gate(&[], "data: {\"type\":\"a\"}\nevent: late\n\n");
-    assert_has(&outcome.stderr, "line 2: this \"event:\" has no data after it");
-    assert_eq!(outcome.ok(), "data: {\"type\":\"a\"}\n\n");
+fn half_a_character_becomes_the_replacement_character() {
+    let event = |text| {
+        format!(
+            "data: {{\"type\":\"ui\",\"id\":\"{text}\",\"component\":\"ap:text\",\"props\":{{\"text\":\"cut {text}\"}}}}\n\n"
+        )
+    };
+    for half in [r"\ud83d", r"\ude00"] {
+        assert_eq!(gate(&[], event(half)).ok(), event("\u{fffd}"));
+    }
+    assert_eq!(gate(&[], event(r"\ud83d\ude00")).ok(), event(r"\ud83d\ude00"));
+}
+
+#[test]
+fn a_stream_of_ag_ui_is_remarked_on_once() {
+    let stream =
+        ["RUN_STARTED", "TEXT_MESSAGE_START", "RUN_FINISHED"].map(|kind| format!("data: {{\"type\":\"{kind}\"}}\n\n"));
+    let outcome = gate(&[], stream.concat());
+    assert_has(&outcome.stderr, "AG-UI");
+    assert_eq!((outcome.stderr.lines().count(), outcome.stdout), (1, stream.concat()));
+}
+
+#[test]
+fn a_dropped_prop_is_reported_with_its_suggestion_or_refused() {
+    let slip = ui("ap:text", json!({"txt": "Hi"}));
+    let dropped = gate(&[], &slip);
+    assert_has(&dropped.stderr, "line 1: dropped props.txt: ap:text has no prop \"txt\"; did you mean \"text\"?");
+    assert_eq!(dropped.ok(), ui("ap:text", json!({})));
+    assert_withheld(&["--unknown-props=refuse"], slip, "did you mean \"text\"?");
+
+    let bound = r#"data: {"type":"ui","component":"ap:text","bindings":{"text":{"source":"memory","ref":"a"}}}"#;
+    let dropped = gate(&[], bound);
+    assert_has(&dropped.stderr, "dropped bindings: bindings need a page");
+    assert_eq!(dropped.ok(), "data: {\"type\":\"ui\",\"component\":\"ap:text\"}\n\n");
+}
+
+#[test]
+fn an_events_labels_pass_when_they_are_strings() {
+    let event = |labels| format!("data: {{\"type\":\"ui\",{labels}\"component\":\"ap:text\"}}\n\n");
+    let labelled = event(r#""id":"e1","runId":"r1","hook":"any","#);
+    assert_eq!(gate(&["--unknown-props=refuse"], &labelled).ok(), labelled);
+    let outcome = gate(&[], event(r#""id":{"a":1},"runId":"r1","#));
+    assert_has(&outcome.stderr, "dropped id");
+    assert_eq!(outcome.ok(), event(r#""runId":"r1","#));
 }

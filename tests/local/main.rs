@@ -5,6 +5,7 @@ mod harness;
 
 mod admission;
 mod advice;
+mod brief;
 mod catalog;
 mod check;
 mod conformance;
@@ -14,6 +15,9 @@ mod fix;
 mod fix_properties;
 mod folders;
 mod gate;
+mod gate_fills;
+mod gate_framing;
+mod gate_repairs;
 mod install;
 mod layers;
 mod levels;

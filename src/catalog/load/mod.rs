@@ -12,7 +12,7 @@ use crate::text::quoted;
 use crate::value::file::{Fault, read_all};
 use crate::value::{Json, Value};
 
-const FORMAT_VERSION: i64 = 1;
+pub const FORMAT_VERSION: i64 = 1;
 const MAX_NAME: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,15 +35,32 @@ impl Catalog {
             }
             let file = Fields::of(root, "a catalog", &["version", "components"])?;
             let missing = || fault(root, "the catalog has no components", "add \"components:\"");
-            for (name, entry) in mapping(file.get("components").ok_or_else(missing)?, "components")? {
-                self.load_component(name, entry, author)?;
-            }
+            let entries = mapping(file.get("components").ok_or_else(missing)?, "components")?;
+            // A name beats a group wherever it stands, since Helm sorts the keys.
+            let (groups, components): (Vec<_>, Vec<_>) = entries.partition(|(name, _)| name.ends_with('*'));
+            groups.into_iter().try_for_each(|(name, entry)| self.switch_off_group(name, entry))?;
+            components.into_iter().try_for_each(|(name, entry)| self.load_component(name, entry, author))?;
             if let Some(key) = document.repeated_key() {
                 let name = text.get(key.clone()).unwrap_or_default().trim_matches(['"', '\'']);
                 return Err(Fault::new(key, format!("{} stands twice", quoted(name)), "keep one"));
             }
         }
         Ok(())
+    }
+
+    fn switch_off_group(&mut self, name: &str, entry: Json) -> Result<(), Fault> {
+        let fault = |problem: &str, help: &str| Err(fault(entry.key(), format!("{} {problem}", quoted(name)), help));
+        if entry.entries().count() != 1 || entry.get("enabled").value() != Value::Boolean(false) {
+            return fault("stands for a group, which can only be switched off", "write {enabled: false}");
+        }
+        let start = name.strip_suffix('*').unwrap_or(name);
+        let members = self.components.iter_mut().filter(|(name, _)| name.starts_with(start) && !is_fixed(name));
+        match members.map(|(_, component)| component.is_enabled = false).count() {
+            0 => {
+                fault("matches no component that can be switched off", "write the start of some names, as in \"ap:*\"")
+            }
+            _ => Ok(()),
+        }
     }
 
     fn load_component(&mut self, name: &str, entry: Json, author: Author) -> Result<(), Fault> {
@@ -55,7 +72,7 @@ impl Catalog {
                 "use 1 to 64 letters, digits, \"_\", \"-\", \".\", \":\" and \"/\"",
             );
         }
-        if author == Author::User && (name.starts_with(STRUCTURAL_PREFIX) || name == STACK) {
+        if author == Author::User && is_fixed(name) {
             return fault(
                 "cannot be added or changed",
                 "leave ap:stack and oap:* alone, since slots and hooks are built from them",
@@ -73,10 +90,12 @@ impl Catalog {
         }
         // Replacing it with a component that has no props is not what this means.
         if fields.get("enabled").is_some() && entry.entries().count() == 1 {
-            return match self.get(name) {
-                Some(_) => Ok(()),
-                None => fault("has no definition to enable", "give it props, or remove the entry that switches it off"),
+            let Some(component) = self.components.get_mut(name) else {
+                let help = question(name, self.components.keys().map(String::as_str)).unwrap_or("give it props".into());
+                return fault("has no definition to enable", &help);
             };
+            component.is_enabled = true;
+            return Ok(());
         }
         let props =
             fields.get("props").map(|props| read_props(props, Level::Component)).transpose()?.unwrap_or_default();
@@ -93,4 +112,9 @@ impl Catalog {
         self.components.insert(name.to_owned(), component);
         Ok(())
     }
+}
+
+/// Slots and hooks are built from these.
+fn is_fixed(name: &str) -> bool {
+    name.starts_with(STRUCTURAL_PREFIX) || name == STACK
 }

@@ -1,5 +1,7 @@
 //! A component's props: their types and their limits.
 
+use regex_lite::{Regex, RegexBuilder};
+
 use super::MAX_NAME;
 use super::fields::{Fields, fault, mapping};
 use crate::catalog::format::FORMATS;
@@ -7,9 +9,14 @@ use crate::catalog::{Limits, Prop, Props, Shape};
 use crate::finding::suggest::is_misspelling;
 use crate::text::{listed, quoted};
 use crate::value::file::Fault;
+use crate::value::syntax::is_longer_than;
 use crate::value::{Json, Value};
 
 const TYPES: [&str; 6] = ["string", "integer", "number", "boolean", "list", "object"];
+
+/// Matching costs a string's length times the compiled size, so both of these are small.
+const MAX_PATTERN: usize = 512;
+const MAX_COMPILED_PATTERN: usize = 64 << 10;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Level {
@@ -42,7 +49,7 @@ fn read_prop(node: Json, level: Level) -> Result<Prop, Fault> {
         return Err(fault(node, "this has no type", help));
     };
     let limit_keys: &[&str] = match kind {
-        "string" => &["required", "notEmpty", "notBlank", "oneOf", "format", "maxLength", "singleLine"],
+        "string" => &["required", "notEmpty", "notBlank", "oneOf", "format", "pattern", "maxLength", "singleLine"],
         "integer" | "number" => &["required", "min", "max"],
         "list" => &["required", "notEmpty", "maxItems", "uniqueBy"],
         _ => &["required"],
@@ -113,6 +120,7 @@ fn read_limits(fields: Fields, item_props: Option<&Props>) -> Result<Limits, Fau
         not_blank: fields.flag("notBlank")?,
         one_of: fields.strings("oneOf")?,
         format: FORMATS.iter().find(|known| Some(known.name) == format),
+        pattern: read_pattern(fields)?,
         max_length: count("maxLength")?,
         single_line: fields.flag("singleLine")?,
         min: number("min")?,
@@ -124,4 +132,15 @@ fn read_limits(fields: Fields, item_props: Option<&Props>) -> Result<Limits, Fau
         return Err(fault(fields.0, "min is above max, so no value can pass", "swap them"));
     }
     Ok(limits)
+}
+
+fn read_pattern(fields: Fields) -> Result<Option<Regex>, Fault> {
+    let wanted = format!("a regular expression of at most {MAX_PATTERN} characters, in quotes");
+    let text =
+        fields.read("pattern", &wanted, |value| value.as_str().filter(|text| !is_longer_than(text, MAX_PATTERN)))?;
+    let compiled = text.map(|text| RegexBuilder::new(text).size_limit(MAX_COMPILED_PATTERN).build());
+    compiled.transpose().map_err(|error| {
+        let help = "keep it short, with no look-around, back-reference or \\p class; maxLength limits a length";
+        fault(fields.0.get("pattern"), format!("this pattern cannot be used: {error}"), help)
+    })
 }

@@ -482,6 +482,18 @@ component-not-allowed:
   right: |
     {"type": "ui", "component": "ap:text", "props": {"text": "Hello"}}
 
+unknown-hook:
+  meaning: >-
+    An event names a hook that the page lacks, or another one than the gate's `--hook`.
+  why: >-
+    Each hook allows its own components, so an event must land in the hook that it was checked for.
+  page: |
+    view: {component: oap:generative, props: {name: main, allowedComponents: [ap:text]}}
+  wrong: |
+    {"type": "ui", "hook": "mian", "component": "ap:text", "props": {"text": "Hello"}}
+  right: |
+    {"type": "ui", "hook": "main", "component": "ap:text", "props": {"text": "Hello"}}
+
 wrong-kind:
   meaning: >-
     `agentui check` only: `kind` or `apiVersion` is nearly that of an AgentUI.

@@ -148,6 +148,7 @@ pub fn fields_are_used(form: Node, out: &mut Findings) -> Known<()> {
                 .problem(format!(
                     "the action never uses {shown}, so the form reports success and what the viewer typed is lost"
                 ))
+                .tell_model("remove the field")
                 .help(help)
         });
     }

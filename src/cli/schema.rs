@@ -1,0 +1,33 @@
+//! `agentui schema`
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use super::hook::HookArgs;
+use super::input::CatalogArgs;
+use crate::catalog::schema::manifest;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print the schema of one fill with any component, for a model
+    #[arg(long)]
+    event: bool,
+    #[command(flatten)]
+    hook: HookArgs,
+    #[command(flatten)]
+    catalog: CatalogArgs,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let catalog = args.catalog.load()?;
+    if args.event || args.hook.page.is_some() {
+        let schema = args.hook.with_brief(&catalog, |brief| brief.schema())?;
+        // On one line, since a model pays for each byte.
+        writeln!(io::stdout(), "{}", schema.context("each allowed component needs an action, and the page has none")?)?;
+    } else {
+        writeln!(io::stdout(), "{:#}", manifest(&catalog))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,112 @@
+//! One `ui` event as a try at filling a hook: its envelope, and the node inside.
+
+use super::board::HookIndex;
+use super::event::UI;
+use super::{Gate, prune, write};
+use crate::catalog::Expected;
+use crate::catalog::spec::NODE_KEYS;
+use crate::finding::{Code, Detail, Edit, Findings, Report, Safety};
+use crate::rules::{self, types};
+use crate::text::quoted;
+use crate::value::{Document, Json, Value};
+
+/// They say which event this is, and pass when they are strings.
+const LABELS: [&str; 3] = ["id", "runId", "hook"];
+
+pub struct Attempt<'e> {
+    pub hook: HookIndex,
+    /// The event without its envelope, so empty for a sound clear.
+    pub node: Document<'e>,
+    is_clear: bool,
+    /// The envelope's entries after `type`, as JSON text.
+    envelope: String,
+}
+
+impl<'e> Attempt<'e> {
+    /// Fails where it cannot be told what the event is to do with which hook.
+    pub fn open(gate: &Gate, mut document: Document<'e>) -> Result<Self, Report> {
+        let (event, mut out) = (document.root(), Findings::new(Detail::Repairs, gate.levels));
+        let hook = named_hook(gate, event, &mut out);
+        let is_clear = gate.board.knows_page() && clears(event, &mut out);
+        let Some(hook) = hook.filter(|_| !out.has_errors()) else { return Err(out.finish()) };
+
+        let is_envelope = |(key, value): &(&str, Json)| match *key {
+            "clear" => gate.board.knows_page(),
+            key => LABELS.contains(&key) && (value.as_str().is_some() || value.is_null()),
+        };
+        let entries = event.entries().filter(is_envelope).map(|(_, value)| value);
+        let mut envelope = String::new();
+        write::entries(entries.clone(), ",", &mut envelope);
+        document.remove_entries(entries.chain([event.get("type")]).map(Json::id).collect());
+        Ok(Attempt { hook, node: document, is_clear, envelope })
+    }
+
+    /// The findings of the page with this in place.
+    pub fn check(&self, gate: &Gate) -> Report {
+        let (mut node, mut out) = (self.node.root(), Findings::new(Detail::Repairs, gate.levels));
+        if self.is_clear {
+            types::known_keys(std::mem::take(&mut node), &[], "a clear", &mut out);
+        }
+        rules::apply(&gate.board.page_with(self.hook, node), &mut out);
+        out.finish()
+    }
+
+    /// Drops what the catalog does not know, and says whether there was any.
+    pub fn prune(&mut self, gate: &Gate) -> bool {
+        let unknown = prune::unknown_entries(self.node.root(), &gate.board);
+        let has_any = !unknown.is_empty();
+        if has_any {
+            self.node.remove_entries(unknown);
+        }
+        has_any
+    }
+
+    pub fn to_text(&self) -> String {
+        let mut text = format!("{{\"type\":\"{UI}\"{}", self.envelope);
+        write::entries(self.node.root().entries().map(|(_, value)| value), ",", &mut text);
+        text + "}"
+    }
+}
+
+fn named_hook(gate: &Gate, event: Json, out: &mut Findings) -> Option<HookIndex> {
+    let (written, board) = (event.get("hook"), &gate.board);
+    let names = board.names().filter(|name| gate.hook.is_none_or(|only| board.name(only) == *name));
+    let only_one = names.clone().next().filter(|_| names.clone().nth(1).is_none());
+    match written.as_str() {
+        Some(name) if board.knows_page() => {
+            let found = board.find(name).filter(|found| gate.hook.is_none_or(|only| only == *found));
+            if found.is_none() {
+                out.add(Code::UnknownHook, written, |finding| {
+                    let finding = finding.problem(format!("{} is not a hook that you may fill", quoted(name)));
+                    finding.guess(names.clone()).offer_to_model(names, "hook")
+                });
+            }
+            found
+        }
+        _ if gate.hook.is_some() => gate.hook,
+        _ => {
+            out.add(Code::MissingValue, event.at("hook"), |finding| {
+                let finding = finding.problem("the event names no hook");
+                match only_one {
+                    Some(name) => finding.fix(format!("set it to {}", quoted(name)), Safety::Unsafe, || {
+                        Edit::set(event, "hook", name.into())
+                    }),
+                    None => finding.offer_to_model(names, "hook"),
+                }
+            });
+            None
+        }
+    }
+}
+
+fn clears(event: Json, out: &mut Findings) -> bool {
+    let clear = event.get("clear");
+    types::optional(clear, Expected::Boolean, out);
+    let is_clear = clear.value() == Value::Boolean(true);
+    if is_clear && event.keys().any(|key| NODE_KEYS.contains(&key)) {
+        out.add(Code::InvalidValue, clear, |finding| {
+            finding.problem("the event both clears the hook and gives it a node").help("send only one of the two")
+        });
+    }
+    is_clear
+}

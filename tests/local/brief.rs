@@ -1,0 +1,119 @@
+//! What a model is told: `agentui schema` for a fill, and `agentui catalog` as a prompt or as data.
+
+use agentui_webhook::{Catalog, Gate};
+use serde_json::{Value, json};
+
+use crate::harness::assert_has;
+use crate::harness::process::{agentui, run};
+use crate::harness::reviews::page;
+use crate::properties::CATALOG;
+
+fn manifest(allowed: &[&str]) -> String {
+    let select =
+        |param| json!({"component": "ap:select", "props": {"param": param, "value": "a", "options": [{"value": "a"}]}});
+    let props = json!({"name": "main", "intent": "Show the open tickets.", "allowedComponents": allowed});
+    let hook = json!({"component": "oap:generative", "props": props, "children": [select("replaced")]});
+    let actions = json!([
+        {"name": "brief", "prompt": "Brief me."},
+        {"name": "open", "tool": "desk_open", "inputs": ["subject"], "args": {"subject": {"$param": "subject"}}},
+    ]);
+    let view = json!({"component": "ap:stack", "children": [select("queue"), hook]});
+    page("desk", &json!({"tools": ["desk_list", "desk_open"], "actions": actions, "view": view})).to_string()
+}
+
+fn for_hook(command: &[&str], allowed: &[&str]) -> String {
+    run(agentui().args(command).args(["--page=-", "--hook=main"]), manifest(allowed)).ok()
+}
+
+fn fillable(is_container: bool) -> Vec<String> {
+    let data = CATALOG.to_json();
+    let wanted = data["components"].as_object().unwrap().iter().filter(|(_, entry)| entry["container"] == is_container);
+    wanted.map(|(name, _)| name.clone()).filter(|name| !name.starts_with("oap:")).collect()
+}
+
+#[test]
+fn the_schema_takes_only_what_the_hook_and_the_page_allow() {
+    let schema: Value = serde_json::from_str(&for_hook(&["schema"], &["ap:card", "ap:button", "ap:table"])).unwrap();
+    let validator = jsonschema::validator_for(&schema).unwrap();
+    let table = |tool, param| {
+        let rows = json!({"source": "tool", "ref": tool, "args": {"limit": 5, "q": {"$param": param}}});
+        json!({"component": "ap:table", "props": {"columns": [{"key": "id"}]}, "bindings": {"rows": rows}})
+    };
+    let button = |action| json!({"component": "ap:button", "props": {"action": action}});
+    let cases = [
+        (table("desk_list", "queue"), true),
+        (button("brief"), true),
+        (table("wipe", "queue"), false),
+        (table("desk_list", "replaced"), false),
+        (button("wipe"), false),
+        (json!({"component": "ap:text"}), false),
+        (json!({"component": "ap:button", "props": {"txt": "a"}}), false),
+        (json!({"component": "ap:button", "children": [button("brief")]}), false),
+    ];
+    for (node, is_valid) in cases {
+        let nested = json!({"component": "ap:card", "children": [{"component": "ap:card", "children": [node]}]});
+        assert_eq!([validator.is_valid(&node), validator.is_valid(&nested)], [is_valid; 2], "{node}");
+    }
+    assert_has(&schema.to_string(), "The columns, in order.");
+}
+
+#[test]
+fn the_schema_keeps_to_the_keywords_of_constrained_decoders() {
+    fn check(schema: &Value) -> usize {
+        let inner = schema.as_object().into_iter().flatten().flat_map(|(keyword, value)| match keyword.as_str() {
+            "$defs" | "properties" => value.as_object().unwrap().values().collect(),
+            "anyOf" => value.as_array().unwrap().iter().collect(),
+            "items" | "additionalProperties" => vec![value],
+            "type" | "enum" | "required" | "description" | "$ref" => vec![],
+            other => panic!("{other}"),
+        });
+        assert!(schema.get("properties").is_none() || schema["additionalProperties"] == false, "{schema}");
+        1 + inner.map(check).sum::<usize>()
+    }
+    for text in [for_hook(&["schema"], &["*"]), run(agentui().args(["schema", "--event"]), "").ok()] {
+        let schema = serde_json::from_str(&text).unwrap();
+        assert!(jsonschema::meta::is_valid(&schema) && check(&schema) > 300);
+        assert!(!text.contains("oap:"));
+    }
+}
+
+#[test]
+fn the_schema_of_the_three_largest_leaves_is_under_4_kb() {
+    let mut leaves = fillable(false);
+    leaves.sort_by_cached_key(|name| {
+        serde_json::from_str::<Value>(&for_hook(&["schema"], &[name])).unwrap()["anyOf"].to_string().len()
+    });
+    let largest: Vec<_> = leaves.iter().rev().take(3).map(String::as_str).collect();
+    let size = for_hook(&["schema"], &largest).len();
+    assert!(size < 4000, "{largest:?}: {size}");
+}
+
+#[test]
+fn the_example_of_every_prompt_passes_the_gate_and_the_schema() {
+    for name in [fillable(false), fillable(true)].concat() {
+        let prompt = for_hook(&["catalog", "--format=prompt"], &[&name]);
+        let example = prompt.split_once("\nExample:\n").unwrap_or_else(|| panic!("{prompt}")).1;
+        Gate::for_hook(&CATALOG, &manifest(&[&name]), "main").unwrap().admit(example).unwrap();
+        let schema = serde_json::from_str(&for_hook(&["schema"], &[&name])).unwrap();
+        assert!(jsonschema::is_valid(&schema, &serde_json::from_str(example).unwrap()), "{example}");
+    }
+    let own = r"components: {'ap:*': {enabled: false}, card: {props: {id: {type: string, notEmpty: true, pattern: '^(B|C)-\d{2,}$'}}}}";
+    let prompt = run(agentui().args(["catalog", "--format=prompt", "--catalog=-"]), own).ok();
+    let example = prompt.lines().last().unwrap();
+    assert_has(example, r#""id":"B-11""#);
+    Gate::new(&Catalog::builtin().with(own).unwrap()).admit(example).unwrap();
+}
+
+#[test]
+fn a_hook_narrows_the_prompt_and_the_data() {
+    let allowed = ["ap:table", "ap:notice", "ap:stack"];
+    insta::assert_snapshot!(for_hook(&["catalog", "--format=prompt"], &allowed));
+    let data: Value = serde_json::from_str(&for_hook(&["catalog", "--format=json"], &allowed)).unwrap();
+    assert_eq!(
+        data["components"].as_object().unwrap().keys().collect::<Vec<_>>(),
+        ["ap:stack", "ap:table", "ap:notice"]
+    );
+    assert_eq!(data["hook"], json!({"name": "main", "intent": "Show the open tickets."}));
+    assert_eq!(data["actions"][1], json!({"name": "open", "tool": "desk_open", "prompt": null, "inputs": ["subject"]}));
+    assert_eq!([&data["parameters"], &data["tools"]], [&json!(["queue"]), &json!(["desk_list", "desk_open"])]);
+}
