@@ -1,14 +1,24 @@
 # K8S_VERSION=1.30 and HELM_VERSION=3.19.0 choose versions. KEEP=1 leaves the demo's cluster up.
 export K8S_VERSION HELM_VERSION KEEP BASELINE
 
-.PHONY: demo test test-cluster test-alerts test-pods test-node lint tools static bench soak fuzz
+.PHONY: demo desk test test-browser screenshot test-cluster test-alerts test-pods test-node lint tools static bench soak fuzz
 
 demo:
 	cargo build --locked
 	@cargo run --locked --quiet --example demo
 
+desk:
+	@cargo run --locked --quiet --example support-desk
+
 test: tools
 	cargo test --locked -- --include-ignored --skip on_a_named_cluster
+	tests/browser/run test
+
+test-browser:
+	tests/browser/run test
+
+screenshot:
+	tests/browser/run screenshot
 
 test-cluster: tools
 	cargo test --locked --test cluster -- --include-ignored
@@ -33,17 +43,20 @@ lint:
 	@# The fuzz targets use the library without its default features, so this covers that build too.
 	cp Cargo.lock fuzz/
 	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target -- --deny warnings
+	@# What the image is built from.
+	cargo clippy --locked --no-default-features --features cli -- --deny warnings
+	tests/browser/run lint
 	$(call tool,helm) lint --strict charts/agentui-webhook --set image.repository=agentui-webhook
-	$(call tool,shellcheck) .ci/run fuzz/run tests/promtool tests/node/*
+	$(call tool,shellcheck) .ci/run fuzz/run tests/promtool tests/node/* tests/browser/run tests/browser/get-chromium
 	$(call tool,actionlint) .github/workflows/*
 
 tools:
 	cargo run --locked --example tools > /dev/null
 
-# The image's binary. Naming the target keeps the flag away from build scripts and macros.
+# The image's binary, which has no preview. Naming the target keeps the flag away from build scripts and macros.
 HOST = $(shell rustc --print host-tuple)
 static:
-	RUSTFLAGS="-C target-feature=+crt-static" cargo build --locked --release --target $(HOST)
+	RUSTFLAGS="-C target-feature=+crt-static" cargo build --locked --release --no-default-features --features cli --target $(HOST)
 	cp target/$(HOST)/release/agentui target/agentui
 
 # ONLY=cpu, baseline, growth, check, cluster, observer or recovery runs one part. BASELINE=FILE names a second binary.

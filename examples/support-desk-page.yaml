@@ -4,6 +4,12 @@ kind: AgentUI
 metadata:
   name: support-desk
 spec:
+  tools: [orders_refund]
+  actions:
+    - name: refund
+      tool: orders_refund
+      inputs: [order]
+      args: {order: {$param: order}}
   view:
     component: ap:stack
     children:

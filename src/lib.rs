@@ -15,12 +15,13 @@
 //! | Check a `spec`, or a manifest's text | [`validate`], [`check`] |
 //! | Read a fix, or apply all of them | [`Finding::fix`], [`fix`] |
 //! | Filter an agent's events | [`Gate`] |
+//! | Render what passed in a browser | `renderer_file`, with the feature `renderer` |
 //!
-//! The default feature, `cli`, adds the `agentui` binary with its server and Kubernetes client.
-//! Without it, nothing here is async or touches a file, clock or network.
+//! The default features add the `agentui` binary with its servers and its Kubernetes client.
+//! Without them, nothing here is async or touches a file, clock or network.
 
 // Some of the core serves only the binary.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(feature = "preview"), allow(dead_code, unused_imports))]
 
 // Each module imports only from those above it.
 mod resource;
@@ -45,6 +46,12 @@ mod admission;
 #[cfg(feature = "cli")]
 mod brief;
 
+#[cfg(feature = "renderer")]
+mod renderer;
+
+#[cfg(feature = "cli")]
+mod files;
+
 #[cfg(feature = "cli")]
 mod metrics;
 
@@ -59,6 +66,9 @@ mod cluster;
 
 #[cfg(feature = "cli")]
 mod server;
+
+#[cfg(feature = "preview")]
+mod preview;
 
 #[cfg(feature = "cli")]
 mod cli;
@@ -79,6 +89,8 @@ pub use cli::run;
 pub use finding::{Finding, Fix, Report, Safety, Severity};
 pub use gate::{Gate, Passed, Refusal, Remark, UnknownProps};
 pub use manifest::{Diagnostic, Fixed, check, fix};
+#[cfg(feature = "renderer")]
+pub use renderer::renderer_file;
 
 /// Finds every fault in the `spec` of an AgentUI, unknown fields included.
 pub fn validate(spec: &serde_json::Value, catalog: &Catalog) -> Report {

@@ -9,14 +9,14 @@ use anyhow::{Result, ensure};
 use clap::ArgGroup;
 use clap::builder::BoolishValueParser;
 
-use super::folders::{Entry, ExcludeArgs};
 use super::input::CatalogArgs;
 use super::levels::LevelArgs;
 use super::output::{Format, Printer, render};
-use super::source::{STDIN, Source};
 use super::summary::Summary;
 use super::{DENIED, FAILED};
 use crate::admission::Enforcement;
+use crate::files::folders::{Entry, ExcludeArgs};
+use crate::files::source::{STDIN, Source};
 use crate::finding::{Safety, Severity};
 use crate::manifest::{Checked, Diagnostic, Fixed, Session, fix_unless_allowed};
 use crate::text::escaped;

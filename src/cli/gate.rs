@@ -10,8 +10,8 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use super::input::CatalogArgs;
 use super::levels::LevelArgs;
 use super::output::Reported;
-use super::source::{STDIN, Source};
 use crate::catalog::Catalog;
+use crate::files::source::{STDIN, Source};
 use crate::finding::Levels;
 use crate::gate::{Gate, Passed, Refusal, Remark, UnknownProps};
 

@@ -5,24 +5,19 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::output::Reported;
-use super::source::Source;
 use crate::catalog::Catalog;
+use crate::files::read_catalog;
 
 #[derive(clap::Args)]
 pub struct CatalogArgs {
     /// Add, replace or switch off components; later files win
     #[arg(long = "catalog", value_name = "FILE", env = "AGENTUI_CATALOG", value_delimiter = ',')]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
 }
 
 impl CatalogArgs {
     pub fn load(&self) -> Result<Catalog> {
-        let mut catalog = Catalog::builtin();
-        for path in &self.files {
-            let Source { name, text, .. } = Source::read(path).map_err(Reported::from)?;
-            catalog = catalog.with(&text).map_err(|fault| Reported::in_file(&name, [*fault]))?;
-        }
-        Ok(catalog)
+        Ok(read_catalog(&self.files).map_err(Reported::from)?)
     }
 
     /// For the long-running commands, which say at start what the files changed.

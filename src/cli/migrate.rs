@@ -7,12 +7,12 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 
-use super::folders::{Entry, ExcludeArgs};
 use super::input::CatalogArgs;
 use super::output::{Reported, render};
-use super::source::{STDIN, Source};
 use super::summary::Skipped;
 use super::{DENIED, FAILED};
+use crate::files::folders::{Entry, ExcludeArgs};
+use crate::files::source::{STDIN, Source};
 use crate::manifest::migrate::{Migrated, Outcome, Refusal, migrate};
 use crate::text::{LIST_LIMIT, escaped, listed, quoted};
 use crate::value::json::is_json;

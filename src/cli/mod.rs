@@ -4,7 +4,6 @@ mod catalog;
 mod check;
 mod daemon;
 mod explain;
-mod folders;
 mod gate;
 mod hook;
 mod input;
@@ -12,10 +11,11 @@ mod levels;
 mod migrate;
 mod observe;
 mod output;
+#[cfg(feature = "preview")]
+mod preview;
 mod schema;
 mod self_test;
 mod serve;
-mod source;
 mod summary;
 
 use std::io::{self, Write};
@@ -38,6 +38,9 @@ enum Command {
     Serve(Box<serve::Args>),
     /// Check manifests as the webhook would, and fix them
     Check(check::Args),
+    /// Show pages in a browser, and follow their edits
+    #[cfg(feature = "preview")]
+    Preview(preview::Args),
     /// Say what a finding's code means, with a wrong and a right example
     Explain(explain::Args),
     /// List the components or one component's props, for a person or a model
@@ -59,6 +62,8 @@ pub fn run() -> ExitCode {
     let result = match Command::parse() {
         Command::Serve(args) => serve::run(*args),
         Command::Check(args) => check::run(args),
+        #[cfg(feature = "preview")]
+        Command::Preview(args) => preview::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Catalog(args) => catalog::run(args),
         Command::Schema(args) => schema::run(args),

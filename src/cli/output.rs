@@ -7,8 +7,8 @@ use std::sync::Arc;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
 
-use super::source::STDIN_NAME;
-use crate::finding::{Finding, Fix, Safety, Severity};
+use crate::files::source::STDIN_NAME;
+use crate::finding::{Fix, Safety, Severity};
 use crate::manifest::Diagnostic;
 use crate::text::escaped;
 use crate::value::place::Place;
@@ -124,10 +124,6 @@ fn subject(Diagnostic { namespace, name, finding, .. }: &Diagnostic) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" in ")
 }
 
-fn headline(finding: &Finding) -> String {
-    if finding.is_predicate { format!("{} {}", finding.path.tail(), finding.problem) } else { finding.problem.clone() }
-}
-
 /// Why a fix has to be made by hand.
 fn left_alone(fix: &Fix, tried: Option<Safety>) -> Option<&'static str> {
     if fix.is_shared {
@@ -156,7 +152,7 @@ pub fn render(diagnostic: &Diagnostic, tried: Option<Safety>) -> String {
         Severity::Note => Level::NOTE,
     };
     let file = escaped(file, MAX_PATH).to_string();
-    let mut group = Group::with_title(level.primary_title(headline(finding)).id(finding.code()));
+    let mut group = Group::with_title(level.primary_title(finding.headline()).id(finding.code()));
     group = match place {
         None => group.element(Origin::path(&file)),
         Some(place) if place.starts_line => group.element(snippet(place, AnnotationKind::Primary, None).path(&file)),

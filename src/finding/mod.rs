@@ -82,6 +82,11 @@ impl Finding {
         format!("{}; {}", self.problem, self.help)
     }
 
+    /// The problem as a sentence that stands without its field.
+    pub(crate) fn headline(&self) -> String {
+        if self.is_predicate { format!("{} {}", self.path.tail(), self.problem) } else { self.problem.clone() }
+    }
+
     /// The edits that end this finding, where they are known.
     ///
     /// ```

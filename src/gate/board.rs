@@ -80,6 +80,12 @@ impl<'c> Board<'c> {
         Page::with_fills(self.spec.root(), self.catalog, self.origin, &fills)
     }
 
+    /// The page with every fill that still holds.
+    pub fn page(&self) -> Page<'_> {
+        let fills: Vec<_> = self.hooks.iter().filter_map(Hook::applied).collect();
+        Page::with_fills(self.spec.root(), self.catalog, self.origin, &fills)
+    }
+
     /// Keeps a fill that has passed, and names the later hooks whose fills it has made invalid.
     pub fn keep(&mut self, index: HookIndex, node: Document) -> Vec<String> {
         if let Some(hook) = self.hooks.get_mut(index.0) {

@@ -24,7 +24,7 @@ use crate::finding::{Levels, Severity};
 use crate::manifest::{Diagnostic, only_page};
 use crate::page::Page;
 use crate::text::{listed, quoted};
-use crate::value::Json;
+use crate::value::{Document, Json};
 
 /// Holds an agent's events to a catalog, and optionally to a page.
 ///
@@ -45,6 +45,8 @@ pub struct Gate<'c> {
     board: Board<'c>,
     /// `None` where each event names its own.
     hook: Option<HookIndex>,
+    /// With one hook only, nothing depends on an earlier fill.
+    keeps_fills: bool,
     levels: Levels,
     unknown_props: UnknownProps,
     lines: Lines,
@@ -143,6 +145,17 @@ impl<'c> Gate<'c> {
         Ok(Gate::on(board, hook, levels))
     }
 
+    /// For showing a valid page with its fills. Where it has one hook, events need not name that.
+    pub(crate) fn following(catalog: &'c Catalog, page: Document<'static>) -> Self {
+        let board = Board::of(catalog, page);
+        let only_hook = board.names().next().filter(|_| board.names().count() == 1).and_then(|name| board.find(name));
+        Gate { keeps_fills: true, ..Gate::on(board, only_hook, Levels::default()) }
+    }
+
+    pub(crate) fn page(&self) -> Page<'_> {
+        self.board.page()
+    }
+
     /// Where all events fill one hook: the page with that hook empty, and its name.
     pub(crate) fn surroundings(&self) -> Option<(Page<'_>, &str)> {
         self.hook.map(|hook| (self.board.page_with(hook, Json::default()), self.board.name(hook)))
@@ -150,7 +163,16 @@ impl<'c> Gate<'c> {
 
     fn on(board: Board<'c>, hook: Option<HookIndex>, levels: Levels) -> Self {
         let (lines, frames) = Default::default();
-        Gate { board, hook, levels, unknown_props: UnknownProps::Drop, lines, frames, has_met_ag_ui: false }
+        Gate {
+            board,
+            hook,
+            keeps_fills: hook.is_none(),
+            levels,
+            unknown_props: UnknownProps::Drop,
+            lines,
+            frames,
+            has_met_ag_ui: false,
+        }
     }
 
     fn judge_frames(&mut self) -> Vec<Result<Passed, Refusal>> {
@@ -217,9 +239,10 @@ impl<'c> Gate<'c> {
         let warnings = report.findings.into_iter().filter(|finding| finding.severity == Severity::Warning);
         remarks.extend(warnings.filter(|warning| self.board.is_news(warning)).map(Remark::Warning));
         let text = original.map_or_else(|| attempt.to_text(), Input::to_text);
-        if self.hook.is_none() {
+        let hook = self.board.knows_page().then(|| self.board.name(attempt.hook).to_owned());
+        if self.keeps_fills {
             remarks.extend(self.board.keep(attempt.hook, attempt.node).into_iter().map(Remark::Displaced));
         }
-        Some(Passed { remarks, ..Passed::of(Content::Data(text)) })
+        Some(Passed { remarks, hook, ..Passed::of(Content::Data(text)) })
     }
 }

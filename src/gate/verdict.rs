@@ -26,6 +26,7 @@ pub struct Place {
 #[derive(Debug, Clone)]
 pub struct Passed {
     pub(super) content: Content,
+    pub(super) hook: Option<String>,
     pub(super) remarks: Vec<Remark>,
     pub(super) place: Place,
 }
@@ -63,7 +64,7 @@ pub struct Refusal {
 
 impl Passed {
     pub(super) fn of(content: Content) -> Self {
-        Passed { content, remarks: Vec::new(), place: Place::default() }
+        Passed { content, hook: None, remarks: Vec::new(), place: Place::default() }
     }
 
     /// The event's text. A comment, or a frame with only `id` or `retry`, has none.
@@ -78,6 +79,11 @@ impl Passed {
             Content::Comment(comment) => format!(":{comment}\n\n"),
             Content::FieldsOnly => format!("{}\n", self.place.fields),
         }
+    }
+
+    /// The hook of the page that it fills or clears, if it does.
+    pub fn hook(&self) -> Option<&str> {
+        self.hook.as_deref()
     }
 
     /// What was dropped from it, and what will not work.
@@ -158,6 +164,14 @@ impl Refusal {
         frame(&Fields { event, id, retry }, &self.to_json().to_string())
     }
 
+    pub(crate) fn reasons(&self) -> impl Iterator<Item = String> {
+        self.findings.iter().map(|error| match error.path.0.is_empty() {
+            true => format!("{} [{}]", error.message(), error.code()),
+            false if is_outside_event(&error.path) => format!("with it in place, the page is invalid at {error}"),
+            false => error.to_string(),
+        })
+    }
+
     pub(crate) fn place(&self) -> &Place {
         &self.place
     }
@@ -185,12 +199,7 @@ fn object<'f>(kind: &str, place: &Place, findings: impl IntoIterator<Item = &'f 
 
 impl fmt::Display for Refusal {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let word = |error: &Finding| match error.path.0.is_empty() {
-            true => format!("{} [{}]", error.message(), error.code()),
-            false if is_outside_event(&error.path) => format!("with it in place, the page is invalid at {error}"),
-            false => error.to_string(),
-        };
-        let mut reasons: Vec<_> = self.findings.iter().take(MAX_REASONS).map(word).collect();
+        let mut reasons: Vec<_> = self.reasons().take(MAX_REASONS).collect();
         let more = self.findings.len() - reasons.len() + self.omitted;
         reasons.extend((more > 0).then(|| format!("and {more} more")));
         self.component.iter().try_for_each(|component| write!(out, "{component}: "))?;

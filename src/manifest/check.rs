@@ -144,6 +144,24 @@ pub fn only_page(text: &str, catalog: &Catalog, levels: Levels) -> Result<Docume
     if checked.report.is_valid() { Ok(page.document.into_owned()) } else { Err(checked.errors()) }
 }
 
+/// Each AgentUI of a manifest with its findings, and what kubectl could not read.
+pub fn checked_pages<'t>(
+    file: &Arc<str>,
+    text: &'t str,
+    catalog: &Catalog,
+) -> Result<(Vec<CheckedPage<'t>>, Vec<Diagnostic>), Box<Diagnostic>> {
+    let (places, mut session) = (Places::new(text), Session::new(catalog, Levels::default()));
+    let diagnose = |fault| Diagnostic::of_fault(file.clone(), &places, fault);
+    let (objects, unportable) = objects::read_all(text).map_err(diagnose)?;
+    let pages = objects.into_iter().filter(|object| object.role == Role::Page).map(|object| {
+        let checked = session.check_page(file, &places, &object);
+        (object.document, checked)
+    });
+    Ok((pages.collect(), unportable.into_iter().take(MAX_SHOWN).map(diagnose).collect()))
+}
+
+type CheckedPage<'t> = (Document<'t>, Checked);
+
 impl Checked {
     pub fn errors(mut self) -> Vec<Diagnostic> {
         self.diagnostics.retain(|diagnostic| diagnostic.finding.severity() == Severity::Error);

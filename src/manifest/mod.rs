@@ -10,6 +10,6 @@ pub mod migrate;
 mod objects;
 mod splice;
 
-pub use check::{Checked, Session, check, only_page};
+pub use check::{Checked, Session, check, checked_pages, only_page};
 pub use diagnostic::Diagnostic;
 pub use fix::{Fixed, fix, fix_unless_allowed};

@@ -40,6 +40,7 @@ pub fn checker(program: &str) -> PathBuf {
     let (package, version) = match program {
         "shellcheck" => ("shellcheck", "0.11.0"),
         "actionlint" => ("actionlint", "1.7.12"),
+        "node" => ("nodejs", "22"),
         _ => panic!("there is no checker named {program}"),
     };
     on_path(program).unwrap_or_else(|| install(program, package, version))

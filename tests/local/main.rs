@@ -24,6 +24,7 @@ mod levels;
 mod migrate;
 mod operation;
 mod pages;
+mod preview;
 mod properties;
 mod screen;
 mod tls;

@@ -1,0 +1,46 @@
+//! A script in place of a model. It can read the customer's orders, and change none.
+
+use serde_json::{Value, json};
+
+use crate::orders::{Fault, Order, dollars};
+
+pub fn answer(question: &str, orders: &[Order]) -> Vec<Value> {
+    let question = question.to_lowercase();
+    let words: Vec<_> = question.split(|letter: char| !letter.is_alphanumeric() && letter != '-').collect();
+    let is_number = |word: &&&str| word.contains('-') && word.ends_with(|letter: char| letter.is_ascii_digit());
+    let number = words.iter().find(is_number).map(|word| word.to_uppercase());
+    let wants_refund = ["refund", "return", "money back"].iter().any(|word| question.contains(word));
+
+    let mut events = vec![json!({"type": "run-started"})];
+    events.push(match &number {
+        Some(number) => json!({"type": "tool-call", "name": "findOrder", "args": {"number": number}}),
+        None => json!({"type": "tool-call", "name": "listOrders", "args": {}}),
+    });
+    let (text, cards) = match number.map(|number| orders.iter().find(|order| order.id == number)) {
+        None => {
+            ("These are your orders. Name one to see it, or to ask for a refund.", orders.iter().map(shown).collect())
+        }
+        Some(None) => ("I cannot find that among your orders.", vec![]),
+        Some(Some(order)) if !wants_refund => ("Here is your order.", vec![shown(order)]),
+        Some(Some(order)) => match order.check_refundable() {
+            Ok(()) => {
+                ("This order can be refunded. Nothing happens until you approve.", vec![card("refund-approval", order)])
+            }
+            Err(Fault::Refunded) => ("This order has been refunded already.", vec![shown(order)]),
+            Err(_) => ("I am sorry, but the time for a refund has passed.", vec![shown(order)]),
+        },
+    };
+    events.extend(text.split_inclusive(' ').map(|word| json!({"type": "text-delta", "delta": word})));
+    events.extend(cards);
+    events.push(json!({"type": "run-finished"}));
+    events
+}
+
+fn shown(order: &Order) -> Value {
+    card("order-card", order)
+}
+
+fn card(component: &str, order: &Order) -> Value {
+    let props = json!({"id": order.id, "item": order.item, "status": order.status, "total": dollars(order.cents)});
+    json!({"type": "ui", "component": component, "props": props})
+}

@@ -1,0 +1,68 @@
+//! `agentui preview`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+
+use super::daemon::bind;
+use super::input::CatalogArgs;
+use super::output::{Reported, render};
+use crate::files::folders::ExcludeArgs;
+use crate::preview::{Files, Workspace, router};
+use crate::server::connections::serve;
+use crate::server::listen::Listen;
+use crate::text::escaped;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A manifest, or a folder to search for them
+    #[arg(value_name = "PATH", default_value = ".")]
+    path: PathBuf,
+    /// A loopback address, or only a port
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:4173")]
+    listen: Listen,
+    /// What tools, memories and artifacts give; without it, bindings show samples
+    #[arg(long, value_name = "FILE")]
+    data: Option<PathBuf>,
+    /// A recorded stream of an agent's events, to fill the hooks
+    #[arg(long, value_name = "FILE")]
+    events: Option<PathBuf>,
+    /// A JavaScript module that renders the components of --catalog
+    #[arg(long, value_name = "FILE.js")]
+    components: Option<PathBuf>,
+    #[command(flatten)]
+    exclude: ExcludeArgs,
+    #[command(flatten)]
+    catalog: CatalogArgs,
+}
+
+pub fn run(Args { path, listen, data, events, components, exclude, catalog }: Args) -> Result<ExitCode> {
+    let listen = listen.on_loopback();
+    ensure!(
+        matches!(listen, Listen::Address(address) if address.ip().is_loopback()),
+        "--listen {listen} is not on loopback; the preview has no login, so forward its port to reach it from elsewhere"
+    );
+    for file in [&path].into_iter().chain(&catalog.files).chain(&data).chain(&events).chain(&components) {
+        let is_stream = file == "-" || file.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir());
+        ensure!(
+            !is_stream,
+            "{} is not a file, and the preview reads its files again on each save",
+            escaped(&file.to_string_lossy(), 4096)
+        );
+    }
+    exclude.entries(&[]).map(drop)?;
+    let files = Files { pages: path, exclude, catalogs: catalog.files, data, events, components };
+    let mut workspace = Workspace::open(files)
+        .map_err(|faults| Reported(faults.iter().map(|fault| render(fault, None)).collect::<Vec<_>>().join("\n\n")))?;
+
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let listener = bind(listen, "--listen")?;
+        writeln!(io::stdout(), "http://{}/", listener.local_addr()?)?;
+        let next = if workspace.list()[0].is_null() { "There is no AgentUI there yet" } else { "Open that address" };
+        let _ = writeln!(io::stderr(), "{next}. Each save shows at once, and Ctrl-C stops the preview.");
+        serve(listener, None, router(workspace), Default::default()).await;
+        Ok(ExitCode::SUCCESS)
+    })
+}

@@ -1,0 +1,97 @@
+//! One page as the browser gets it: its tree with the fills in place, its actions and its findings.
+
+use serde_json::{Value, json};
+
+use super::fills::play;
+use super::workspace::digest;
+use crate::catalog::{Catalog, HOOK, STACK};
+use crate::gate::Gate;
+use crate::manifest::{Checked, Diagnostic};
+use crate::page::{Action, Binding, Form, Node, Origin, Page, Source, tool_key_of};
+use crate::value::{At, Document, Path, Set};
+
+pub struct Events<'a> {
+    pub recorded: &'a str,
+    pub played: Option<usize>,
+    pub pasted: &'a [String],
+}
+
+pub fn of_page(document: Document<'static>, checked: &Checked, catalog: &Catalog, events: &Events) -> Value {
+    let written = Page::read(document.root(), catalog, Origin::File);
+    let places: Set<_> = written.nodes().map(path_of).collect();
+    let findings = checked.diagnostics.iter().map(|diagnostic| {
+        let steps = &diagnostic.finding.path.0;
+        let mut outward = (1..=steps.len()).rev().map(|length| Path(steps.iter().take(length).cloned().collect()));
+        finding(diagnostic, outward.find(|path| places.contains(path)))
+    });
+
+    // As on the platform, only a valid page takes fills.
+    let mut gate = checked.report.is_valid().then(|| Gate::following(catalog, document.clone()));
+    let verdicts = gate.as_mut().map(|gate| play(gate, events)).unwrap_or_default();
+    let filled = gate.as_ref().map(Gate::page);
+    let [name, title] = [document.root().get("metadata").get("name"), written.spec.value().get("displayName")];
+    let page = json!({
+        "title": title.as_str().filter(|title| !title.is_empty()).or(name.as_str()),
+        "isValid": checked.report.is_valid(),
+        "tree": filled.as_ref().unwrap_or(&written).nodes().next().map(node),
+        "actions": written.actions.iter().map(|(name, declared)| (name, action(declared))).collect::<Value>(),
+        "hooks": written.hooks().map(|hook| hook.name()).collect::<Value>(),
+    });
+    json!({"page": page, "verdicts": verdicts, "findings": findings.collect::<Value>()})
+}
+
+pub fn finding(diagnostic: &Diagnostic, node: Option<Path>) -> Value {
+    let finding = &diagnostic.finding;
+    json!({
+        "severity": finding.severity().as_str(),
+        "code": finding.code(),
+        "field": finding.field(),
+        "problem": finding.headline(),
+        "help": finding.help,
+        "isFixSafe": finding.fix().filter(|fix| !fix.is_shared).map(|fix| fix.is_safe()),
+        "file": &*diagnostic.file,
+        "line": diagnostic.line(),
+        "node": node.map(|path| path.pointer()),
+    })
+}
+
+fn path_of(node: Node) -> Path {
+    At::from(node.source).path()
+}
+
+fn node(node: Node) -> Value {
+    let (component, props) = match (node.form, node.as_hook()) {
+        (Form::SlotsRoot, _) => (json!(STACK), json!({})),
+        (Form::SlotHook, Some(hook)) => (
+            json!(HOOK),
+            json!({"name": hook.name(), "allowedComponents": hook.allowed_components().collect::<Value>()}),
+        ),
+        _ => (node.written.component.to_value(), node.written.props.to_value()),
+    };
+    let fill = node.children().next().filter(|child| child.is_in_fill && !node.is_in_fill);
+    json!({
+        "id": path_of(node).pointer(),
+        "component": component,
+        "props": props,
+        "bindings": node.bindings().map(|bound| (bound.prop, binding(bound))).collect::<Value>(),
+        "fill": fill.map(|fill| digest(&fill.source.to_value().to_string())),
+        "children": node.children().map(self::node).collect::<Value>(),
+    })
+}
+
+fn binding(binding: Binding) -> Value {
+    let [source, reference, select] =
+        [binding.origin, binding.reference, binding.select].map(|field| field.as_str().unwrap_or_default());
+    let reference = if binding.reads() == Ok(Source::Tool) { tool_key_of(reference) } else { reference.into() };
+    json!({"source": source, "ref": reference, "args": binding.args.to_value(), "select": select})
+}
+
+fn action(action: &Action) -> Value {
+    let [tool, prompt, args] = action.source.fields(["tool", "prompt", "args"]);
+    json!({
+        "tool": tool.as_str().unwrap_or_default(),
+        "prompt": prompt.as_str().unwrap_or_default(),
+        "args": args.to_value(),
+        "inputs": action.inputs.names().collect::<Value>(),
+    })
+}

@@ -1,0 +1,104 @@
+// The findings beside the page, and the mark on the node that one is about.
+
+import { h } from "../../renderer/index.js";
+import { part, update } from "./shell.js";
+
+/** @import { Finding, Snapshot } from "./server.js" */
+
+/** @param {Snapshot} snapshot */
+export function showFindings({ findings, fileFaults, isCurrent, page }) {
+  const all = [...fileFaults, ...findings];
+  update(part("findings"), all, () => {
+    mark(null);
+    return [
+      all.length > 0
+        ? h(
+            "ul",
+            {},
+            all.map((finding) => h("li", {}, entry(finding))),
+          )
+        : h("p", { class: "note" }, "None. The webhook would admit this page."),
+    ];
+  });
+
+  const counts = ["error", "warning"].flatMap((severity) => {
+    const count = all.filter((finding) => finding.severity === severity).length;
+    return count > 0 ? `${count} ${severity}${count > 1 ? "s" : ""}` : [];
+  });
+  const tally = part("tally");
+  tally.hidden = false;
+  tally.textContent = counts.join(", ") || "Valid";
+  tally.dataset.severity =
+    ["error", "warning"].find((severity) => all.some((finding) => finding.severity === severity)) ?? "";
+
+  const stale = !isCurrent && page ? ["Below is the last page that could be read."] : [];
+  showTrouble([...fileFaults.map((fault) => `${placeOf(fault)}: ${fault.problem}; ${fault.help}`), ...stale], "files");
+}
+
+/** @type {Map<string, string[]>} */
+const troubles = new Map();
+
+/**
+ * Above the page stands what keeps it from being current.
+ * @param {string[]} lines
+ * @param {"files" | "components" | "server"} subject
+ */
+export function showTrouble(lines, subject) {
+  troubles.set(subject, lines);
+  update(part("trouble"), [...troubles.values()].flat(), (all) => all.map((line) => h("p", {}, line)));
+}
+
+/**
+ * @param {Finding} finding
+ * @returns {HTMLElement}
+ */
+function entry(finding) {
+  const { severity, code, problem, help, isFixSafe, node } = finding;
+  const parts = [
+    h("span", { class: "meta" }, h("strong", {}, severity), " ", h("code", {}, code)),
+    h("span", { class: "problem" }, problem),
+    h("span", {}, help),
+    h("code", { class: "note" }, placeOf(finding)),
+    isFixSafe !== null &&
+      h(
+        "span",
+        { class: "note" },
+        "Fix with ",
+        h("code", {}, `agentui check --fix${isFixSafe ? "" : " --unsafe-fixes"}`),
+      ),
+  ];
+  const attributes = { class: "finding", "data-severity": severity };
+  if (node === null) return h("div", attributes, parts);
+  const button = h("button", { ...attributes, type: "button", "aria-pressed": "false" }, parts);
+  button.addEventListener("click", () => {
+    const wasSelected = button.ariaPressed === "true";
+    mark(wasSelected ? null : node);
+    button.ariaPressed = String(!wasSelected);
+  });
+  return button;
+}
+
+/**
+ * @param {Finding} finding
+ * @returns {string}
+ */
+function placeOf({ file, line }) {
+  return line === null ? file : `${file}:${line}`;
+}
+
+/**
+ * Marks a node, or the nearest around it that is on the page, and opens the folds and tabs that hide it.
+ * @param {string | null} id
+ */
+function mark(id) {
+  for (const button of part("findings").querySelectorAll("[aria-pressed]")) button.ariaPressed = "false";
+  const nodes = [...part("stage").querySelectorAll(".au-node")].filter((node) => node instanceof HTMLElement);
+  const marked = id === null ? undefined : nodes.findLast(({ dataset }) => `${id}/`.startsWith(`${dataset.node}/`));
+  for (const node of nodes) node.classList.toggle("marked", node === marked);
+  for (let holder = marked?.parentElement; holder; holder = holder.parentElement) {
+    if (holder instanceof HTMLDetailsElement) holder.open = true;
+    if (holder.role === "tabpanel" && holder.hidden)
+      document.getElementById(holder.getAttribute("aria-labelledby") ?? "")?.click();
+  }
+  marked?.scrollIntoView({ block: "nearest" });
+}

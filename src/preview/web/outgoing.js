@@ -1,0 +1,133 @@
+// Shows what a click would send, and lets the author pick what comes of it.
+
+import { fillArgs, fillPrompt, h } from "../../renderer/index.js";
+import { isObject, own } from "../../renderer/values.js";
+import { part } from "./shell.js";
+
+/** @import { PageState } from "../../renderer/state.js" */
+/** @import { Outcome, Props } from "../../renderer/types.js" */
+/** @import { Action } from "./server.js" */
+
+/**
+ * @typedef {{label: string, outcome: Outcome, then?: Choice[]}} Choice
+ * @typedef {{title: string, body: string, choices?: Choice[], report?: (outcome: Outcome) => void}} Request
+ */
+
+/** @type {Choice} */
+const FAILURE = { label: "Failure", outcome: { state: "failed", message: "Failed. Try again." } };
+/** @type {Choice} */
+const SUCCESS = { label: "Success", outcome: { state: "succeeded", message: "Succeeded." } };
+/** @type {Choice} */
+const DENIAL = { label: "Denial", outcome: { state: "denied", message: "Denied by the approver." } };
+/** @type {Choice} */
+const APPROVAL = {
+  label: "Needs approval",
+  outcome: { state: "awaiting_approval", message: "Waiting for approval…" },
+  then: [
+    { label: "Approve", outcome: { state: "succeeded", message: "Approved, and succeeded." } },
+    { ...DENIAL, label: "Deny" },
+  ],
+};
+
+/**
+ * @param {Record<string, Action>} actions
+ * @param {PageState} page
+ * @param {string} name
+ * @param {Record<string, string>} inputs
+ * @param {(outcome: Outcome) => void} report
+ */
+export function act(actions, page, name, inputs, report) {
+  const action = own(actions, name);
+  const values = { ...page.parameters, ...inputs };
+  if (action?.prompt && !action.tool) {
+    return say(fillPrompt(action.prompt, values), (outcome) => {
+      if (outcome.state === "succeeded") page.messagesSent += 1;
+      report(outcome);
+    });
+  }
+  const { args, unset } = fillArgs(action?.args ?? {}, values);
+  const reason = whyRefused(action, Object.keys(inputs), args, unset);
+  if (reason) {
+    report({ state: "failed", message: "That did not work. Check your connection and try again." });
+    return show({ title: `The platform would refuse the action ${name}`, body: reason });
+  }
+  show({
+    title: `Calls the tool ${action?.tool}`,
+    body: JSON.stringify(args, null, 2),
+    choices: [SUCCESS, FAILURE, APPROVAL, DENIAL],
+    report,
+  });
+}
+
+/**
+ * @param {Action | undefined} action
+ * @param {string[]} sent
+ * @param {unknown} args
+ * @param {string[]} unset
+ * @returns {string | undefined}
+ */
+function whyRefused(action, sent, args, unset) {
+  /** @type {(names: string[]) => string} */
+  const quoted = (names) => names.map((name) => JSON.stringify(name)).join(", ");
+  if (!action) return "The page declares no such action.";
+  if (!action.tool) return "It has neither a tool nor a prompt.";
+  const strays = sent.filter((input) => !action.inputs.includes(input));
+  if (strays.length > 0) return `The control sends ${quoted(strays)}, which the action's inputs do not list.`;
+  if (unset.length > 0) return `Its args need ${quoted(unset)}, which no input or parameter gives.`;
+  return isObject(args) ? undefined : "Its args are not an object.";
+}
+
+/**
+ * @param {string} message
+ * @param {(outcome: Outcome) => void} report
+ */
+export function say(message, report) {
+  const choices = [{ ...SUCCESS, outcome: { ...SUCCESS.outcome, message: "Sent to the agent." } }, FAILURE];
+  show({ title: "Sends the viewer's message", body: message, choices, report });
+}
+
+/** @param {Props} link */
+export function open({ namespace, agentClass, prompt }) {
+  show({ title: `Opens a session of ${namespace}/${agentClass}`, body: prompt || "With no first message." });
+}
+
+/** The control that was used last. The browser forgets it once it is disabled. */
+let opener = document.activeElement;
+part("stage").addEventListener("focusin", () => (opener = document.activeElement));
+
+/** @type {HTMLElement | undefined} The last one that only informs. */
+let lastNote;
+
+/** @param {Request} request */
+function show({ title, body, choices = [], report }) {
+  const [panel, control] = [part("outgoing"), opener];
+  const buttons = h("div", { class: "au-buttons" });
+  const card = h("div", { class: "request" }, h("h2", {}, title), h("pre", { tabindex: 0 }, body), buttons);
+  const close = () => {
+    card.remove();
+    panel.hidden = !panel.hasChildNodes();
+    if (control instanceof HTMLElement) control.focus({ preventScroll: true });
+  };
+  /** @type {(label: string, onclick: () => void) => HTMLElement} */
+  const button = (label, onclick) =>
+    h("button", { type: "button", class: "au-button", "data-variant": "outline", onclick }, label);
+  /** @param {Choice[]} offered */
+  const offer = (offered) => {
+    const picks = offered.map(({ label, outcome, then }) =>
+      button(label, () => {
+        report?.(outcome);
+        if (then) offer(then);
+        else close();
+      }),
+    );
+    buttons.replaceChildren(
+      ...(picks.length > 0 ? [h("span", { class: "note" }, "Outcome"), ...picks] : [button("Close", close)]),
+    );
+    buttons.querySelector("button")?.focus({ preventScroll: true });
+  };
+  lastNote?.remove();
+  lastNote = report ? undefined : card;
+  panel.hidden = false;
+  panel.prepend(card);
+  offer(choices);
+}

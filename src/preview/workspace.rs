@@ -1,0 +1,182 @@
+//! The files behind a preview, each with the last state of it that could be read.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{data, snapshot};
+use crate::catalog::Catalog;
+use crate::files::folders::{Entry, ExcludeArgs};
+use crate::files::read_catalog;
+use crate::files::source::Source;
+use crate::manifest::{Diagnostic, checked_pages};
+use crate::resource::PAGE_KIND;
+use crate::value::Map;
+
+pub struct Files {
+    /// A manifest, or a folder of them.
+    pub pages: PathBuf,
+    pub exclude: ExcludeArgs,
+    pub catalogs: Vec<PathBuf>,
+    pub data: Option<PathBuf>,
+    pub events: Option<PathBuf>,
+    pub components: Option<PathBuf>,
+}
+
+pub struct Workspace {
+    files: Files,
+    catalog: Catalog,
+    data: Value,
+    events: String,
+    /// By name. A browser can ask for these and for no other file.
+    manifests: Map<Arc<str>, Manifest>,
+}
+
+struct Manifest {
+    path: PathBuf,
+    /// Its last text that held a page, and the names of the pages in that.
+    last_good: String,
+    names: Vec<String>,
+}
+
+/// What a browser wants to see.
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct Question {
+    file: String,
+    /// Which of the file's pages.
+    index: usize,
+    /// How many of the recorded frames have been played. Absent means all.
+    played: Option<usize>,
+    /// Events that come after those.
+    pasted: Vec<String>,
+    /// The version that it has.
+    pub seen: String,
+}
+
+impl Workspace {
+    /// Fails on a file that cannot be read, but not on a fault in a manifest: that is shown.
+    pub fn open(files: Files) -> Result<Self, Vec<Diagnostic>> {
+        let mut workspace = Workspace {
+            files,
+            catalog: Catalog::builtin(),
+            data: json!({}),
+            events: String::new(),
+            manifests: Map::default(),
+        };
+        let mut faults = workspace.read_companions();
+        let named = [&workspace.files.pages].into_iter().filter(|path| !path.is_dir());
+        faults.extend(named.filter_map(|path| Source::read(path).err()).map(|fault| *fault));
+        if faults.is_empty() { Ok(workspace) } else { Err(faults) }
+    }
+
+    pub fn components(&self) -> Option<String> {
+        Some(Source::read(self.files.components.as_ref()?).ok()?.text)
+    }
+
+    /// Every page, and each file that looks like one and has never parsed.
+    pub fn list(&mut self) -> Value {
+        let mut listed = Vec::new();
+        for entry in self.files.exclude.entries(std::slice::from_ref(&self.files.pages)).into_iter().flatten() {
+            let Entry::Manifest { source, is_named } = entry else { continue };
+            let is_known = is_named || self.manifests.contains_key(&source.name);
+            if !is_known && !source.text.contains(PAGE_KIND) {
+                continue;
+            }
+            let new = || Manifest { path: source.path.clone(), last_good: String::new(), names: Vec::new() };
+            let manifest = self.manifests.entry(source.name.clone()).or_insert_with(new);
+            let parses = manifest.last_good == source.text || manifest.take_in(&source, &self.catalog).is_ok();
+            let unnamed = (manifest.names.is_empty() && (is_named || !parses)).then_some("");
+            let names = manifest.names.iter().map(String::as_str).chain(unnamed);
+            listed.extend(
+                names.enumerate().map(|(index, name)| json!({"file": &*source.name, "index": index, "name": name})),
+            );
+        }
+        listed.into()
+    }
+
+    /// Differs whenever the answer could. `None` for a file that was never listed.
+    pub fn version(&self, question: &Question) -> Option<String> {
+        let Files { catalogs, data, events, components, .. } = &self.files;
+        let paths = [&self.manifests.get(question.file.as_str())?.path].into_iter().chain(catalogs);
+        let stamps: Vec<_> = paths.chain(data).chain(events).chain(components).map(|path| stamp(path)).collect();
+        Some(digest(&(stamps, question.index, question.played, &question.pasted)))
+    }
+
+    pub fn snapshot(&mut self, question: &Question, version: String) -> Value {
+        let mut faults = self.read_companions();
+        let Some((file, manifest)) =
+            self.manifests.get_full_mut(question.file.as_str()).map(|(_, file, manifest)| (file, manifest))
+        else {
+            return Value::Null;
+        };
+        let read = Source::read(&manifest.path).and_then(|source| manifest.take_in(&source, &self.catalog));
+        let is_current = matches!(read, Ok(true));
+        faults.extend(read.map_or_else(
+            |fault| Some(*fault),
+            |has_page| {
+                let help = format!("check that it has kind: {PAGE_KIND}");
+                (!has_page).then(|| Diagnostic::unreadable(file.clone(), "the file holds no page", help))
+            },
+        ));
+
+        let (mut pages, unportable) = checked_pages(file, &manifest.last_good, &self.catalog).unwrap_or_default();
+        pages.truncate(question.index.saturating_add(1));
+        let events = snapshot::Events { recorded: &self.events, played: question.played, pasted: &question.pasted };
+        let mut answer = json!({"page": null, "verdicts": [], "findings": []});
+        if let Some((document, mut checked)) = pages.pop() {
+            // Their lines are those of a text that is gone.
+            checked.diagnostics.retain(|_| is_current);
+            faults.extend(unportable.into_iter().filter(|_| is_current));
+            answer = snapshot::of_page(document.into_owned(), &checked, &self.catalog, &events);
+        }
+        answer["fileFaults"] = faults.iter().map(|fault| snapshot::finding(fault, None)).collect();
+        answer["isCurrent"] = is_current.into();
+        answer["version"] = version.into();
+        answer["catalog"] = self.catalog.to_json();
+        answer["data"] = self.data.clone();
+        answer["hasRecording"] = self.files.events.is_some().into();
+        answer["components"] = self.files.components.as_ref().map(|path| digest(&stamp(path))).into();
+        answer
+    }
+
+    /// Reads all files but the manifests again. One with a fault keeps its last good content.
+    fn read_companions(&mut self) -> Vec<Diagnostic> {
+        let Files { catalogs, data, events, components, .. } = &self.files;
+        let results = [
+            read_catalog(catalogs).map(|catalog| self.catalog = catalog),
+            data.iter().try_for_each(|path| data::read(&Source::read(path)?).map(|data| self.data = data)),
+            events.iter().try_for_each(|path| Source::read(path).map(|source| self.events = source.text)),
+            components.iter().try_for_each(|path| Source::read(path).map(drop)),
+        ];
+        results.into_iter().filter_map(|result| Some(*result.err()?)).collect()
+    }
+}
+
+impl Manifest {
+    /// Keeps the text if it holds a page, and says whether it does.
+    fn take_in(&mut self, source: &Source, catalog: &Catalog) -> Result<bool, Box<Diagnostic>> {
+        let (pages, _) = checked_pages(&source.name, &source.text, catalog)?;
+        if !pages.is_empty() {
+            let names = pages.iter().map(|(document, _)| document.root().get("metadata").get("name").as_str());
+            self.names = names.map(|name| name.unwrap_or_default().to_owned()).collect();
+            self.last_good.clone_from(&source.text);
+        }
+        Ok(!pages.is_empty())
+    }
+}
+
+/// Changes with each save, also one that swaps the file or sets its time back.
+fn stamp(path: &Path) -> Option<(u64, u64, i64, i64)> {
+    path.metadata().ok().map(|file| (file.ino(), file.len(), file.ctime(), file.ctime_nsec()))
+}
+
+pub fn digest(value: &impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    format!("{:x}", hasher.finish())
+}

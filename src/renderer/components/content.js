@@ -1,0 +1,47 @@
+// Text and figures.
+
+import { h, line } from "../dom.js";
+import { fromMarkdown } from "../markdown.js";
+import { oneOf, text } from "../values.js";
+
+/** @import { Render } from "../types.js" */
+
+const HEADINGS = /** @type {const} */ (["h1", "h2", "h3", "h4"]);
+
+/** @type {Render} */
+export function heading(props) {
+  const level = Math.min(Math.max(props.level || 2, 1), HEADINGS.length);
+  return h(HEADINGS[level - 1], { class: "au-heading" }, text(props.text));
+}
+
+/** @type {Render} */
+export function paragraph(props) {
+  return h(
+    "p",
+    { class: "au-text", "data-variant": oneOf(props.variant, ["body", "muted", "mono"]) },
+    text(props.text),
+  );
+}
+
+/** @type {Render} */
+export function markdown(props) {
+  return fromMarkdown(text(props.body));
+}
+
+/** @type {Render} */
+export function metric(props) {
+  return h(
+    "div",
+    { class: "au-metric", "data-trend": oneOf(props.trend, ["flat", "up", "down"]) },
+    line("p", "au-eyebrow", text(props.label)),
+    h("p", { class: "au-figure" }, text(props.value)),
+    line("p", "au-delta", text(props.delta)),
+    line("p", "au-muted", text(props.caption)),
+  );
+}
+
+/** @type {Render} */
+export function badge(props) {
+  const variant = oneOf(props.variant, ["default", "secondary", "destructive", "outline"]);
+  return h("span", { class: "au-badge", "data-variant": variant }, text(props.text));
+}

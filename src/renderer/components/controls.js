@@ -1,0 +1,112 @@
+// Controls that set a parameter, or fire an action with no inputs.
+
+import { h, line } from "../dom.js";
+import { fromMarkdown } from "../markdown.js";
+import { oneOf, text } from "../values.js";
+import { caption } from "./caption.js";
+
+/** @import { Host, Props, Render } from "../types.js" */
+
+/** @type {Render} */
+export function select(props, { page, watch }) {
+  const key = text(props.param);
+  const options = /** @type {Props[]} */ (props.options ?? []).map(({ value, label }) =>
+    h("option", { value: text(value) }, text(label, text(value))),
+  );
+  const placeholder = props.placeholder ? h("option", { value: "", disabled: true }, props.placeholder) : undefined;
+  const name = props.placeholder || key || "Choice";
+  const element = h("select", { class: "au-input", "aria-label": name, disabled: !key }, placeholder, options);
+  element.addEventListener("change", () => page.choose(key, element.value));
+  watch(() => {
+    const value = key ? page.parameter(key) : props.value || undefined;
+    const shown = value === undefined ? placeholder : options.find((option) => option.value === value);
+    element.selectedIndex = (shown ?? options[0] ?? placeholder)?.index ?? -1;
+  });
+  return element;
+}
+
+/** @type {Render} */
+export function dateRange(props, { page, watch }) {
+  /** @type {(bound: string, label: string) => HTMLElement} */
+  const picker = (bound, label) => {
+    const key = `${props.param}.${bound}`;
+    const input = h("input", { class: "au-input", type: "date", disabled: !props.param });
+    input.addEventListener("change", () => page.choose(key, input.value && `${input.value}T00:00:00Z`));
+    watch(() => {
+      const date = text(props.param ? page.parameter(key) : props[bound]).slice(0, "2026-01-05".length);
+      // A write would end the viewer's typing, even of the same value.
+      if (input.value !== date && input !== document.activeElement) input.value = date;
+    });
+    return h("label", { class: "au-field" }, label, input);
+  };
+  const attributes = { class: "au-range", role: "group", "aria-label": text(props.param) || "Period" };
+  return h("div", attributes, picker("from", "From"), picker("to", "To"));
+}
+
+/** @type {Render} */
+export function button(props, context) {
+  const { page, watch } = context;
+  const action = text(props.action);
+  const variant = oneOf(props.variant, ["default", "secondary", "destructive", "outline", "ghost", "link"]);
+  const element = h(
+    "button",
+    { type: "button", class: "au-button", "data-variant": variant, onclick: () => page.fire(action) },
+    text(props.label) || h("span", { class: "au-unseen" }, action || "Button"),
+  );
+  watch(() => (element.disabled = !action || !!props.disabled || page.isBusy(action) || page.isAgentWorking));
+  return h(
+    "div",
+    { class: "au-action" },
+    element,
+    caption(context, () => page.outcome(action)),
+  );
+}
+
+/** @type {Render} */
+export function notice(props, context) {
+  const { page, host, memory, watch } = context;
+  const content = JSON.stringify(props);
+  const dismissed = host.dismissed ?? rememberedByBrowser;
+  if (memory.content !== content) Object.assign(memory, { content, fired: undefined });
+
+  const buttons = /** @type {Props[]} */ (props.buttons ?? []).map(({ label, action }, index) => {
+    const onclick = () => {
+      memory.fired = action;
+      page.fire(action);
+    };
+    const element = h(
+      "button",
+      { type: "button", class: "au-button", "data-variant": index > 0 ? "outline" : "default", onclick },
+      label,
+    );
+    watch(() => (element.disabled = memory.fired !== undefined || page.isBusy(action) || page.isAgentWorking));
+    return element;
+  });
+  const actions = /** @type {Props[]} */ (props.buttons ?? []).map(({ action }) => text(action));
+  const dismiss = () => {
+    dismissed.add(content);
+    element.hidden = true;
+  };
+  const element = h(
+    "div",
+    {
+      class: "au-alert au-notice",
+      "data-tone": oneOf(props.tone, ["info", "success", "warning"]),
+      hidden: dismissed.has(content),
+    },
+    line("p", "au-title", text(props.title)),
+    fromMarkdown(text(props.body)),
+    buttons.length > 0 && [
+      h("div", { class: "au-buttons" }, buttons),
+      caption(context, () => page.outcome(memory.fired ?? actions.find((action) => page.isBusy(action)) ?? "")),
+    ],
+    h("button", { type: "button", class: "au-dismiss", "aria-label": "Dismiss", onclick: dismiss }, "×"),
+  );
+  return element;
+}
+
+/** @type {NonNullable<Host["dismissed"]>} */
+const rememberedByBrowser = {
+  has: (content) => localStorage.getItem(`agentui-dismissed ${content}`) !== null,
+  add: (content) => localStorage.setItem(`agentui-dismissed ${content}`, ""),
+};

@@ -1,0 +1,89 @@
+// Rows of data, each with an optional button.
+
+import { h } from "../dom.js";
+import { isScalar, oneOf, own, text } from "../values.js";
+import { caption } from "./caption.js";
+
+/** @import { Props, Render } from "../types.js" */
+
+/** @type {Render} */
+export function table(props, context) {
+  /** @type {Props[]} */
+  const rows = props.rows ?? [];
+  if (rows.length === 0) return h("p", { class: "au-empty au-muted" }, text(props.empty, "Nothing to show."));
+  const columns = /** @type {Props[]} */ (props.columns ?? []).map((column) => ({
+    key: text(column.key),
+    header: text(column.header, text(column.key)),
+    align: oneOf(column.align, ["left", "right", "center"]),
+  }));
+  const action = text(props.rowAction);
+  const label = text(props.rowActionLabel, "Details");
+
+  const head = h(
+    "tr",
+    {},
+    columns.map(({ header, align }) => h(header ? "th" : "td", { "data-align": align }, header)),
+  );
+  // Copying one row is several times faster than building each.
+  const model = h(
+    "tr",
+    {},
+    columns.map(({ align }) => h("td", { "data-align": align !== "left" && align })),
+  );
+  if (action) {
+    head.append(h("th", {}, h("span", { class: "au-unseen" }, "Action")));
+    model.append(
+      h(
+        "td",
+        { "data-align": "right" },
+        h("button", { type: "button", class: "au-button", "data-variant": "outline" }, label),
+      ),
+    );
+  }
+  const lines = rows.map((row) => {
+    const line = /** @type {HTMLTableRowElement} */ (model.cloneNode(true));
+    columns.forEach(({ key }, index) => (line.children[index].textContent = cellText(own(row, key))));
+    return line;
+  });
+
+  /** @param {{target: Element}} event */
+  const onclick = ({ target }) => {
+    const line = target.closest("button")?.closest("tr");
+    if (line) context.page.fire(action, inputsOf(rows[line.sectionRowIndex]));
+  };
+  const grid = h("table", {}, h("thead", {}, head), h("tbody", { onclick }, lines));
+  const scroller = h("div", { class: "au-scroller", tabindex: 0, role: "group", "aria-label": "Table" }, grid);
+  if (!action) return h("div", { class: "au-table" }, scroller);
+
+  const buttons = [...grid.querySelectorAll("button")];
+  context.watch(() => {
+    const isBusy = context.page.isBusy(action);
+    if (buttons[0].disabled !== isBusy) buttons.forEach((button) => (button.disabled = isBusy));
+  });
+  return h(
+    "div",
+    { class: "au-table" },
+    scroller,
+    caption(context, () => context.page.outcome(action), { onlyMessages: true }),
+  );
+}
+
+/**
+ * @param {unknown} value
+ * @returns {string}
+ */
+function cellText(value) {
+  if (isScalar(value)) return String(value);
+  return value === null || value === undefined ? "" : JSON.stringify(value);
+}
+
+/**
+ * Every string, number and boolean of a row, shown or not.
+ * @param {Props} row
+ * @returns {Record<string, string>}
+ */
+function inputsOf(row) {
+  return Object.fromEntries(
+    Object.entries(row).flatMap(([key, value]) => (isScalar(value) ? [[key, String(value)]] : [])),
+  );
+}

@@ -1,0 +1,62 @@
+// Builds elements and text nodes. Nothing here parses markup.
+
+/**
+ * @typedef {Record<string, string | number | boolean | undefined | ((event: any) => void)>} Attributes
+ * @typedef {Node | string | false | null | undefined} Part
+ */
+
+/**
+ * An attribute that is a function, such as `onclick`, becomes a listener.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} [attributes]
+ * @param {...(Part | Part[])} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function h(tag, attributes = {}, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+/**
+ * @param {keyof SVGElementTagNameMap} tag
+ * @param {Attributes} attributes
+ * @param {...(Part | Part[])} children
+ * @returns {SVGElement}
+ */
+export function svg(tag, attributes, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Attributes} attributes
+ * @param {(Part | Part[])[]} children
+ * @returns {E}
+ */
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
+    else if (value !== false && value !== undefined) element.setAttribute(name, value === true ? "" : String(value));
+  }
+  for (const child of children.flat()) if (child) element.append(child);
+  return element;
+}
+
+/**
+ * An element that is left out when it would have no text.
+ * @param {keyof HTMLElementTagNameMap} tag
+ * @param {string} name Its class.
+ * @param {string} content
+ * @returns {HTMLElement | null}
+ */
+export function line(tag, name, content) {
+  return content ? h(tag, { class: name }, content) : null;
+}
+
+let lastId = 0;
+
+/** @returns {string} */
+export function newId() {
+  return `au-${++lastId}`;
+}

@@ -1,0 +1,47 @@
+// Tells which node of a new tree is which of the old one, so that what a viewer typed outlives an edit.
+
+/** @import { PageNode } from "./types.js" */
+
+/**
+ * A node's key is its component, what it is about, and how many such come before it. A new fill has new keys.
+ * @param {PageNode} root
+ * @returns {Map<PageNode, {key: string, kind: string}>}
+ */
+export function identify(root) {
+  const identities = new Map();
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  /** @type {(node: PageNode, fill: string) => void} */
+  const visit = (node, fill) => {
+    const { name, param, action, prompt, title } = node.props ?? {};
+    const kind = JSON.stringify([fill, node.component]);
+    const stem = kind + JSON.stringify(name ?? param ?? action ?? prompt ?? title ?? null);
+    counts.set(stem, (counts.get(stem) ?? 0) + 1);
+    identities.set(node, { key: stem + counts.get(stem), kind });
+    node.children?.forEach((child) => visit(child, node.fill ? `${name} ${node.fill}` : fill));
+  };
+  visit(root, "");
+  return identities;
+}
+
+/**
+ * Gives each node the old entry with its key, or else one of its kind that no node claims.
+ * @template {{kind: string}} Entry
+ * @param {Map<string, Entry>} old
+ * @param {{key: string, kind: string}[]} identities
+ * @returns {Map<string, Entry>}
+ */
+export function carryOver(old, identities) {
+  const keys = new Set(identities.map(({ key }) => key));
+  /** @type {Map<string, Entry[]>} */
+  const unclaimed = new Map();
+  for (const [key, entry] of old) {
+    if (!keys.has(key)) unclaimed.get(entry.kind)?.push(entry) ?? unclaimed.set(entry.kind, [entry]);
+  }
+  const carried = new Map();
+  for (const { key, kind } of identities) {
+    const entry = old.get(key) ?? unclaimed.get(kind)?.shift();
+    if (entry) carried.set(key, entry);
+  }
+  return carried;
+}

@@ -1,0 +1,186 @@
+// Shows a tree of nodes in an element, and renders again only those that change.
+
+import { MAX_BINDINGS, resolve } from "./bindings.js";
+import { check, descendants } from "./check.js";
+import { holdsSteps } from "./components/page.js";
+import { h } from "./dom.js";
+import { keepingPlace } from "./focus.js";
+import { carryOver, identify } from "./identity.js";
+import { propsCard, registry } from "./registry.js";
+import { PageState } from "./state.js";
+import { own } from "./values.js";
+
+/** @import { Resolved } from "./bindings.js" */
+/** @import { Context, Host, PageNode, Render } from "./types.js" */
+
+/**
+ * @typedef {object} Instance A node on screen.
+ * @property {string} kind
+ * @property {HTMLElement} element
+ * @property {Record<string, any>} memory
+ * @property {string} signature All that it was last rendered from, but for its function and its children.
+ * @property {Render} [render]
+ * @property {HTMLElement[]} children
+ * @property {(() => void)[]} effects
+ */
+
+export class View {
+  #root;
+  #host;
+  /** @type {PageNode | undefined} */
+  #tree;
+  /** @type {ReturnType<typeof identify>} */
+  #identities = new Map();
+  /** @type {Map<string, Instance>} */
+  #instances = new Map();
+  #banner = h(
+    "p",
+    { class: "au-alert", "data-tone": "error", role: "alert" },
+    `No data can load, since the page has more than ${MAX_BINDINGS} bindings.`,
+  );
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Host} host
+   */
+  constructor(root, host) {
+    this.#root = root;
+    this.#host = host;
+    this.page = new PageState(host, () => this.refresh());
+    root.classList.add("au-view");
+  }
+
+  /**
+   * Shows a page's root node, or a `ui` event. With a fault anywhere in it, nothing changes.
+   * @param {unknown} node
+   * @returns {string[]} The faults.
+   */
+  show(node) {
+    const tree = check(this.#host.catalog, node);
+    const faults = descendants(tree).flatMap(({ refusal }) => refusal ?? []);
+    if (faults.length > 0 && !this.#host.showsFaults) return faults;
+    this.#tree = tree;
+    this.#identities = identify(tree);
+    this.#instances = carryOver(this.#instances, [...this.#identities.values()]);
+    this.page.seed(this.nodes);
+    this.page.layout = tree.component === "oap:page" && tree.props?.layout === "rail" ? "rail" : "column";
+    this.refresh();
+    return faults;
+  }
+
+  /** @returns {PageNode[]} */
+  get nodes() {
+    return [...this.#identities.keys()];
+  }
+
+  /** Call this when a binding has a new value, or after changing `page`. */
+  refresh() {
+    const tree = this.#tree;
+    if (!tree) return;
+    const canLoad = this.nodes.flatMap((node) => Object.keys(node.bindings ?? {})).length <= MAX_BINDINGS;
+    const { parameters } = this.page;
+    /** @type {(node: PageNode) => Resolved} */
+    const resolved = (node) => resolve(node, parameters, canLoad ? this.#host.read : undefined);
+    const timeline = this.nodes.find((node) => node.component === "ap:steps");
+    const steps = timeline && resolved(timeline).props.steps;
+    this.page.steps = Array.isArray(steps) ? steps : [];
+
+    keepingPlace(this.#root, () => {
+      const parts = [...(canLoad ? [] : [this.#banner]), this.#update(tree, resolved, false)];
+      if (!areSame([...this.#root.children], parts)) this.#root.replaceChildren(...parts);
+      this.#root.dataset.layout = this.page.layout;
+    });
+  }
+
+  /**
+   * @param {PageNode} node
+   * @param {(node: PageNode) => Resolved} resolved
+   * @param {boolean} isInFill
+   * @returns {HTMLElement}
+   */
+  #update(node, resolved, isInFill) {
+    const children = (node.children ?? []).map((child) => this.#update(child, resolved, isInFill || !!node.fill));
+    const instance = this.#instanceOf(node);
+    const render = own(this.#host.components, node.component) ?? own(registry, node.component) ?? propsCard;
+    const state = resolved(node);
+    // How a page is laid out depends on what its children are.
+    const parts =
+      node.component === "oap:page" && node.children?.map((child) => [child.props?.step, holdsSteps(child)]);
+    const signature = JSON.stringify([state, node.refusal, node.fill, this.page.layout, this.page.steps, parts]);
+    const { element, memory } = instance;
+    element.dataset.node = node.id ?? "";
+    try {
+      if (signature === instance.signature && render === instance.render && areSame(instance.children, children)) {
+        instance.effects.forEach((effect) => effect());
+        return element;
+      }
+      Object.assign(instance, { signature, render, children, effects: [] });
+      /** @type {Context["watch"]} */
+      const watch = (effect) => {
+        instance.effects.push(effect);
+        effect();
+      };
+      const context = { h, node, children, isInFill, page: this.page, host: this.#host, memory, watch };
+      element.replaceChildren(...(node.refusal ? failure(node.refusal, children) : draw(render, state, context)));
+    } catch (error) {
+      instance.effects = [];
+      element.replaceChildren(
+        ...failure(`${node.component}: ${error instanceof Error ? error.message : error}`, children),
+      );
+    }
+    return element;
+  }
+
+  /**
+   * @param {PageNode} node
+   * @returns {Instance}
+   */
+  #instanceOf(node) {
+    const { key, kind } = this.#identities.get(node) ?? { key: "", kind: "" };
+    const instance = this.#instances.get(key) ?? {
+      kind,
+      element: h("div", { class: "au-node", "data-component": node.component }),
+      memory: {},
+      signature: "",
+      children: [],
+      effects: [],
+    };
+    this.#instances.set(key, instance);
+    return instance;
+  }
+}
+
+/**
+ * @param {Render} render
+ * @param {Resolved} state
+ * @param {Context} context
+ * @returns {Element[]}
+ */
+function draw(render, { props, standIn, isSample }, context) {
+  if (standIn) {
+    const staysUsable = context.node.component === "ap:select" && props.param;
+    return [...(staysUsable ? [render(props, context)] : []), registry[standIn.component](standIn.props, context)];
+  }
+  const drawn = render(props, context);
+  if (!(drawn instanceof Element)) throw new TypeError("its render function must return an element");
+  return isSample ? [drawn, h("p", { class: "au-sample" }, "Sample data")] : [drawn];
+}
+
+/**
+ * A fault costs one node, so its children still show.
+ * @param {string} reason
+ * @param {HTMLElement[]} children
+ * @returns {HTMLElement[]}
+ */
+function failure(reason, children) {
+  return [h("div", { class: "au-failure" }, h("strong", {}, "This cannot be shown"), h("p", {}, reason)), ...children];
+}
+
+/**
+ * @param {Element[]} some
+ * @param {Element[]} others
+ * @returns {boolean}
+ */
+function areSame(some, others) {
+  return some.length === others.length && some.every((element, index) => element === others[index]);
+}

@@ -1,0 +1,144 @@
+// The Support Desk, in the browser and at its API.
+
+import assert from "node:assert/strict";
+import { get } from "node:http";
+import { after, test } from "node:test";
+import { BINARIES, assertAccessible, launch, says, start, visit } from "./harness.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+const serve = (t) => start(t, `${BINARIES}/examples/support-desk`, ["0"]);
+
+async function open(t, options) {
+  const { url } = await serve(t);
+  const page = await visit(t, browser, url, options);
+  const posts = [];
+  page.on("request", (sent) => sent.method() === "POST" && posts.push(new URL(sent.url()).pathname));
+  return { page, posts, url };
+}
+
+async function ask(page, question) {
+  await page.getByLabel("Your question").fill(question);
+  await page.getByRole("button", { name: "Ask" }).click();
+  await page.locator('.answer[aria-busy="false"]:last-child').waitFor();
+}
+
+const approve = (page) => page.getByRole("button", { name: "Approve refund of $42.50" }).last();
+const stream = (...events) => ({
+  contentType: "text/event-stream",
+  body: events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(""),
+});
+
+test("the transcript shows the tool call, the text and the cards", async (t) => {
+  const { page } = await open(t, { viewport: { width: 360, height: 700 }, colorScheme: "dark" });
+  await says(page.locator("header"), /scripted agent.*sample data in memory/);
+  await ask(page, "<b>What</b> did I order?");
+  await says(page.getByRole("log"), /<b>What<\/b> did I order\?.*listOrders.*These are your orders/);
+  assert.deepEqual(await page.locator(".au-title").allInnerTexts(), ["Order B-77", "Order B-78", "Order A-12"]);
+  await ask(page, "Refund c-40!");
+  await says(page.getByRole("log"), "I cannot find that among your orders.");
+  await ask(page, "Refund b-77!");
+  await assertAccessible(page);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+});
+
+test("both buttons wait for the request, and come back if it fails", async (t) => {
+  const { page, posts } = await open(t);
+  await ask(page, "I want a refund for B-77");
+  const held = new Promise((hold) => page.route("**/refund", hold, { times: 1 }));
+  await approve(page).dblclick();
+  const route = await held;
+  assert.equal(await page.getByRole("status").innerText(), "Refunding…");
+  assert.equal(await page.getByRole("log").locator("button:disabled").count(), 2);
+  await route.abort();
+  await says(page.getByRole("status"), "The refund failed. The server could not be reached.");
+  assert.equal(await page.getByRole("log").locator("button:enabled").count(), 2);
+  await approve(page).click();
+  await says(page.getByRole("status"), "Refunded $42.50.");
+  assert.deepEqual(posts, ["/api/ask", "/api/orders/B-77/refund", "/api/orders/B-77/refund"]);
+});
+
+test("Decline changes nothing, and two tabs refund once", async (t) => {
+  const { page, posts, url } = await open(t);
+  await ask(page, "refund B-77");
+  await page.getByRole("button", { name: "Decline" }).click();
+  await says(page.getByRole("status"), "Declined. Nothing has changed.");
+  assert.deepEqual(posts, ["/api/ask"]);
+
+  const other = await page.context().newPage();
+  await other.goto(url);
+  await Promise.all([page, other].map((tab) => ask(tab, "refund B-77")));
+  await Promise.all([page, other].map((tab) => approve(tab).click()));
+  const statuses = [page, other].map((tab) =>
+    tab
+      .getByRole("status")
+      .filter({ hasText: /Refunded|failed/ })
+      .innerText(),
+  );
+  assert.deepEqual((await Promise.all(statuses)).sort(), [
+    "Refunded $42.50.",
+    "The refund failed. This order has been refunded already.",
+  ]);
+});
+
+test("of events that come past the gate, only the valid card renders", async (t) => {
+  const { page } = await open(t);
+  const props = { id: "B-1", item: "<img src=x>", status: "paid", total: 5 };
+  const events = [
+    { component: "iframe", props: { src: "about:blank" } },
+    { component: "constructor" },
+    { component: "order-card", props: { ...props, id: "B-0", total: "free" } },
+    { component: "ap:stack", children: [{ component: "order-card", props }, { component: "__proto__" }] },
+    { component: "order-card", props: { ...props, onclick: "alert(1)" } },
+  ];
+  await page.route("**/api/ask", (route) =>
+    route.fulfill(stream(...events.map((event) => ({ type: "ui", ...event })), { type: "run-finished" })),
+  );
+  await ask(page, "anything");
+  assert.deepEqual(await page.locator(".au-view").allTextContents(), ["Order B-1Item<img src=x>StatuspaidTotal$5.00"]);
+  assert.equal(await page.locator("iframe, img, [onclick]").count(), 0);
+});
+
+test("a dropped stream is said, and the customer can ask again", async (t) => {
+  const { page } = await open(t);
+  await page.route("**/api/ask", (route) => route.fulfill(stream({ type: "text-delta", delta: "Here is" })), {
+    times: 1,
+  });
+  await ask(page, "Where is B-78?");
+  await says(page.getByRole("alert"), "The connection dropped");
+  await page.getByRole("button", { name: "Ask" }).click();
+  await says(page.locator(".au-title"), "Order B-78");
+});
+
+test("the server checks the session, the token, the customer and the order, and names the amount itself", async (t) => {
+  const { url } = await serve(t);
+  const signIn = async () => {
+    const response = await fetch(`${url}api/session`);
+    assert.match(response.headers.get("set-cookie"), /HttpOnly; SameSite=Strict/);
+    return {
+      cookie: response.headers.get("set-cookie").split(";")[0],
+      "x-csrf-token": (await response.json()).csrfToken,
+    };
+  };
+  const [ours, theirs] = [await signIn(), await signIn()];
+  const refund = (order, headers) =>
+    fetch(`${url}api/orders/${order}/refund`, { method: "POST", headers, body: '{"amount": 9000}' });
+  const refused = [
+    ["B-77", { cookie: ours.cookie }, 403],
+    ["B-77", { ...theirs, cookie: ours.cookie }, 403],
+    ["B-77", { ...ours, cookie: "desk=guess" }, 401],
+    ["C-40", ours, 404],
+    ["A-12", ours, 409],
+  ];
+  for (const [order, headers, status] of refused) assert.equal((await refund(order, headers)).status, status, order);
+
+  const race = await Promise.all(Array.from({ length: 10 }, () => refund("B-77", ours)));
+  assert.deepEqual(race.map(({ status }) => status).sort(), [200, ...Array(9).fill(409)]);
+  assert.deepEqual(await race.find(({ ok }) => ok).json(), { amount: 42.5 });
+
+  const foreign = await new Promise((answer) =>
+    get(`${url}api/session`, { headers: { host: "example.com" }, agent: false }, answer),
+  );
+  assert.equal(foreign.resume().statusCode, 403);
+});
