@@ -7,21 +7,34 @@ use serde_json::{Value, json};
 use super::Brief;
 use crate::catalog::{Component, Prop, Props, Shape};
 
+/// Each try costs a check of the whole example.
+const MAX_LEFT_OUT: usize = 16;
+
 impl Brief<'_> {
     /// The best that passes: one without a warning, then a leaf, since it shows something.
     pub fn example(&self) -> Option<Value> {
-        let events = self
-            .components()
-            .flat_map(|component| [true, false].map(|is_full| (component, is_full, self.event(component, is_full))));
-        let passing = events.filter_map(|(component, is_full, event)| {
-            let remarks = self.gate.clone().admit_value(&event).ok()?.remarks().len();
-            Some(((remarks, component.is_container, !is_full), event))
-        });
-        passing.min_by_key(|(rank, _)| *rank).map(|(_, event)| event)
+        let best_of = |component: &Component| {
+            let passing = self.candidates(component).filter_map(|props| {
+                let is_bare = props.as_object().is_some_and(|props| props.is_empty());
+                let event = json!({"type": "ui", "component": component.name, "props": props});
+                let remarks = self.gate.clone().admit_value(&event).ok()?.remarks().len();
+                Some(((remarks, component.is_container, is_bare), event))
+            });
+            passing.min_by_key(|(rank, _)| *rank)
+        };
+        self.components().filter_map(best_of).min_by_key(|(rank, _)| *rank).map(|(_, event)| event)
     }
 
-    fn event(&self, component: &Component, is_full: bool) -> Value {
-        json!({"type": "ui", "component": component.name, "props": self.sample_record(&component.props, is_full)})
+    /// Every prop, then all but one, since two may exclude each other, and then only those that it needs.
+    fn candidates(&self, component: &Component) -> impl Iterator<Item = Value> {
+        let [full, least] = [true, false].map(|is_full| self.sample_record(&component.props, is_full));
+        let all = full.clone();
+        let without = move |name: &String| {
+            let mut props = all.clone();
+            props.as_object_mut().map(|props| props.shift_remove(name));
+            props
+        };
+        [full].into_iter().chain(component.props.keys().take(MAX_LEFT_OUT).map(without)).chain([least])
     }
 
     fn sample_record(&self, props: &Props, is_full: bool) -> Value {
@@ -51,7 +64,9 @@ impl Brief<'_> {
             Shape::Boolean => false.into(),
             Shape::List(item) => json!([self.sample(name, item, is_full)]),
             Shape::Record(props) => self.sample_record(props, is_full),
-            Shape::Map(_) | Shape::Object => json!({}),
+            Shape::Map(_) => json!({}),
+            // A row or a point, with the key that a sample column or series names.
+            Shape::Object => json!({"Your key": 42}),
         }
     }
 }

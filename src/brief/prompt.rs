@@ -1,7 +1,6 @@
 //! The catalog as instructions for a model.
 
 use super::Brief;
-use crate::catalog::describe::phrases;
 use crate::catalog::{Prop, Props, Shape};
 use crate::page::{Action, MAX_DEPTH, MAX_NODES};
 use crate::text::{listed_up_to, prose, quoted, quoted_up_to};
@@ -88,7 +87,7 @@ fn kind(prop: &Prop) -> String {
         Shape::Map(value) => format!("object of {}", kind(value)),
         Shape::Record(_) | Shape::Object => "object".into(),
     };
-    [&prop.rules, &prop.advice].into_iter().flat_map(phrases).fold(base, |text, limit| text + "; " + &limit)
+    prop.limit_phrases().into_iter().fold(base, |text, limit| text + "; " + &limit)
 }
 
 fn effect(action: &Action) -> String {

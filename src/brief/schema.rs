@@ -5,7 +5,6 @@
 use serde_json::{Map, Value, json};
 
 use super::Brief;
-use crate::catalog::describe::phrases;
 use crate::catalog::spec::PARAM;
 use crate::catalog::{Component, Kind, Limits, Prop, Props, Shape};
 use crate::value::Set;
@@ -123,7 +122,7 @@ impl Brief<'_> {
 }
 
 fn unstated_limits(prop: &Prop) -> Vec<String> {
-    let mut all: Vec<_> = [&prop.rules, &prop.advice].into_iter().flat_map(phrases).collect();
+    let mut all = prop.limit_phrases();
     all.extend((prop.rules.not_empty || prop.rules.not_blank).then(|| "not empty".into()));
     all
 }

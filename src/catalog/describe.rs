@@ -93,7 +93,7 @@ fn presence(limits: &Limits) -> Option<&'static str> {
 }
 
 /// What a value that is there must be, starting with the values that pass.
-pub fn phrases(limits: &Limits) -> Vec<String> {
+fn phrases(limits: &Limits) -> Vec<String> {
     let phrases = [
         values(limits),
         limits.max_length.map(|limit| format!("at most {limit} characters")),
@@ -102,4 +102,14 @@ pub fn phrases(limits: &Limits) -> Vec<String> {
         limits.unique_by.as_ref().map(|key| format!("unique by {key}")),
     ];
     phrases.into_iter().flatten().collect()
+}
+
+impl Prop {
+    /// For a model, which is held to advice too unless a rule is wider.
+    pub fn limit_phrases(&self) -> Vec<String> {
+        let mut all = phrases(&self.rules);
+        let lead = if all.is_empty() { "" } else { "best " };
+        all.extend(phrases(&self.advice).into_iter().map(|advice| format!("{lead}{advice}")));
+        all
+    }
 }

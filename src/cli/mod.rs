@@ -2,10 +2,12 @@
 
 mod catalog;
 mod check;
+mod completions;
 mod daemon;
 mod explain;
 mod gate;
 mod hook;
+mod init;
 mod input;
 mod levels;
 mod migrate;
@@ -21,7 +23,7 @@ mod summary;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use output::Reported;
 
 /// A page was denied.
@@ -36,6 +38,8 @@ const FAILED: u8 = 2;
 enum Command {
     /// Run the admission webhook
     Serve(Box<serve::Args>),
+    /// Write a first page, and a schema for your editor
+    Init(init::Args),
     /// Check manifests as the webhook would, and fix them
     Check(check::Args),
     /// Show pages in a browser, and follow their edits
@@ -55,12 +59,15 @@ enum Command {
     Observe(observe::Args),
     /// Try a faulty page on a cluster, as a dry run, to see that the webhook answers
     SelfTest(self_test::Args),
+    /// Print completions for a shell
+    Completions(completions::Args),
 }
 
 /// Runs the `agentui` command with this process's arguments.
 pub fn run() -> ExitCode {
     let result = match Command::parse() {
         Command::Serve(args) => serve::run(*args),
+        Command::Init(args) => init::run(args),
         Command::Check(args) => check::run(args),
         #[cfg(feature = "preview")]
         Command::Preview(args) => preview::run(args),
@@ -71,6 +78,7 @@ pub fn run() -> ExitCode {
         Command::Gate(args) => gate::run(args),
         Command::Observe(args) => observe::run(args),
         Command::SelfTest(args) => self_test::run(args),
+        Command::Completions(args) => completions::run(args, Command::command()),
     };
     result.unwrap_or_else(|error| {
         // A reader such as `head` has seen enough.

@@ -1,14 +1,14 @@
 //! One `ui` event as a try at filling a hook: its envelope, and the node inside.
 
 use super::board::HookIndex;
-use super::event::UI;
+use super::event::{NO_TYPE, UI};
 use super::{Gate, prune, write};
 use crate::catalog::Expected;
 use crate::catalog::spec::NODE_KEYS;
 use crate::finding::{Code, Detail, Edit, Findings, Report, Safety};
 use crate::rules::{self, types};
 use crate::text::quoted;
-use crate::value::{Document, Json, Value};
+use crate::value::{Document, Json, Path, Value};
 
 /// They say which event this is, and pass when they are strings.
 const LABELS: [&str; 3] = ["id", "runId", "hook"];
@@ -26,6 +26,11 @@ impl<'e> Attempt<'e> {
     /// Fails where it cannot be told what the event is to do with which hook.
     pub fn open(gate: &Gate, mut document: Document<'e>) -> Result<Self, Report> {
         let (event, mut out) = (document.root(), Findings::new(Detail::Repairs, gate.levels));
+        if !event.get("type").is_present() {
+            out.add(Code::Unreadable, event.at("type"), |finding| {
+                finding.problem(NO_TYPE).fix("set it to \"ui\"", Safety::Unsafe, || Edit::set(event, "type", UI.into()))
+            });
+        }
         let hook = named_hook(gate, event, &mut out);
         let is_clear = gate.board.knows_page() && clears(event, &mut out);
         let Some(hook) = hook.filter(|_| !out.has_errors()) else { return Err(out.finish()) };
@@ -48,7 +53,14 @@ impl<'e> Attempt<'e> {
             types::known_keys(std::mem::take(&mut node), &[], "a clear", &mut out);
         }
         rules::apply(&gate.board.page_with(self.hook, node), &mut out);
-        out.finish()
+        let mut report = out.finish();
+        let labels = LABELS.map(|label| Path::of_keys(&[label]));
+        for label in
+            report.findings.iter_mut().filter(|found| found.code == Code::UnknownField && labels.contains(&found.path))
+        {
+            (label.problem, label.help) = ("this passes only as a string".into(), "quote it, or leave it out".into());
+        }
+        report
     }
 
     /// Drops what the catalog does not know, and says whether there was any.

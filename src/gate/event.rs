@@ -7,6 +7,7 @@ use crate::value::json::Reader;
 use crate::value::{Document, Json, MAX_NESTING, Set};
 
 pub const UI: &str = "ui";
+pub const NO_TYPE: &str = "the event has no \"type\" that is a string";
 
 /// How the event types of the AG-UI protocol start.
 const AG_UI_TYPES: [&str; 7] = [
@@ -41,8 +42,8 @@ impl<'e> Input<'e> {
         }
         let (document, flaws) = match self {
             Input::Parsed(value) => (Document::of_value(value), Default::default()),
-            Input::Text(text) if name != Some(UI) && matches!(text.trim(), "" | "[DONE]") => return Ok(Event::Other),
-            Input::Text(text) if has_own_name && !text.contains('{') => return Ok(Event::Other),
+            Input::Text(text) if matches!(text.trim(), "" | "[DONE]") => return Ok(Event::Other),
+            Input::Text(text) if has_own_name && is_prose(text) => return Ok(Event::Other),
             Input::Text(text) => {
                 let mut reader = Reader::new(text);
                 let document = reader.document().map_err(|_| {
@@ -65,9 +66,10 @@ impl<'e> Input<'e> {
             None if !kind.is_present() && (name == Some("error") || (has_own_name && !component.is_present())) => {
                 Ok(Event::Other)
             }
-            None => Err(Refusal::unreadable("the event has no \"type\" that is a string", "add one")),
+            None if kind.is_present() || !component.is_present() => Err(Refusal::unreadable(NO_TYPE, "add one")),
             Some(REFUSED) => Err(forged()),
-            Some(UI) => {
+            // A bare node is refused as a fill is, with a patch that makes it an event.
+            Some(UI) | None => {
                 if let Some(offset) = flaws.huge_number {
                     let problem = format!("the number at byte {} is too large", offset + 1);
                     return Err(Refusal::unreadable(problem, "send it as a string"));
@@ -94,6 +96,11 @@ impl<'e> Input<'e> {
             Input::Parsed(value) => value.to_string(),
         }
     }
+}
+
+/// No reader, however lenient, finds an object in this.
+fn is_prose(text: &str) -> bool {
+    !text.contains('{') || text.trim_start().starts_with(char::is_alphanumeric)
 }
 
 fn forged() -> Refusal {

@@ -12,6 +12,9 @@ use crate::value::json::Reader;
 /// Of more broken lines in a row than this, the rest are refused as one.
 const MAX_PIECES: usize = 64;
 
+/// In a stream with blank lines, fewer objects in a row may be a list that has lost its commas.
+const SURELY_EVENTS: usize = 8;
+
 #[derive(Debug, Clone)]
 pub struct Frame {
     pub line: usize,
@@ -44,6 +47,10 @@ pub struct Fields {
 impl Fields {
     fn then(self, later: Fields) -> Fields {
         Fields { event: later.event.or(self.event), id: later.id.or(self.id), retry: later.retry.or(self.retry) }
+    }
+
+    fn overlaps(&self, other: &Fields) -> bool {
+        self.event.as_ref().and(other.event.as_ref()).or(self.id.as_ref().and(other.id.as_ref())).is_some()
     }
 
     fn bytes(&self) -> usize {
@@ -85,6 +92,9 @@ pub struct Frames {
     last_byte: Option<u8>,
     /// The last data line starts an object where JSON has no room for a value.
     has_stray_object: bool,
+    /// How many of the last data lines each look like a whole object.
+    objects_in_a_row: usize,
+    comments_since_data: usize,
     /// Those after the last data line.
     fields: Fields,
     name_line: usize,
@@ -105,7 +115,7 @@ impl Frames {
             b"data" => self.push_data(&line, value),
             _ if line.is_cut => self.emit(line.number, Fields::default(), Body::TooLarge),
             b"" if line.text.is_empty() => self.end_frame(line.number),
-            b"" => self.emit(line.number, Fields::default(), Body::Comment(text(rest))),
+            b"" => self.push_comment(line.number, text(rest)),
             b"event" => (self.fields.event, self.name_line) = (Some(text(value)), line.number),
             b"id" if !value.contains(&0) => self.fields.id = Some(text(value)),
             b"retry" if !value.is_empty() && value.iter().all(u8::is_ascii_digit) => {
@@ -122,9 +132,16 @@ impl Frames {
     /// The stream is silent. Where it has shown no blank lines, none may ever come to end a whole event.
     pub fn pause(&mut self) {
         let last = self.pieces.last().and_then(|piece| self.data.get(piece.start?..));
-        let is_whole = || self.is_one_value() || (self.has_stray_object && last.is_some_and(is_json));
-        if self.spacing != Spacing::Spaced && is_whole() {
-            self.trail_last_piece();
+        let is_whole = match self.spacing {
+            Spacing::Spaced => false,
+            Spacing::Unspaced => !self.pieces.is_empty() && !matches!(self.last_byte, Some(b'{' | b'[' | b',' | b':')),
+            Spacing::Unknown => is_json(&self.data) || (self.has_stray_object && last.is_some_and(is_json)),
+        };
+        if is_whole {
+            // A second name or id is the next event's.
+            if self.pieces.iter().all(|piece| !piece.fields.overlaps(&self.fields)) {
+                self.trail_last_piece();
+            }
             self.emit_pieces();
         }
     }
@@ -137,11 +154,21 @@ impl Frames {
         self.end_frame(self.name_line);
     }
 
+    fn push_comment(&mut self, line: usize, comment: String) {
+        // A stream that has only keep-alives to send is silent too.
+        self.comments_since_data += 1;
+        if self.comments_since_data == 2 {
+            self.pause();
+        }
+        self.emit(line, Fields::default(), Body::Comment(comment));
+    }
+
     fn push_data(&mut self, line: &Line, value: &[u8]) {
         let content = value.trim_ascii();
         if let Some(first) = content.first() {
             self.has_stray_object = *first == b'{' && !matches!(self.last_byte, None | Some(b'[' | b',' | b':'));
-            let follows_whole_object = self.last_byte == Some(b'}') && !b",]}".contains(first);
+            let needed = if self.spacing == Spacing::Spaced { self.pieces.len().clamp(1, SURELY_EVENTS) } else { 1 };
+            let follows_whole_object = self.objects_in_a_row >= needed && !b",]}".contains(first);
             if follows_whole_object || (self.has_stray_object && self.spacing == Spacing::Unspaced) {
                 self.emit_pieces();
             }
@@ -161,7 +188,12 @@ impl Frames {
         if start.is_some() {
             self.data.extend(value);
         }
-        self.last_byte = if content.is_empty() { self.last_byte } else { line.last_byte };
+        self.comments_since_data = 0;
+        if !content.is_empty() {
+            let is_object = content.starts_with(b"{") && line.last_byte == Some(b'}');
+            self.objects_in_a_row = if is_object { self.objects_in_a_row + 1 } else { 0 };
+            self.last_byte = line.last_byte;
+        }
 
         let may_go_on = start.is_some() && content.starts_with(b"{") && !content.ends_with(b"}");
         if is_first && self.spacing == Spacing::Unspaced && !may_go_on {
@@ -179,7 +211,10 @@ impl Frames {
             if fields.id.is_some() || fields.retry.is_some() {
                 self.emit(line, Fields { event: None, ..fields }, Body::Empty);
             }
-            self.spacing = if was_unspaced { Spacing::Unknown } else { self.spacing };
+            // The blank line may belong to a keep-alive, and not to the last event.
+            if was_unspaced {
+                self.spacing = if self.comments_since_data > 0 { Spacing::Unknown } else { Spacing::Spaced };
+            }
             return;
         }
         self.trail_last_piece();
@@ -199,7 +234,8 @@ impl Frames {
     }
 
     fn is_one_value(&self) -> bool {
-        self.pieces.iter().all(|piece| piece.start.is_some()) && is_json(&self.data)
+        let has_empty_end = self.data.starts_with(b"\n") || self.data.ends_with(b"\n");
+        self.pieces.iter().all(|piece| piece.start.is_some()) && !has_empty_end && is_json(&self.data)
     }
 
     /// Takes the pieces from `first` on, as one.
@@ -216,7 +252,7 @@ impl Frames {
         if let Some(Piece { line, fields, start }) = self.join_pieces(0) {
             self.emit(line, fields, start.map_or(Body::TooLarge, |_| Body::Data(data)));
         }
-        self.last_byte = None;
+        (self.last_byte, self.objects_in_a_row) = (None, 0);
     }
 
     /// With no blank line to go by, lines belong together only if they are one JSON value.
@@ -231,7 +267,7 @@ impl Frames {
             data.pop_if(|byte| *byte == b'\n');
             self.ready.insert(first, Frame { line, fields, body });
         }
-        self.last_byte = None;
+        (self.last_byte, self.objects_in_a_row) = (None, 0);
     }
 
     fn emit(&mut self, line: usize, fields: Fields, body: Body) {

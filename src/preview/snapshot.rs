@@ -33,7 +33,7 @@ pub fn of_page(document: Document<'static>, checked: &Checked, catalog: &Catalog
     let page = json!({
         "title": title.as_str().filter(|title| !title.is_empty()).or(name.as_str()),
         "isValid": checked.report.is_valid(),
-        "tree": filled.as_ref().unwrap_or(&written).nodes().next().map(node),
+        "tree": filled.as_ref().unwrap_or(&written).nodes().next().map(|root| node(root, &verdicts)),
         "actions": written.actions.iter().map(|(name, declared)| (name, action(declared))).collect::<Value>(),
         "hooks": written.hooks().map(|hook| hook.name()).collect::<Value>(),
     });
@@ -59,7 +59,7 @@ fn path_of(node: Node) -> Path {
     At::from(node.source).path()
 }
 
-fn node(node: Node) -> Value {
+fn node(node: Node, verdicts: &[Value]) -> Value {
     let (component, props) = match (node.form, node.as_hook()) {
         (Form::SlotsRoot, _) => (json!(STACK), json!({})),
         (Form::SlotHook, Some(hook)) => (
@@ -69,13 +69,16 @@ fn node(node: Node) -> Value {
         _ => (node.written.component.to_value(), node.written.props.to_value()),
     };
     let fill = node.children().next().filter(|child| child.is_in_fill && !node.is_in_fill);
+    // The same node, sent again, is a new fill.
+    let times_filled = || verdicts.iter().filter(|verdict| verdict["hook"] == props["name"]).count();
+    let fill = fill.map(|fill| digest(&(fill.source.to_value().to_string(), times_filled())));
     json!({
         "id": path_of(node).pointer(),
         "component": component,
         "props": props,
         "bindings": node.bindings().map(|bound| (bound.prop, binding(bound))).collect::<Value>(),
-        "fill": fill.map(|fill| digest(&fill.source.to_value().to_string())),
-        "children": node.children().map(self::node).collect::<Value>(),
+        "fill": fill,
+        "children": node.children().map(|child| self::node(child, verdicts)).collect::<Value>(),
     })
 }
 

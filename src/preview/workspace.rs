@@ -15,6 +15,7 @@ use crate::files::read_catalog;
 use crate::files::source::Source;
 use crate::manifest::{Diagnostic, checked_pages};
 use crate::resource::PAGE_KIND;
+use crate::text::quoted;
 use crate::value::Map;
 
 pub struct Files {
@@ -48,8 +49,10 @@ struct Manifest {
 #[serde(default)]
 pub struct Question {
     file: String,
-    /// Which of the file's pages.
+    /// Which of the file's pages, as of the last answer. The name counts, unless it has been edited.
+    name: String,
     index: usize,
+    count: usize,
     /// How many of the recorded frames have been played. Absent means all.
     played: Option<usize>,
     /// Events that come after those.
@@ -104,7 +107,7 @@ impl Workspace {
         let Files { catalogs, data, events, components, .. } = &self.files;
         let paths = [&self.manifests.get(question.file.as_str())?.path].into_iter().chain(catalogs);
         let stamps: Vec<_> = paths.chain(data).chain(events).chain(components).map(|path| stamp(path)).collect();
-        Some(digest(&(stamps, question.index, question.played, &question.pasted)))
+        Some(digest(&(stamps, &question.name, question.played, &question.pasted)))
     }
 
     pub fn snapshot(&mut self, question: &Question, version: String) -> Value {
@@ -125,7 +128,12 @@ impl Workspace {
         ));
 
         let (mut pages, unportable) = checked_pages(file, &manifest.last_good, &self.catalog).unwrap_or_default();
-        pages.truncate(question.index.saturating_add(1));
+        let index = question.find_in(&manifest.names);
+        faults.extend((index.is_none() && is_current).then(|| {
+            let problem = format!("the file no longer holds the page {}", quoted(&question.name));
+            Diagnostic::unreadable(file.clone(), problem, "check its kind and its name")
+        }));
+        pages.truncate(index.map_or(0, |index| index + 1));
         let events = snapshot::Events { recorded: &self.events, played: question.played, pasted: &question.pasted };
         let mut answer = json!({"page": null, "verdicts": [], "findings": []});
         if let Some((document, mut checked)) = pages.pop() {
@@ -135,6 +143,9 @@ impl Workspace {
             answer = snapshot::of_page(document.into_owned(), &checked, &self.catalog, &events);
         }
         answer["fileFaults"] = faults.iter().map(|fault| snapshot::finding(fault, None)).collect();
+        answer["place"] = index
+            .map(|index| json!({"name": manifest.names.get(index), "index": index, "count": manifest.names.len()}))
+            .into();
         answer["isCurrent"] = is_current.into();
         answer["version"] = version.into();
         answer["catalog"] = self.catalog.to_json();
@@ -154,6 +165,14 @@ impl Workspace {
             components.iter().try_for_each(|path| Source::read(path).map(drop)),
         ];
         results.into_iter().filter_map(|result| Some(*result.err()?)).collect()
+    }
+}
+
+impl Question {
+    fn find_in(&self, names: &[String]) -> Option<usize> {
+        let at_index = names.get(self.index).map(|name| (self.index, name));
+        let by_name = at_index.into_iter().chain(names.iter().enumerate()).find(|(_, name)| **name == self.name);
+        by_name.or(at_index.filter(|_| [0, names.len()].contains(&self.count))).map(|(index, _)| index)
     }
 }
 

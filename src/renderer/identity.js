@@ -2,6 +2,9 @@
 
 /** @import { PageNode } from "./types.js" */
 
+/** The nodes of two full pages. */
+const MAX_KEPT = 1024;
+
 /**
  * A node's key is its component, what it is about, and how many such come before it. A new fill has new keys.
  * @param {PageNode} root
@@ -13,9 +16,10 @@ export function identify(root) {
   const counts = new Map();
   /** @type {(node: PageNode, fill: string) => void} */
   const visit = (node, fill) => {
-    const { name, param, action, prompt, title } = node.props ?? {};
+    const { name, param, action, prompt, title, fields } = node.props ?? {};
     const kind = JSON.stringify([fill, node.component]);
-    const stem = kind + JSON.stringify(name ?? param ?? action ?? prompt ?? title ?? null);
+    const fieldNames = Array.isArray(fields) ? fields.map((field) => field?.name) : [];
+    const stem = kind + JSON.stringify([name ?? param ?? action ?? prompt ?? title, fieldNames]);
     counts.set(stem, (counts.get(stem) ?? 0) + 1);
     identities.set(node, { key: stem + counts.get(stem), kind });
     node.children?.forEach((child) => visit(child, node.fill ? `${name} ${node.fill}` : fill));
@@ -25,23 +29,25 @@ export function identify(root) {
 }
 
 /**
- * Gives each node the old entry with its key, or else one of its kind that no node claims.
- * @template {{kind: string}} Entry
+ * Gives each node the old entry with its key, or else one of its kind that has just lost its node.
+ * The rest are kept for a while, since a half-written save takes nodes away that the next one brings back.
+ * @template {{kind: string, isGone?: boolean}} Entry
  * @param {Map<string, Entry>} old
  * @param {{key: string, kind: string}[]} identities
  * @returns {Map<string, Entry>}
  */
 export function carryOver(old, identities) {
   const keys = new Set(identities.map(({ key }) => key));
-  /** @type {Map<string, Entry[]>} */
-  const unclaimed = new Map();
-  for (const [key, entry] of old) {
-    if (!keys.has(key)) unclaimed.get(entry.kind)?.push(entry) ?? unclaimed.set(entry.kind, [entry]);
-  }
+  const lost = [...old].filter(([key]) => !keys.has(key));
+  const unclaimed = Map.groupBy(
+    lost.map(([, entry]) => entry).filter(({ isGone }) => !isGone),
+    ({ kind }) => kind,
+  );
+  for (const [, entry] of lost) entry.isGone = true;
   const carried = new Map();
   for (const { key, kind } of identities) {
     const entry = old.get(key) ?? unclaimed.get(kind)?.shift();
-    if (entry) carried.set(key, entry);
+    if (entry) carried.set(key, Object.assign(entry, { isGone: false }));
   }
-  return carried;
+  return new Map([...lost.filter(([, { isGone }]) => isGone).slice(-MAX_KEPT), ...carried]);
 }

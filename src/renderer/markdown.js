@@ -52,7 +52,11 @@ function container(token) {
     return isSafe ? h("a", { href, target: "_blank", rel: "noopener noreferrer" }) : h("span");
   }
   const align = String(token.attrGet("style") ?? "").replace("text-align:", "");
-  const attributes = { start: token.attrGet("start") ?? undefined, "data-align": align || undefined };
+  const attributes = {
+    start: token.attrGet("start") ?? undefined,
+    "data-align": align || undefined,
+    tabindex: token.tag === "table" && 0,
+  };
   return h(TAGS.find((tag) => tag === token.tag) ?? "span", attributes);
 }
 
@@ -68,7 +72,8 @@ function leaf({ type, content }, parent) {
   if (type === "hardbreak") return h("br");
   if (type === "softbreak") return "\n";
   if (type === "image") return h("span", { class: "au-badge", "data-variant": "outline" }, `Image: ${content}`);
-  if (parent.tagName !== "LI" || parent.hasChildNodes() || !TASK.test(content)) return content;
-  parent.classList.add("au-task");
+  const item = parent.matches("li > p:first-child") ? parent.parentElement : parent;
+  if (item?.tagName !== "LI" || parent.hasChildNodes() || !TASK.test(content)) return content;
+  item.classList.add("au-task");
   return content.replace(TASK, (_, mark) => (mark === " " ? "☐ " : "☑ "));
 }

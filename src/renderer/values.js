@@ -46,3 +46,25 @@ export function text(value, absent = "") {
 export function oneOf(value, choices) {
   return choices.find((choice) => choice === value) ?? choices[0];
 }
+
+/**
+ * The items of a list prop. Where the platform's component would crash, this throws with the cause.
+ * @param {Record<string, any>} props
+ * @param {string} name
+ * @param {{takesNull?: boolean}} [options]
+ * @returns {Record<string, any>[]}
+ */
+export function items(props, name, { takesNull = false } = {}) {
+  const list = props[name] ?? [];
+  if (!Array.isArray(list)) {
+    const keys = isObject(list)
+      ? Object.keys(list)
+          .slice(0, 8)
+          .map((key) => JSON.stringify(key))
+      : [];
+    const found = isObject(list) ? `an object with ${keys.join(", ") || "no keys"}` : `a ${typeof list}`;
+    throw new TypeError(`${name} needs a list, but its binding gives ${found}; check its select`);
+  }
+  if (!takesNull && list.includes(null)) throw new TypeError(`${name}[${list.indexOf(null)}] is null`);
+  return list;
+}

@@ -16,6 +16,7 @@ import { own } from "./values.js";
 /**
  * @typedef {object} Instance A node on screen.
  * @property {string} kind
+ * @property {boolean} [isGone]
  * @property {HTMLElement} element
  * @property {Record<string, any>} memory
  * @property {string} signature All that it was last rendered from, but for its function and its children.

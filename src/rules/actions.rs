@@ -52,6 +52,14 @@ fn inputs_are_not_parameters(page: &Page, action: &Action, out: &mut Findings) {
         let Some(control) = page.parameters.get(name).and_then(|drivers| page.control(drivers.first()?)) else {
             continue;
         };
+        if control.is_in_fill {
+            out.add(Code::InputIsParameter, control.written.props, |finding| {
+                finding
+                    .problem(format!("its parameter {} is also an input of an action", quoted(name)))
+                    .help("give it another name")
+            });
+            continue;
+        }
         out.add(Code::InputIsParameter, *input, |finding| {
             finding
                 .problem(format!("the input {} is also a parameter that a control drives", quoted(name)))

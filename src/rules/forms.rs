@@ -30,7 +30,9 @@ pub fn fields_are_inputs(form: Node, out: &mut Findings) -> Known<()> {
                 finding.problem(format!("{} is not an input of the action {shown}", quoted(name))).guess(free.clone());
             // A fill cannot change an action, and no input may have a parameter's name.
             if form.is_in_fill || !is_action_name(name) || form.page.parameters.get(name).is_some() {
-                return finding.choices(free, "rename the field after an input of that action");
+                return finding
+                    .offer_to_model(free.clone(), "input of that action")
+                    .choices(free, "rename the field after an input of that action");
             }
             let add = || Edit::append(action.source, "inputs", [name]);
             let also = match action.fires {

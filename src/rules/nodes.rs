@@ -174,6 +174,7 @@ pub fn leaf_has_no_children(node: Node, out: &mut Findings) -> Known<()> {
         out.add(Code::NotAContainer, node.written.children, |finding| {
             finding
                 .problem(format!("{} cannot have children", leaf.name))
+                .tell_model("leave them out, or put it and them side by side in a container, if the hook allows one")
                 .help("put it and them side by side in an ap:stack")
         });
     }

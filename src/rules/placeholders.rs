@@ -84,5 +84,9 @@ fn unknown<'a, 's>(
     // The control that was meant may have an error, and so not count yet.
     let hidden =
         if guess == Guess::None { finding.nearest(name.trim(), page.unread.iter().copied()) } else { Guess::None };
-    finding.offer(name, guess, |near| [edit(near)]).offer(name, hidden, |_| None).choices(names, otherwise)
+    finding
+        .offer(name, guess, |near| [edit(near)])
+        .offer(name, hidden, |_| None)
+        .offer_to_model(names.clone(), "parameter")
+        .choices(names, otherwise)
 }

@@ -209,3 +209,59 @@ test("a folder lists its pages, also those that come later", async (t) => {
   assert.ok(await page.getByRole("link", { name: "All pages" }).isVisible());
   assert.equal(await page.getByText("not its pixels").count(), 1);
 });
+
+test("typed text outlives a half-written save, and stays with its own form", async (t) => {
+  const form = (name, component = "ap:form") => node(component, { fields: [{ name }] });
+  const { page, stage, save } = await preview(t, browser, { view: column(form("note")) });
+  await stage.getByLabel("note").fill("typed");
+  save({ view: column(form("note", "ap:for")) });
+  await says(page.locator("#findings"), "unknown component");
+  save({ view: column(form("other"), form("note")) });
+  await says(stage, "other");
+  assert.deepEqual(await stage.locator("input").evaluateAll((all) => all.map(({ value }) => value)), ["", "typed"]);
+});
+
+test("an edited question is asked anew", async (t) => {
+  const question = (value) => ({
+    view: node("ap:question", { prompt: "Which?", kind: "choice", choices: [{ value, label: value }] }),
+  });
+  const { stage, save } = await preview(t, browser, question("old"));
+  await stage.getByLabel("old").check();
+  save(question("new"));
+  await says(stage, "new");
+  assert.ok(await stage.getByRole("button").isDisabled());
+});
+
+test("a bound value of the wrong shape is named, and a long table's last row works", async (t) => {
+  const rows = Array.from({ length: 450 }, (_, id) => ({ id }));
+  const table = (binding) => bound("ap:table", { columns: [{ key: "id" }], rowAction: "show" }, "rows", binding);
+  const spec = {
+    tools: ["list"],
+    actions: [{ name: "show", prompt: "Row {id}", inputs: ["id"] }],
+    view: column(table({}), table({ select: "rows" })),
+  };
+  const { page, stage } = await preview(t, browser, spec, { data: { tool: { list: { rows } } } });
+  await says(stage.locator(".au-failure"), `rows needs a list, but its binding gives an object with "rows"`);
+  await stage.locator("button").last().click();
+  await says(page.locator("#outgoing pre"), "Row 449");
+});
+
+test("the open page is followed by its name", async (t) => {
+  const file = folder(t);
+  const save = (...names) =>
+    file(
+      "pages.yaml",
+      names.map((name) => JSON.stringify(manifest({ view: text(`${name} of ${names.length}`) }, name))).join("\n---\n"),
+    );
+  const { url } = await start(t, AGENTUI, ["preview", save("b"), "--listen=0"]);
+  const page = await visit(t, browser, url);
+  for (const [names, shown] of [
+    [["b"], "b of 1"],
+    [["a", "b"], "b of 2"],
+    [["a", "renamed"], "renamed of 2"],
+    [["a"], `no longer holds the page "renamed"`],
+  ]) {
+    save(...names);
+    await says(page.getByRole("main"), shown);
+  }
+});

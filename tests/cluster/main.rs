@@ -11,5 +11,6 @@ mod chart_values;
 mod grants;
 mod lifecycle;
 mod observer;
+mod tutorial;
 mod upgrades;
 mod writes;

@@ -121,7 +121,11 @@ fn pages_stored_before_the_webhook_can_be_labelled_repaired_and_deleted() {
     assert_has(&labelled.ok(), "labeled");
     let stored = cluster.get("aui labelled");
     assert_eq!((&stored["spec"], &stored["metadata"]["generation"]), (&bad_spec(), &json!(1)));
+    let mutations =
+        || pod.admin.try_metric(r#"agentui_reviews_total{route="mutate",operation="UPDATE",verdict="allowed"}"#);
+    assert_eq!(mutations(), None, "an unchanged spec needs no call");
     cluster.kubectl(r#"patch aui labelled --type=merge -p {"spec":{"view":{"component":"ap:text"}}}"#).ok();
+    assert_eq!(mutations(), Some(1.0));
 
     let patch_deep = |patch| cluster.api().send("PATCH", &format!("{PAGES}/deep"), patch);
     assert_eq!(patch_deep(json!({"metadata": {"labels": {"team": "desk"}}})).status, 200);

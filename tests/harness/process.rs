@@ -118,6 +118,11 @@ impl Daemon {
         })
     }
 
+    /// That of the URL which `agentui preview` prints, once it is ready.
+    pub fn printed_address(&self) -> Option<SocketAddr> {
+        self.log().strip_prefix("http://")?.split_once("/\n")?.0.parse().ok()
+    }
+
     #[track_caller]
     pub fn assert_running(&mut self) {
         assert_eq!(self.child.try_wait().unwrap(), None, "the process ended:\n{}", self.log());

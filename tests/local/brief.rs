@@ -93,6 +93,7 @@ fn the_example_of_every_prompt_passes_the_gate_and_the_schema() {
     for name in [fillable(false), fillable(true)].concat() {
         let prompt = for_hook(&["catalog", "--format=prompt"], &[&name]);
         let example = prompt.split_once("\nExample:\n").unwrap_or_else(|| panic!("{prompt}")).1;
+        assert!(!example.contains("{}") || ["ap:tabs", "ap:raw_html", "ap:form"].contains(&name.as_str()), "{example}");
         Gate::for_hook(&CATALOG, &manifest(&[&name]), "main").unwrap().admit(example).unwrap();
         let schema = serde_json::from_str(&for_hook(&["schema"], &[&name])).unwrap();
         assert!(jsonschema::is_valid(&schema, &serde_json::from_str(example).unwrap()), "{example}");

@@ -138,12 +138,13 @@ fn harmless_frames_of_real_servers_pass() {
         "data: [DONE]\n\n",
         "id: 4\nretry: 500\ndata: \n\n",
         "event: error\ndata: {\"message\":\"overloaded\",\"component\":\"db\"}\n\n",
+        "event: error\ndata: Code 429 - {\"error\": 1}\ndata:   x = {}\ndata: ValueError\n\n",
+        "event: ui\ndata: [DONE]\n\n",
         "event: ping\ndata: {}\n\n",
         "event: ping\ndata: 2026-01-05\n\n",
     ];
     let outcome = gate(&[], frames.concat());
     assert_eq!((outcome.stdout, outcome.stderr.as_str()), (frames.concat(), ""));
-    assert_withheld(&[], "event: ui\ndata: [DONE]\n\n", "not JSON");
     assert_withheld(&[], "event: note\ndata: {\"component\":\"iframe\"}\n\n", "no \"type\"");
     assert_withheld(&[], "event: error\ndata: {type: 'ui'}\n\n", "not JSON");
     assert_withheld(&[], "event: error\ndata: {\"TYPE\":\"ui\"}\n\n", "take the key \"TYPE\" for \"type\"");

@@ -59,7 +59,7 @@ fn a_fill_can_use_the_parameters_of_earlier_hooks_only() {
     assert_eq!(faults(&mut gate, event("top", reader("list"))), unknown);
     assert_eq!(faults(&mut gate, event("bottom", reader("list"))), unknown);
     assert!(faults(&mut gate, event("top", select("team"))).is_empty());
-    assert_eq!(faults(&mut gate, event("top", select("text"))), ["spec.actions[0].inputs[0] input-is-parameter"]);
+    assert_eq!(faults(&mut gate, event("top", select("text"))), ["props input-is-parameter"]);
     assert!(faults(&mut gate, event("bottom", reader("list"))).is_empty(), "a refusal stores nothing");
 
     let cleared = gate.admit_value(&event("top", json!({"clear": true}))).unwrap();

@@ -116,3 +116,28 @@ fn a_name_that_comes_after_its_data_has_gone_is_not_lost_in_silence() {
     assert_has(&outcome.stderr, "line 3: this \"event:\" has no data after it");
     assert_eq!(outcome.ok(), END.repeat(2));
 }
+
+#[test]
+fn what_has_gone_out_after_each_step_of_a_slow_stream() {
+    const PAUSE: &str = "";
+    let cases: [(&[&str], &str); 7] = [
+        (
+            &["id: 1\nG\nevent: ping\nid: 2\ndata:\nid: 3\nG\n"],
+            "id: 1\nG\n\nevent: ping\nid: 2\ndata: \n\nid: 3\nG\n\n",
+        ),
+        (&["event: ping\ndata:\nG\nG\n"], "event: ping\ndata: \n\nG\n\nG\n\n"),
+        (&["id: 1\nG\nid: 2\n", PAUSE, "G\n"], "id: 1\nG\n\nid: 2\nG\n\n"),
+        (&["G\n:a\n:b\n"], ":a\n\nG\n\n:b\n\n"),
+        (&["G\ndata: {\"a\":1,\nG\n", PAUSE, "data: {\"a\ndata: [DONE]\n", PAUSE], "G\n\nG\n\ndata: [DONE]\n\n"),
+        (&["G\n", PAUSE, "\nG\n", PAUSE, "id: 2\n\n"], "G\n\nid: 2\nG\n\n"),
+        (&["G\n\ndata: {\"list\":[\nG\nG\ndata: ]}\n\n"], "G\n\n"),
+    ];
+    for (steps, expected) in cases {
+        let mut gate = Gate::new(&CATALOG);
+        let step = |bytes: &&str| {
+            if *bytes == PAUSE { gate.pause() } else { gate.feed(bytes.replace('G', END.trim_end()).as_bytes()) }
+        };
+        let passed: String = steps.iter().flat_map(step).flatten().map(|passed| passed.frame()).collect();
+        assert_eq!(passed.replace(END.trim_end(), "G"), expected, "{steps:?}");
+    }
+}

@@ -49,7 +49,7 @@ fn faults_that_hide_behind_others_are_listed_too() {
     let manifest = page("desk", &json!({"view": view, "actions": [{"name": "close", "prompt": "Close it."}]}));
     let mut gate = Gate::for_page(&CATALOG, &manifest.to_string()).unwrap();
     let props = json!({"bdy": 42, "buttons": {"lable": "Close", "action": "clos"}, "onclick": "x"});
-    let event = json!({"type": "ui", "hook": "mian", "component": "notice", "props": props});
+    let event = json!({"hook": "mian", "component": "notice", "props": props});
     let refusal = gate.admit_value(&event).unwrap_err().to_json();
     insta::assert_snapshot!(format!("{refusal:#}"));
     gate.admit_value(&repaired(&event, &refusal).unwrap()).unwrap();

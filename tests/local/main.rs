@@ -18,6 +18,7 @@ mod gate;
 mod gate_fills;
 mod gate_framing;
 mod gate_repairs;
+mod init;
 mod install;
 mod layers;
 mod levels;

@@ -12,7 +12,7 @@ use crate::properties::CATALOG;
 
 fn start() -> (Daemon, SocketAddr) {
     let daemon = Daemon::start(agentui().args(["preview", "examples/good/tickets.yaml", "--listen=0"]));
-    let address = wait_for("the address", || daemon.log().strip_prefix("http://")?.split_once("/\n")?.0.parse().ok());
+    let address = wait_for("the address", || daemon.printed_address());
     (daemon, address)
 }
 

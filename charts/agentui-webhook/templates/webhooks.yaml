@@ -40,9 +40,15 @@ webhooks:
     objectSelector: {{- toYaml . | nindent 6 }}
     {{- end }}
     matchConditions:
+      {{- if eq $route "mutate" }}
+      # An unchanged spec is never patched, so it needs no call.
+      - name: spec-is-new-or-changed
+        expression: "oldObject == null || object.?spec != oldObject.?spec"
+      {{- else }}
       # Lets finalizers be removed while the webhook is down, but no edit of the spec.
       - name: not-only-finishing-a-deletion
         expression: "!(oldObject != null && has(object.metadata.deletionTimestamp) && object.?spec == oldObject.?spec)"
+      {{- end }}
       {{- with $.Values.matchConditions }}
       {{- toYaml . | nindent 6 }}
       {{- end }}

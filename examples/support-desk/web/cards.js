@@ -48,6 +48,8 @@ function refundApproval(order, context) {
     const { state, message } = page.outcome("refund");
     const isBusy = page.isBusy("refund");
     approve.disabled = decline.disabled = isBusy || state === "succeeded" || memory.isDeclined === true;
+    // A button loses the focus while it is disabled.
+    if (state === "failed" && document.activeElement === document.body) approve.focus();
     if (state === "succeeded") element.querySelector('[data-fact="Status"]')?.replaceChildren("refunded");
     status.dataset.state = memory.isDeclined ? "idle" : state;
     status.textContent = memory.isDeclined

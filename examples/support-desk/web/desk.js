@@ -43,21 +43,23 @@ function add(answer, event) {
 async function converse(question) {
   const answer = h("div", { class: "answer", "aria-busy": "true" }, h("p", { class: "au-eyebrow" }, "Scripted agent"));
   transcript.append(h("p", { class: "question" }, question), answer);
-  let trouble = "The connection dropped before the answer was complete.";
+  let trouble = "The connection dropped before the answer was complete. Please ask again.";
   try {
     for await (const event of ask(question)) {
       if (event.type === "run-finished") trouble = "";
       add(answer, event);
-      scrollTo(0, document.body.scrollHeight);
     }
   } catch (error) {
     trouble = error instanceof Error ? error.message : trouble;
   }
   answer.ariaBusy = "false";
   if (!trouble) return;
-  answer.append(h("p", { class: "au-alert", "data-tone": "error", role: "alert" }, `${trouble} Please ask again.`));
+  answer.append(h("p", { class: "au-alert", "data-tone": "error", role: "alert" }, trouble));
   input.value ||= question;
 }
+
+// Keeps the newest line clear of the form.
+new ResizeObserver(() => scrollTo(0, document.body.scrollHeight)).observe(transcript);
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();

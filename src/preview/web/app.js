@@ -15,10 +15,12 @@ import { part } from "./shell.js";
 
 const POLL_MS = 250;
 const LIST_POLL_MS = 700;
+/** Listing a folder costs far more than looking at one file. */
+const POLLS_FOR_EACH_LIST = 10;
 const PARAMETER = "p.";
 
 /** @type {Question} */
-const question = { file: "", index: 0, played: null, pasted: [], seen: "" };
+const question = { file: "", name: "", index: 0, count: 0, played: null, pasted: [], seen: "" };
 /** @type {Snapshot | undefined} */
 let snapshot;
 
@@ -54,7 +56,7 @@ part("switches").addEventListener("change", () => {
 async function show(next) {
   if (next.components !== (snapshot?.components ?? null)) await loadComponents(next.components);
   snapshot = next;
-  question.seen = next.version;
+  Object.assign(question, next.place, { seen: next.version });
   host.catalog = next.catalog;
   view.show(next.page?.tree ?? { component: "ap:stack" });
   part("title").textContent = next.page?.title || question.file;
@@ -77,6 +79,7 @@ async function loadComponents(version) {
   }
 }
 
+let polls = 1;
 /** One question at a time, so that no older answer can overtake a newer one. */
 let lastAsked = Promise.resolve();
 
@@ -84,7 +87,12 @@ let lastAsked = Promise.resolve();
 async function ask() {
   lastAsked = lastAsked.then(async () => {
     try {
-      if (!question.file) Object.assign(question, await choosePage());
+      if (!question.file || polls++ % POLLS_FOR_EACH_LIST === 0) {
+        const chosen = await choosePage(question);
+        if (chosen !== question) Object.assign(question, chosen ?? { file: "" }, { count: 0, seen: "" });
+        if (!chosen) part("switches").hidden = part("tools").hidden = part("tally").hidden = true;
+        if (!chosen) showTrouble([], "files");
+      }
       const next = question.file ? await askForPage(question) : undefined;
       if (next) await show(next);
       showTrouble([], "server");

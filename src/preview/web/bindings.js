@@ -59,7 +59,7 @@ export function showBindings({ data }, view) {
   const calls = view.nodes.flatMap(({ component, bindings = {} }) =>
     Object.entries(bindings).map(([prop, { source, ref, args }]) => ({
       title: `${source} ${ref}`,
-      target: `${prop} of ${component}${source !== "action" && own(own(data, source), ref) === undefined ? ", sample data" : ""}`,
+      target: `${prop} of ${component}${source === "action" ? "" : aboutSample(own(data, source), ref)}`,
       ...fillArgs(source === "artifact" ? null : args, parameters),
     })),
   );
@@ -77,4 +77,14 @@ export function showBindings({ data }, view) {
       ),
     ),
   );
+}
+
+/**
+ * @param {Record<string, unknown> | undefined} results
+ * @param {string} ref
+ * @returns {string}
+ */
+function aboutSample(results, ref) {
+  if (own(results, ref) !== undefined) return "";
+  return results ? `; a sample, since --data has only ${Object.keys(results).join(", ")}` : "; a sample";
 }

@@ -66,7 +66,8 @@ export function showFills({ page, verdicts, hasRecording }) {
   part("fills-section").hidden = hooks.length === 0 && !hasRecording;
   part("paste").hidden = hooks.length === 0 || !page?.isValid;
   part("replay").hidden = !hasRecording;
-  update(part("paste-hook"), hooks, () => hooks.map((name) => h("option", { value: name }, name)));
+  const choice = part("paste-hook", HTMLSelectElement);
+  update(choice, hooks, () => hooks.map((name) => h("option", { value: name, selected: name === choice.value }, name)));
   update(part("verdicts"), page?.isValid ? verdicts : null, (all) =>
     all ? all.map(entry).reverse() : [h("li", { class: "note" }, "A page takes fills once it has no errors.")],
   );

@@ -93,7 +93,11 @@ export function open({ namespace, agentClass, prompt }) {
 
 /** The control that was used last. The browser forgets it once it is disabled. */
 let opener = document.activeElement;
-part("stage").addEventListener("focusin", () => (opener = document.activeElement));
+let openerNode = opener;
+part("stage").addEventListener("focusin", () => {
+  opener = document.activeElement;
+  openerNode = opener?.closest(".au-node") ?? null;
+});
 
 /** @type {HTMLElement | undefined} The last one that only informs. */
 let lastNote;
@@ -101,16 +105,26 @@ let lastNote;
 /** @param {Request} request */
 function show({ title, body, choices = [], report }) {
   const [panel, control] = [part("outgoing"), opener];
+  const node = openerNode;
   const buttons = h("div", { class: "au-buttons" });
   const card = h("div", { class: "request" }, h("h2", {}, title), h("pre", { tabindex: 0 }, body), buttons);
   const close = () => {
     card.remove();
     panel.hidden = !panel.hasChildNodes();
     if (control instanceof HTMLElement) control.focus({ preventScroll: true });
+    // The control may be spent or gone by now.
+    if (document.activeElement !== control && node instanceof HTMLElement) {
+      node.tabIndex = -1;
+      node.focus({ preventScroll: true });
+    }
   };
-  /** @type {(label: string, onclick: () => void) => HTMLElement} */
-  const button = (label, onclick) =>
-    h("button", { type: "button", class: "au-button", "data-variant": "outline", onclick }, label);
+  /** @type {(label: string, pick: () => void) => HTMLElement} */
+  const button = (label, pick) => {
+    // The second half of a double click would land on the next choice.
+    const onclick = (/** @type {MouseEvent} */ { detail }) => detail < 2 && pick();
+    return h("button", { type: "button", class: "au-button", "data-variant": "outline", onclick }, label);
+  };
+  if (!report) card.addEventListener("keydown", ({ key }) => key === "Escape" && close());
   /** @param {Choice[]} offered */
   const offer = (offered) => {
     const picks = offered.map(({ label, outcome, then }) =>

@@ -4,7 +4,7 @@
 
 /**
  * @typedef {{file: string, index: number, name: string}} Listed
- * @typedef {{file: string, index: number, played: number | null, pasted: string[], seen: string}} Question
+ * @typedef {Listed & {count: number, played: number | null, pasted: string[], seen: string}} Question
  * @typedef {{tool: string, prompt: string, args: unknown, inputs: string[]}} Action
  * @typedef {{title: string | null, isValid: boolean, tree: PageNode | null, actions: Record<string, Action>, hooks: string[]}} Page
  * @typedef {{line: number | null, passed: boolean, hook?: string | null, messages: string[]}} Verdict
@@ -27,6 +27,7 @@
  * @typedef {object} Snapshot
  * @property {string} version
  * @property {Page | null} page
+ * @property {{name: string, index: number, count: number} | null} place Where the page now is among those of its file.
  * @property {boolean} isCurrent False when this is the last good page of a file that no longer parses.
  * @property {Finding[]} findings
  * @property {Finding[]} fileFaults

@@ -1,22 +1,22 @@
 // Lines, bars and areas. The marks are an SVG that stretches, and all text is HTML that does not.
 
 import { h, svg } from "../dom.js";
-import { isObject, oneOf, own, text } from "../values.js";
+import { isObject, items, oneOf, own, text } from "../values.js";
 
-/** @import { Props, Render } from "../types.js" */
+/** @import { Render } from "../types.js" */
 /** @typedef {{label: string, colour: number, values: (number | undefined)[]}} Series */
 
 const COLOURS = 5;
-const MAX_X_LABELS = 7;
+/** What fits under a chart on the narrowest screen. */
+const X_AXIS_CHARACTERS = 40;
 const SHORT = new Intl.NumberFormat(undefined, { notation: "compact", maximumSignificantDigits: 4 });
 
 /** @type {Render} */
 export function chart(props) {
-  /** @type {unknown[]} */
-  const points = props.data ?? [];
+  const points = items(props, "data", { takesNull: true });
   if (points.length === 0 || !props.series?.length) return h("p", { class: "au-empty au-muted" }, "No data to chart.");
   const labels = points.map((point, index) => (props.xKey ? text(reach(point, props.xKey)) : String(index)));
-  const series = /** @type {Props[]} */ (props.series).map(({ key, label }, index) => ({
+  const series = items(props, "series").map(({ key, label }, index) => ({
     label: text(label, text(key)),
     colour: index % COLOURS,
     values: points.map((point) => number(reach(point, text(key)))),
@@ -38,7 +38,8 @@ export function chart(props) {
     marks,
   );
 
-  const every = Math.ceil(points.length / MAX_X_LABELS);
+  const longest = labels.reduce((most, label) => Math.max(most, label.length), 1);
+  const every = Math.ceil(points.length / Math.max(Math.floor(X_AXIS_CHARACTERS / (longest + 2)), 2));
   const xLabels = labels.flatMap((label, index) => {
     if (index % every !== 0) return [];
     const element = h("span", {}, label);

@@ -2,7 +2,7 @@
 
 import { h, line } from "../dom.js";
 import { fromMarkdown } from "../markdown.js";
-import { oneOf, text } from "../values.js";
+import { items, oneOf, text } from "../values.js";
 import { caption } from "./caption.js";
 
 /** @import { Host, Props, Render } from "../types.js" */
@@ -10,7 +10,7 @@ import { caption } from "./caption.js";
 /** @type {Render} */
 export function select(props, { page, watch }) {
   const key = text(props.param);
-  const options = /** @type {Props[]} */ (props.options ?? []).map(({ value, label }) =>
+  const options = items(props, "options").map(({ value, label }) =>
     h("option", { value: text(value) }, text(label, text(value))),
   );
   const placeholder = props.placeholder ? h("option", { value: "", disabled: true }, props.placeholder) : undefined;

@@ -2,7 +2,7 @@
 
 import { h, newId } from "../dom.js";
 import { isUnderWay } from "../state.js";
-import { own, text } from "../values.js";
+import { items, own, text } from "../values.js";
 import { caption } from "./caption.js";
 
 /** @import { Props, Render } from "../types.js" */
@@ -13,7 +13,7 @@ export function form(props, context) {
   const action = text(props.action);
   /** @type {Map<string, string>} */
   const typed = (memory.typed ??= new Map());
-  const fields = /** @type {Props[]} */ (props.fields ?? []).map((field) => {
+  const fields = items(props, "fields").map((field) => {
     const name = text(field.name);
     const attributes = { class: "au-input", placeholder: text(field.placeholder) };
     const input =
@@ -44,8 +44,17 @@ export function form(props, context) {
 export function question(props, context) {
   const { page, memory, isInFill, watch } = context;
   memory.messagesBefore ??= page.messagesSent;
-  memory.outcome ??= { state: "idle" };
-  memory.answer ??= "";
+  // An edit makes it another question, though typed text stays.
+  const asked = JSON.stringify([props.prompt, props.kind, props.choices]);
+  const answerStays = props.kind !== "choice" && memory.kind !== "choice";
+  if (memory.asked !== asked) {
+    Object.assign(memory, {
+      asked,
+      kind: props.kind,
+      outcome: { state: "idle" },
+      answer: (answerStays && memory.answer) || "",
+    });
+  }
   const submit = submitButton(text(props.submitLabel, "Answer"));
   const enable = () => (submit.disabled = !memory.answer.trim() || isUnderWay(memory.outcome) || page.isAgentWorking);
   /** @param {{target: HTMLInputElement}} event */

@@ -1,9 +1,9 @@
 // Containers.
 
 import { h, line, newId } from "../dom.js";
-import { oneOf, text } from "../values.js";
+import { items, oneOf, text } from "../values.js";
 
-/** @import { Props, Render } from "../types.js" */
+/** @import { Render } from "../types.js" */
 
 const GAPS = ["md", "none", "sm", "lg"];
 const MAX_COLUMNS = 12;
@@ -44,8 +44,7 @@ export function collapsible(props, { children, memory }) {
 
 /** @type {Render} */
 export function tabs(props, { children, memory }) {
-  /** @type {Props[]} */
-  const list = props.tabs ?? [];
+  const list = items(props, "tabs");
   if (list.length === 0) return h("div", { class: "au-column" }, children);
   const values = list.map((tab) => text(tab.value));
   const id = newId();

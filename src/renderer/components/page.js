@@ -2,7 +2,7 @@
 
 import { descendants } from "../check.js";
 import { h, line } from "../dom.js";
-import { oneOf, text } from "../values.js";
+import { items, oneOf, text } from "../values.js";
 
 /** @import { PageNode, Props, Render } from "../types.js" */
 
@@ -87,5 +87,5 @@ export function steps(props, { page: state, watch }) {
     return h("li", { "data-state": progress }, content);
   };
   const attributes = { class: "au-steps", "data-vertical": isRail, "data-pinned": !isRail && props.pinned === true };
-  return h("ol", attributes, (props.steps ?? []).map(item));
+  return h("ol", attributes, items(props, "steps").map(item));
 }

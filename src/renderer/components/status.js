@@ -39,6 +39,7 @@ export function status(props) {
     { class: "au-status", "data-state": text(props.state) },
     h("span", { class: "au-dot", role: "img", "aria-label": text(props.state) }),
     text(props.text),
+    " ",
     line("span", "au-muted", time && `since ${time}`),
   );
 }

@@ -1,17 +1,22 @@
 // Rows of data, each with an optional button.
 
 import { h } from "../dom.js";
-import { isScalar, oneOf, own, text } from "../values.js";
+import { isScalar, items, oneOf, own, text } from "../values.js";
 import { caption } from "./caption.js";
 
 /** @import { Props, Render } from "../types.js" */
 
+/** A longer table has equal columns, so that the browser need lay out only the blocks of rows that are in sight. */
+const LONG = 300;
+const BLOCK = 100;
+/** Text that is no longer, such as a date, is not wrapped. */
+const SHORT_TEXT = 12;
+
 /** @type {Render} */
 export function table(props, context) {
-  /** @type {Props[]} */
-  const rows = props.rows ?? [];
+  const rows = items(props, "rows");
   if (rows.length === 0) return h("p", { class: "au-empty au-muted" }, text(props.empty, "Nothing to show."));
-  const columns = /** @type {Props[]} */ (props.columns ?? []).map((column) => ({
+  const columns = items(props, "columns").map((column) => ({
     key: text(column.key),
     header: text(column.header, text(column.key)),
     align: oneOf(column.align, ["left", "right", "center"]),
@@ -42,16 +47,24 @@ export function table(props, context) {
   }
   const lines = rows.map((row) => {
     const line = /** @type {HTMLTableRowElement} */ (model.cloneNode(true));
-    columns.forEach(({ key }, index) => (line.children[index].textContent = cellText(own(row, key))));
+    columns.forEach(({ key }, index) => {
+      const content = cellText(own(row, key));
+      line.children[index].textContent = content;
+      if (content.length <= SHORT_TEXT && rows.length <= LONG) line.children[index].className = "au-short";
+    });
     return line;
   });
 
   /** @param {{target: Element}} event */
   const onclick = ({ target }) => {
     const line = target.closest("button")?.closest("tr");
-    if (line) context.page.fire(action, inputsOf(rows[line.sectionRowIndex]));
+    if (line) context.page.fire(action, inputsOf(rows[line.rowIndex - 1]));
   };
-  const grid = h("table", {}, h("thead", {}, head), h("tbody", { onclick }, lines));
+  const blocks = Array.from({ length: Math.ceil(lines.length / BLOCK) }, (_, index) =>
+    h("tbody", {}, lines.slice(index * BLOCK, (index + 1) * BLOCK)),
+  );
+  const grid = h("table", { class: rows.length > LONG && "au-long", onclick }, h("thead", {}, head), blocks);
+  grid.style.setProperty("--columns", String(head.children.length));
   const scroller = h("div", { class: "au-scroller", tabindex: 0, role: "group", "aria-label": "Table" }, grid);
   if (!action) return h("div", { class: "au-table" }, scroller);
 

@@ -23,7 +23,10 @@ pub fn notice_needs_none(notice: Node, out: &mut Findings) -> Known<()> {
 fn sends_nothing(node: Node, reference: Json, out: &mut Findings) -> Known<()> {
     let action = node.page.fired_action(reference.as_str().unwrap_or_default())?;
     if let Some(input) = action.used_inputs()?.first() {
-        let help = "fire it from a form with that field or from a table's row, or make it a parameter";
+        let help = match node.is_in_fill {
+            true => "fire it from a form with that field or from a table's row, or fire another action",
+            false => "fire it from a form with that field or from a table's row, or make it a parameter",
+        };
         not_supplied(reference.into(), action, input, "a button sends no inputs", help, out);
     }
     Ok(())
