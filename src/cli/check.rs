@@ -12,12 +12,14 @@ use clap::builder::BoolishValueParser;
 use super::input::CatalogArgs;
 use super::levels::LevelArgs;
 use super::output::{Format, Printer, render};
+use super::parallel::in_order;
 use super::summary::Summary;
 use super::{DENIED, FAILED};
 use crate::admission::Enforcement;
 use crate::files::folders::{Entry, ExcludeArgs};
 use crate::files::source::{STDIN, Source};
 use crate::finding::{Safety, Severity};
+use crate::manifest::parts::{PART_BYTES, split};
 use crate::manifest::{Checked, Diagnostic, Fixed, Session, fix_unless_allowed};
 use crate::text::escaped;
 
@@ -74,19 +76,25 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         write_error: None,
         summary: Summary { tried, is_diff: args.diff, ..Summary::default() },
     };
-    for entry in args.exclude.entries(&args.paths)? {
-        match entry {
-            Entry::Manifest { mut source, .. } => {
+    let mut entries = args.exclude.entries(&args.paths)?.peekable();
+    // A file that is fixed must not be read before the one ahead of it is written: the two may be one.
+    let is_light = |entry: &Entry| {
+        tried.is_none() && matches!(entry, Entry::Manifest { source, .. } if source.text.len() <= PART_BYTES)
+    };
+    loop {
+        run.check_files(&mut session, std::iter::from_fn(|| entries.next_if(is_light)));
+        match entries.next() {
+            None => break,
+            Some(Entry::Manifest { mut source, .. }) => {
                 if let Some(up_to) = tried {
                     let fixed = fix_unless_allowed(&source.text, &catalog, up_to, levels);
                     run.write(&mut source, fixed);
                 }
-                let unreadable = session.check_text(&source.name, &source.text, &mut |page| run.page(page));
-                run.unreadable(&unreadable);
+                run.check_file(&mut session, &source);
             }
-            Entry::Unreadable(diagnostic) => run.unreadable(&[*diagnostic]),
-            Entry::ChartTemplate => run.summary.skipped.templates += 1,
-            Entry::KustomizePatch => run.summary.skipped.patches += 1,
+            Some(Entry::Unreadable(diagnostic)) => run.unreadable(&[*diagnostic]),
+            Some(Entry::ChartTemplate) => run.summary.skipped.templates += 1,
+            Some(Entry::KustomizePatch) => run.summary.skipped.patches += 1,
         }
     }
     for note in session.grant_notes() {
@@ -113,6 +121,49 @@ struct Run {
 }
 
 impl Run {
+    /// Each on a core of its own.
+    fn check_files(&mut self, session: &mut Session, manifests: impl Iterator<Item = Entry>) {
+        let blank = session.fork();
+        let sources =
+            manifests.filter_map(|entry| if let Entry::Manifest { source, .. } = entry { Some(source) } else { None });
+        let check = |source: Source| {
+            let (mut fork, mut pages) = (blank.fork(), Vec::new());
+            let unreadable = fork.check_text(&source.name, &source.text, &mut |page| pages.push(page));
+            (fork, pages, unreadable)
+        };
+        in_order(sources, check, |(fork, pages, unreadable)| {
+            session.join(fork);
+            pages.into_iter().for_each(|page| self.page(page));
+            self.unreadable(&unreadable);
+            true
+        });
+    }
+
+    /// In parts on all cores, as far as that works, and else as a whole.
+    fn check_file(&mut self, session: &mut Session, Source { name, text, .. }: &Source) {
+        let (blank, mut seen, pages_before) = (session.fork(), session.fork(), self.summary.pages);
+        let check = |part| {
+            let mut fork = blank.fork();
+            fork.check_part(name, &part).map(|pages| (fork, pages))
+        };
+        let print = |result: Option<(_, Vec<_>)>| {
+            let Some((fork, pages)) = result else { return false };
+            seen.join(fork);
+            pages.into_iter().for_each(|page| self.page(page));
+            true
+        };
+        if split(text).is_some_and(|parts| in_order(parts, check, print)) {
+            return session.join(seen);
+        }
+        let mut printed = 0..self.summary.pages - pages_before;
+        let unreadable = session.check_text(name, text, &mut |page| {
+            if printed.next().is_none() {
+                self.page(page);
+            }
+        });
+        self.unreadable(&unreadable);
+    }
+
     /// Leaves in `source` the text that is to be checked.
     fn write(&mut self, source: &mut Source, fixed: Fixed) {
         let written = if self.summary.is_diff {

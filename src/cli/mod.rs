@@ -13,6 +13,7 @@ mod levels;
 mod migrate;
 mod observe;
 mod output;
+mod parallel;
 #[cfg(feature = "preview")]
 mod preview;
 mod schema;

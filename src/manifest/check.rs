@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::objects::{self, Object, Role};
+use super::parts::Part;
 use super::{Diagnostic, envelope};
 use crate::catalog::Catalog;
 use crate::finding::{Detail, Finding, Findings, Levels, MAX_SHOWN, Report, Severity};
@@ -46,8 +47,7 @@ pub struct Checked {
 pub struct Session<'c> {
     catalog: &'c Catalog,
     levels: Levels,
-    /// `None` until the input has shown an AgentClass.
-    classes: Option<Classes>,
+    classes: Vec<(ObjectName, Option<Grant>)>,
     /// A page's class may stand later in the input, so notes on grants wait for its end.
     requests: Vec<ToolRequest>,
 }
@@ -61,31 +61,54 @@ struct ToolRequest {
 
 impl<'c> Session<'c> {
     pub fn new(catalog: &'c Catalog, levels: Levels) -> Self {
-        Session { catalog, levels, classes: None, requests: Vec::new() }
+        Session { catalog, levels, classes: Vec::new(), requests: Vec::new() }
     }
 
     /// Calls `each` for every AgentUI or near miss, and gives what cannot be read.
     pub fn check_text(&mut self, file: &Arc<str>, text: &str, each: &mut dyn FnMut(Checked)) -> Vec<Diagnostic> {
         let places = Places::new(text);
-        let faults = objects::read(text, &mut |object| match object.role {
-            Role::Page => each(self.check_page(file, &places, &object)),
-            Role::Class => {
-                let class = object.document.root();
-                self.classes
-                    .get_or_insert_default()
-                    .set(object_name(class), Grant::read(class.get("spec").get("agentUI")));
-            }
-            Role::Other => {}
-        });
+        let faults =
+            objects::read(text, &mut |object| self.take(file, &places, &object).into_iter().for_each(&mut *each));
         let faults = faults.unwrap_or_else(|fatal| vec![fatal]).into_iter().take(MAX_SHOWN);
         faults.map(|fault| Diagnostic::of_fault(file.clone(), &places, fault)).collect()
     }
 
+    /// `None` where anything is wrong with its text, which only the whole file can explain.
+    pub fn check_part(&mut self, file: &Arc<str>, part: &Part) -> Option<Vec<Checked>> {
+        let (places, mut pages) = (Places::after_lines(part.skipped_lines, &part.text), Vec::new());
+        let faults = objects::read_strictly(&part.text, &mut |object| pages.extend(self.take(file, &places, &object)));
+        faults.ok()?.is_empty().then_some(pages)
+    }
+
+    /// An empty one, for input that is checked on another thread.
+    pub fn fork(&self) -> Self {
+        Session::new(self.catalog, self.levels)
+    }
+
+    /// Takes over what a fork has seen, as if that input came next.
+    pub fn join(&mut self, mut fork: Self) {
+        self.classes.append(&mut fork.classes);
+        self.requests.append(&mut fork.requests);
+    }
+
+    /// There are none unless the input has shown an AgentClass.
     pub fn grant_notes(self) -> impl Iterator<Item = Diagnostic> {
-        self.requests.into_iter().filter_map(move |ToolRequest { page, tools, diagnostic }| {
-            let finding = self.classes.as_ref()?.coverage(&page, &tools).note()?;
-            Some(Diagnostic { name: Some(page.name), finding, ..diagnostic })
-        })
+        let (mut classes, has_classes) = (Classes::default(), !self.classes.is_empty());
+        self.classes.into_iter().for_each(|(name, grant)| _ = classes.set(name, grant));
+        self.requests.into_iter().filter(move |_| has_classes).filter_map(
+            move |ToolRequest { page, tools, diagnostic }| {
+                let finding = classes.coverage(&page, &tools).note()?;
+                Some(Diagnostic { name: Some(page.name), finding, ..diagnostic })
+            },
+        )
+    }
+
+    fn take(&mut self, file: &Arc<str>, places: &Places, object: &Object) -> Option<Checked> {
+        let root = object.document.root();
+        if object.role == Role::Class {
+            self.classes.push((object_name(root), Grant::read(root.get("spec").get("agentUI"))));
+        }
+        (object.role == Role::Page).then(|| self.check_page(file, places, object))
     }
 
     pub(super) fn check_page(&mut self, file: &Arc<str>, places: &Places, object: &Object) -> Checked {

@@ -8,6 +8,7 @@ mod layout;
 mod metadata;
 pub mod migrate;
 mod objects;
+pub mod parts;
 mod splice;
 
 pub use check::{Checked, Session, check, checked_pages, only_page};

@@ -23,10 +23,19 @@ pub enum Role {
 ///
 /// That is left out for a file without a page, which may never be meant for kubectl.
 pub fn read<'a>(text: &'a str, each: &mut dyn FnMut(Object<'a>)) -> Result<Vec<Fault>, Fault> {
-    let (mut unportable, mut has_page) = (Vec::new(), false);
+    let mut has_page = false;
+    let unportable = read_strictly(text, &mut |object| {
+        has_page |= object.role == Role::Page;
+        each(object);
+    })?;
+    Ok(if has_page { unportable } else { Vec::new() })
+}
+
+/// Gives what kubectl could not read, whatever the objects are.
+pub fn read_strictly<'a>(text: &'a str, each: &mut dyn FnMut(Object<'a>)) -> Result<Vec<Fault>, Fault> {
+    let mut unportable = Vec::new();
     let mut hand_over = |document: Document<'a>, list_kind: Option<&str>| {
         let role = role(document.root(), list_kind);
-        has_page |= role == Role::Page;
         each(Object { is_typed_by_list: list_kind.is_some() && is_untyped(document.root()), document, role });
     };
     // The API sorts keys, so a list's kind comes after the items that need it.
@@ -43,7 +52,6 @@ pub fn read<'a>(text: &'a str, each: &mut dyn FnMut(Object<'a>)) -> Result<Vec<F
             }
         }
     })?;
-    unportable.retain(|_| has_page);
     Ok(unportable)
 }
 

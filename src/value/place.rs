@@ -2,6 +2,8 @@
 
 use std::cell::OnceCell;
 
+use memchr::{memchr_iter, memrchr};
+
 use super::Span;
 
 /// Bytes between remembered positions, which bounds the cost of one look-up.
@@ -25,13 +27,18 @@ pub struct Place {
 
 pub struct Places<'a> {
     text: &'a str,
+    first_line: usize,
     /// Line and column at every `STRIDE` bytes. A clean file never needs them.
     checkpoints: OnceCell<Vec<(usize, usize)>>,
 }
 
 impl<'a> Places<'a> {
     pub fn new(text: &'a str) -> Self {
-        Places { text, checkpoints: OnceCell::new() }
+        Places::after_lines(0, text)
+    }
+
+    pub fn after_lines(skipped: usize, text: &'a str) -> Self {
+        Places { text, first_line: skipped + 1, checkpoints: OnceCell::new() }
     }
 
     pub fn find(&self, span: &Span) -> Place {
@@ -42,7 +49,7 @@ impl<'a> Places<'a> {
             let advance = |position: &mut _, from| {
                 Some(std::mem::replace(position, self.advance(*position, from..from + STRIDE)))
             };
-            starts.scan((1, 1), advance).collect()
+            starts.scan((self.first_line, 1), advance).collect()
         });
         let (line, column) = self.advance(checkpoints[start / STRIDE], start - start % STRIDE..start);
 
@@ -58,16 +65,15 @@ impl<'a> Places<'a> {
         }
     }
 
-    fn advance(&self, (mut line, mut column): (usize, usize), over: Span) -> (usize, usize) {
+    fn advance(&self, (line, column): (usize, usize), over: Span) -> (usize, usize) {
         let bytes = self.text.as_bytes();
-        for index in over.start..over.end.min(bytes.len()) {
-            if bytes[index] == b'\n' || (bytes[index] == b'\r' && bytes.get(index + 1) != Some(&b'\n')) {
-                (line, column) = (line + 1, 1);
-            } else if self.text.is_char_boundary(index) {
-                column += 1;
-            }
-        }
-        (line, column)
+        let passed = bytes.get(over.start..over.end.min(bytes.len())).unwrap_or_default();
+        let lone_crs = memchr_iter(b'\r', passed).filter(|at| bytes.get(over.start + at + 1) != Some(&b'\n'));
+        let breaks = memchr_iter(b'\n', passed).count() + lone_crs.clone().count();
+        let line_start = memrchr(b'\n', passed).max(lone_crs.last()).map(|last_break| last_break + 1);
+        let on_line = over.start + line_start.unwrap_or_default()..over.start + passed.len();
+        let characters = on_line.filter(|index| self.text.is_char_boundary(*index)).count();
+        (line + breaks, line_start.map_or(column, |_| 1) + characters)
     }
 }
 

@@ -25,6 +25,7 @@ mod levels;
 mod migrate;
 mod operation;
 mod pages;
+mod parallel;
 mod preview;
 mod properties;
 mod screen;
