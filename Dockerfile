@@ -3,7 +3,7 @@ WORKDIR /source
 COPY Cargo.toml Cargo.lock Makefile ./
 COPY .cargo .cargo
 # Only the dependencies, in a layer that lasts until the files above change.
-RUN mkdir -p src benches/bench && echo 'fn main() {}' | tee src/main.rs benches/soak.rs benches/bench/main.rs && make static
+RUN mkdir src && echo 'fn main() {}' > src/main.rs && make static
 COPY src src
 RUN touch src/main.rs && make static
 

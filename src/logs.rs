@@ -66,7 +66,7 @@ impl Write for &Stderr {
 const LINES_IN_WINDOW: usize = 5;
 const WINDOW: Duration = Duration::from_secs(10);
 
-/// For a warning that any client can cause: a few lines in a window, and then one with the count of the rest.
+/// For a warning that can come in floods: a few lines in a window, and then one with the count of the rest.
 pub struct Throttle {
     /// Completes "more …".
     subject: &'static str,

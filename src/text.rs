@@ -3,10 +3,15 @@
 use std::fmt::{self, Display, Write};
 
 /// Long enough for any action name or DNS label.
-const QUOTE_LIMIT: usize = 64;
+pub const QUOTE_LIMIT: usize = 64;
 
 /// How many names a message lists before it counts the rest.
 pub const LIST_LIMIT: usize = 8;
+
+/// How many it lists where they are the values to choose from.
+pub const CHOICE_LIMIT: usize = 40;
+
+const PATH_LIMIT: usize = 4096;
 
 pub fn quoted(text: &str) -> impl Display {
     quoted_up_to(text, QUOTE_LIMIT)
@@ -25,6 +30,10 @@ pub fn escaped(text: &str, limit: usize) -> impl Display {
     fmt::from_fn(move |out| write_escaped(out, text, limit, |character| "'\"\\".contains(character)))
 }
 
+pub fn file_name(path: &str) -> impl Display {
+    escaped(path, PATH_LIMIT)
+}
+
 /// For sentences, whose accents and joiners must stay. Only what steers a terminal is escaped.
 pub fn prose(text: &str, limit: usize) -> impl Display {
     let is_inert = |character: char| {
@@ -33,9 +42,19 @@ pub fn prose(text: &str, limit: usize) -> impl Display {
     fmt::from_fn(move |out| write_escaped(out, text, limit, is_inert))
 }
 
+/// Prose with each run of white space as one space.
+pub fn one_line(text: &str, limit: usize) -> String {
+    prose(&text.split_whitespace().collect::<Vec<_>>().join(" "), limit).to_string()
+}
+
+/// Less the byte-order mark that some editors put first.
+pub fn without_mark(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
+}
+
 fn write_escaped(out: &mut fmt::Formatter, text: &str, limit: usize, keep: fn(char) -> bool) -> fmt::Result {
-    let plain = |character: char| character.is_ascii_graphic() && !matches!(character, '"' | '\\');
-    if text.len() <= limit && text.chars().all(plain) {
+    let plain = |byte: u8| byte.is_ascii_graphic() && !matches!(byte, b'"' | b'\\');
+    if text.len() <= limit && text.bytes().all(plain) {
         return out.write_str(text);
     }
     let mut characters = text.chars();

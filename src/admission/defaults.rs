@@ -6,6 +6,7 @@ use json_patch::jsonptr::PointerBuf;
 use json_patch::{AddOperation, Patch, PatchOperation};
 use serde_json::{Value, json};
 
+use crate::page::MAX_NODES;
 use crate::text::quoted;
 use crate::value::Json;
 
@@ -61,7 +62,8 @@ impl Defaults {
             add(&["spec", "chrome", "initialState"], json!("expanded"));
         }
         if self.slots {
-            for (index, slot) in spec.get("slots").items().enumerate() {
+            // An operation is fifty times the size of an empty slot, so their number needs a bound.
+            for (index, slot) in spec.get("slots").items().enumerate().take(MAX_NODES) {
                 if slot.is_object() && slot.get("agentWritable").is_null() {
                     add(&["spec", "slots", &index.to_string(), "agentWritable"], json!(false));
                 }

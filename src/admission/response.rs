@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Decision, Enforcement, Request, Verdict};
 use crate::finding::{Finding, MAX_SHOWN, Report, Severity};
-use crate::resource::{GROUP, PAGE_KIND};
+use crate::resource::{GROUP, MAX_NAME, PAGE_KIND};
 use crate::text::{counted, escaped, quoted_up_to};
 
 /// Past 4,096 characters in all, the apiserver cuts every warning short. The rest is for the two
@@ -14,8 +14,6 @@ const WARNING_BYTES: usize = 4096 - 256;
 
 /// Each cause is sent twice, so this keeps a response under 64 KiB.
 const CAUSE_BYTES: usize = 24 * 1024;
-
-const MAX_OBJECT_NAME: usize = 253;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -102,13 +100,13 @@ pub fn write(request: &Request, Decision { verdict, report, patch, .. }: &Decisi
 fn denial(name: &str, report: &Report, enforcement: Enforcement) -> Status {
     let mut budget = CAUSE_BYTES;
     let (shown, more) = select(report, |severity| enforcement.denies(severity), &mut budget);
-    let mut message = format!("{PAGE_KIND} {} is invalid:", quoted_up_to(name, MAX_OBJECT_NAME));
+    let mut message = format!("{PAGE_KIND} {} is invalid:", quoted_up_to(name, MAX_NAME));
     let mut causes = Vec::new();
     for cause in shown.into_iter().chain(more.map(|count| Cause::of(&Finding::more(count)))) {
         message.extend(["\n* ", &cause.field, ": ", &cause.message]);
         causes.push(cause);
     }
-    let details = Details { name: escaped(name, MAX_OBJECT_NAME).to_string(), group: GROUP, kind: PAGE_KIND, causes };
+    let details = Details { name: escaped(name, MAX_NAME).to_string(), group: GROUP, kind: PAGE_KIND, causes };
     Status { status: "Failure", code: 422, reason: "Invalid", message, details }
 }
 
@@ -138,8 +136,7 @@ fn warnings(report: &Report, verdict: Verdict, enforcement: Enforcement) -> Vec<
 
 impl Cause {
     fn of(finding: &Finding) -> Cause {
-        let message = [&finding.problem, "; ", &finding.help, " [", finding.code(), "]"].concat();
-        Cause { reason: "FieldValueInvalid", field: finding.field(), message }
+        Cause { reason: "FieldValueInvalid", field: finding.field(), message: finding.coded_message() }
     }
 
     /// As one line in JSON.

@@ -3,7 +3,7 @@
 use super::Brief;
 use crate::catalog::{Prop, Props, Shape};
 use crate::page::{Action, MAX_DEPTH, MAX_NODES};
-use crate::text::{listed_up_to, prose, quoted, quoted_up_to};
+use crate::text::{listed_up_to, one_line, quoted, quoted_up_to};
 
 impl Brief<'_> {
     pub fn prompt(&self, example: Option<serde_json::Value>) -> String {
@@ -19,7 +19,7 @@ impl Brief<'_> {
             )
         }));
         if self.knows_page() {
-            let (hook, intent) = (quoted(self.hook), one_line(self.intent()));
+            let (hook, intent) = (quoted(self.hook), one_line(self.intent(), usize::MAX));
             lines.push(format!("\nWhat you send replaces all that the hook {hook} shows. {intent}").trim_end().into());
         }
 
@@ -102,8 +102,4 @@ fn effect(action: &Action) -> String {
 
 fn all<'n>(names: impl Iterator<Item = &'n str>) -> String {
     listed_up_to(names, "and", usize::MAX)
-}
-
-fn one_line(text: &str) -> String {
-    prose(&text.split_whitespace().collect::<Vec<_>>().join(" "), usize::MAX).to_string()
 }

@@ -1,7 +1,7 @@
 //! The catalog in words, for `agentui catalog`, hover text and the reference page.
 
 use super::{Limits, Prop, Props, Shape};
-use crate::text::escaped;
+use crate::text::{QUOTE_LIMIT, escaped};
 
 /// One prop, or one key inside a prop, such as `columns[].key`.
 pub struct Row {
@@ -61,7 +61,7 @@ pub fn about(prop: &Prop) -> String {
     sentences.extend(prop.names_action.then(|| "Names an action.".into()));
     if !prop.parameter_suffixes.is_empty() {
         let keys: Vec<_> =
-            prop.parameter_suffixes.iter().map(|suffix| format!("NAME{}", escaped(suffix, 64))).collect();
+            prop.parameter_suffixes.iter().map(|suffix| format!("NAME{}", escaped(suffix, QUOTE_LIMIT))).collect();
         sentences.push(format!("Drives {}.", keys.join(" and ")));
     }
     for (title, limits) in [("Must be", &prop.rules), ("Should be", &prop.advice)] {
@@ -78,10 +78,9 @@ pub fn about(prop: &Prop) -> String {
 }
 
 fn values(limits: &Limits) -> Option<String> {
-    match (limits.wanted(usize::MAX), limits.wanted_by_pattern()) {
-        (Some(wanted), Some(pattern)) if wanted != pattern => Some(format!("{wanted}, and {pattern}")),
-        (wanted, _) => wanted,
-    }
+    let wanted = limits.wanted(usize::MAX)?;
+    let pattern = limits.wanted_by_pattern().filter(|_| !limits.one_of.is_empty() || limits.format.is_some());
+    Some(pattern.map_or_else(|| wanted.clone(), |pattern| format!("{wanted}, and {pattern}")))
 }
 
 fn presence(limits: &Limits) -> Option<&'static str> {

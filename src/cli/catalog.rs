@@ -5,8 +5,9 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 
+use super::flags::CatalogArgs;
 use super::hook::HookArgs;
-use super::input::CatalogArgs;
+use super::output::say;
 use crate::catalog::{Catalog, Component, describe};
 use crate::finding::suggest::question;
 use crate::text::quoted;
@@ -54,8 +55,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         (Format::Prompt, None) => args.hook.with_brief(&catalog, |brief| {
             let example = brief.example();
             if example.is_none() {
-                let _ =
-                    writeln!(io::stderr(), "warning: the prompt has no example, since no single component passes here");
+                say("warning: the prompt has no example, since no single component passes here");
             }
             brief.prompt(example)
         })?,

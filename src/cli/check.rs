@@ -9,19 +9,18 @@ use anyhow::{Result, ensure};
 use clap::ArgGroup;
 use clap::builder::BoolishValueParser;
 
-use super::input::CatalogArgs;
-use super::levels::LevelArgs;
-use super::output::{Format, Printer, render};
+use super::flags::{CatalogArgs, ExcludeArgs, LevelArgs};
+use super::output::{Format, Printer, render, say};
 use super::parallel::in_order;
 use super::summary::Summary;
 use super::{DENIED, FAILED};
 use crate::admission::Enforcement;
-use crate::files::folders::{Entry, ExcludeArgs};
+use crate::files::folders::Entry;
 use crate::files::source::{STDIN, Source};
 use crate::finding::{Safety, Severity};
 use crate::manifest::parts::{PART_BYTES, split};
 use crate::manifest::{Checked, Diagnostic, Fixed, Session, fix_unless_allowed};
-use crate::text::escaped;
+use crate::text::file_name;
 
 /// After this, a diff is still right but may be longer than it need be.
 const DIFF_PATIENCE: Duration = Duration::from_secs(2);
@@ -72,12 +71,13 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
     let mut run = Run {
         printer: Printer::new(out, args.format, tried),
         format: args.format,
+        is_stderr_json: is_stdout_taken && args.format == Format::Json,
         enforcement: if args.strict { Enforcement::Strict } else { Enforcement::Enforce },
         write_error: None,
         summary: Summary { tried, is_diff: args.diff, ..Summary::default() },
     };
-    let mut entries = args.exclude.entries(&args.paths)?.peekable();
-    // A file that is fixed must not be read before the one ahead of it is written: the two may be one.
+    let mut entries = args.exclude.parse()?.entries(&args.paths)?.peekable();
+    // Fixes are written one file at a time, in order.
     let is_light = |entry: &Entry| {
         tried.is_none() && matches!(entry, Entry::Manifest { source, .. } if source.text.len() <= PART_BYTES)
     };
@@ -102,9 +102,9 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         run.print(&note);
     }
 
-    let Run { printer, summary, write_error, .. } = run;
+    let Run { printer, summary, write_error, is_stderr_json, .. } = run;
     // A reader that has gone away must not change the verdict.
-    match write_error.map_or_else(|| printer.finish(&summary.text()), Err) {
+    match write_error.map_or_else(|| printer.finish((!is_stderr_json).then(|| summary.text())), Err) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ if summary.unreadable + summary.unwritable > 0 => Ok(FAILED.into()),
         _ if summary.denied > 0 => Ok(DENIED.into()),
@@ -115,6 +115,8 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
 struct Run {
     printer: Printer<Box<dyn Write>>,
     format: Format,
+    /// Then no sentence may stand there.
+    is_stderr_json: bool,
     enforcement: Enforcement,
     write_error: Option<io::Error>,
     summary: Summary,
@@ -177,9 +179,7 @@ impl Run {
         };
         if let Err(error) = written {
             self.summary.unwritable += 1;
-            let _ =
-                writeln!(io::stderr(), "error: cannot write the fixes of {}: {error:#}\n", escaped(&source.name, 4096));
-            return;
+            return say(format_args!("error: cannot write the fixes of {}: {error:#}\n", file_name(&source.name)));
         }
         self.summary.fixed += fixed.count;
         self.summary.fixed_files += usize::from(fixed.count > 0);
@@ -210,7 +210,9 @@ impl Run {
         self.summary.unreadable += usize::from(!diagnostics.is_empty());
         for diagnostic in diagnostics {
             self.summary.count_fix(diagnostic.finding.fix());
-            let _ = writeln!(anstream::stderr(), "{}\n", render(diagnostic, self.summary.tried));
+            if !self.is_stderr_json {
+                say(format_args!("{}\n", render(diagnostic, self.summary.tried)));
+            }
             if self.format != Format::Text {
                 self.print(diagnostic);
             }
@@ -220,7 +222,7 @@ impl Run {
 
 fn diff(source: &Source, fixed: &str) -> String {
     let (old, new, name) =
-        (source.with_mark(&source.text), source.with_mark(fixed), escaped(&source.name, 4096).to_string());
+        (source.with_mark(&source.text), source.with_mark(fixed), file_name(&source.name).to_string());
     similar::TextDiff::configure()
         .timeout(DIFF_PATIENCE)
         .diff_lines(&old, &new)

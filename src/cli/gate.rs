@@ -1,18 +1,16 @@
 //! `agentui gate`
 
 use std::io::{self, BufRead, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::input::CatalogArgs;
-use super::levels::LevelArgs;
-use super::output::Reported;
-use crate::catalog::Catalog;
-use crate::files::source::{STDIN, Source};
-use crate::finding::Levels;
+use super::flags::{CatalogArgs, LevelArgs};
+use super::hook::for_page;
+use super::output::say;
+use crate::files::source::STDIN;
 use crate::gate::{Gate, Passed, Refusal, Remark, UnknownProps};
 
 /// How long a whole event waits for its `id:` or its blank line, in a stream that has not yet shown one.
@@ -72,18 +70,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
 }
 
-pub fn for_page<'c>(catalog: &'c Catalog, path: &Path, hook: Option<&str>, levels: Levels) -> Result<Gate<'c>> {
-    let Source { name, text, .. } = Source::read(path).map_err(Reported::from)?;
-    Ok(Gate::in_page(catalog, &text, hook, levels).map_err(|faults| {
-        Reported(
-            Reported::in_file(&name, faults).0 + "\n\nthe page is invalid or lacks the hook, so no event could fill it",
-        )
-    })?)
-}
-
 fn print(verdicts: Vec<Result<Passed, Refusal>>, form: Refusals) -> io::Result<()> {
-    // The stream goes on even if nobody reads the reasons.
-    let say = |line: String| _ = io::stderr().write_all((line + "\n").as_bytes());
     let mut out = io::stdout().lock();
     for verdict in verdicts {
         match (verdict, form) {
@@ -94,7 +81,7 @@ fn print(verdicts: Vec<Result<Passed, Refusal>>, form: Refusals) -> io::Result<(
             (Err(refusal), Refusals::Text) => {
                 say(format!("withheld the event on line {}: {refusal}", refusal.place().line.unwrap_or_default()))
             }
-            (Err(refusal), Refusals::Json) => say(refusal.to_json().to_string()),
+            (Err(refusal), Refusals::Json) => say(refusal.to_json()),
             (Err(refusal), Refusals::Event) => out.write_all(refusal.frame().as_bytes())?,
         }
     }

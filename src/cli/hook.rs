@@ -1,12 +1,13 @@
-//! `--page` and `--hook`, for the commands that tell a model what to write.
+//! `--page` and `--hook`: the page whose hooks a model fills.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::gate::for_page;
+use super::output::Reported;
 use crate::brief::Brief;
 use crate::catalog::Catalog;
+use crate::files::source::Source;
 use crate::finding::Levels;
 use crate::gate::Gate;
 
@@ -29,4 +30,13 @@ impl HookArgs {
         };
         Ok(read(&Brief::of(&gate).context("--page needs --hook")?))
     }
+}
+
+pub fn for_page<'c>(catalog: &'c Catalog, path: &Path, hook: Option<&str>, levels: Levels) -> Result<Gate<'c>> {
+    let Source { name, text, .. } = Source::read(path).map_err(Reported::from)?;
+    Ok(Gate::in_page(catalog, &text, hook, levels).map_err(|faults| {
+        Reported(
+            Reported::in_file(&name, faults).0 + "\n\nthe page is invalid or lacks the hook, so no event could fill it",
+        )
+    })?)
 }

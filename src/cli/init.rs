@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 
-use super::input::CatalogArgs;
+use super::flags::CatalogArgs;
 use crate::catalog::schema::manifest;
 use crate::text::quoted;
 use crate::value::syntax::is_label;
@@ -35,10 +35,9 @@ pub fn run(Args { name, catalog }: Args) -> Result<ExitCode> {
     let page = include_str!("init.yaml").replace("NAME", &string(name, false));
     ensure!(create(&file, &page)?, "{file} exists already, and nothing was written; give another name");
     let verb = if create(SCHEMA, &schema)? { "wrote" } else { "kept" };
-    writeln!(
-        io::stdout(),
-        "wrote {file}\n{verb} {SCHEMA}, for your editor\nsee the page with: agentui preview {file}"
-    )?;
+    let next =
+        if cfg!(feature = "preview") { "see the page with: agentui preview" } else { "check it with: agentui check" };
+    writeln!(io::stdout(), "wrote {file}\n{verb} {SCHEMA}, for your editor\n{next} {file}")?;
     Ok(ExitCode::SUCCESS)
 }
 

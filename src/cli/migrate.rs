@@ -1,20 +1,19 @@
 //! `agentui migrate`
 
-use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 
-use super::input::CatalogArgs;
-use super::output::{Reported, render};
+use super::flags::{CatalogArgs, ExcludeArgs};
+use super::output::{Reported, render, say};
 use super::summary::Skipped;
 use super::{DENIED, FAILED};
-use crate::files::folders::{Entry, ExcludeArgs};
+use crate::files::folders::Entry;
 use crate::files::source::{STDIN, Source};
 use crate::manifest::migrate::{Migrated, Outcome, Refusal, migrate};
-use crate::text::{LIST_LIMIT, escaped, listed, quoted};
+use crate::text::{LIST_LIMIT, file_name, listed, quoted};
 use crate::value::json::is_json;
 
 #[derive(clap::Args)]
@@ -25,7 +24,7 @@ pub struct Args {
     /// Files, folders to search for .yaml, .yml and .json, or - for standard input
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// Rewrite the files, and print nothing
+    /// Rewrite the files instead of printing them
     #[arg(long)]
     in_place: bool,
     #[command(flatten)]
@@ -41,7 +40,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     );
     let catalog = args.catalog.load()?;
     let (mut status, mut pages, mut skipped, mut results) = (0, 0, Skipped::default(), Vec::new());
-    for entry in args.exclude.entries(&args.paths)? {
+    for entry in args.exclude.parse()?.entries(&args.paths)? {
         match entry {
             Entry::Manifest { source, is_named } => match migrate(&source.name, &source.text, &catalog) {
                 Ok(migrated) if is_named || !migrated.pages.is_empty() => {
@@ -64,7 +63,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     if args.in_place {
         for (source, migrated) in results.iter().filter(|(source, migrated)| migrated.text != source.text) {
-            let name = escaped(&source.name, 4096);
+            let name = file_name(&source.name);
             match source.replace(&migrated.text) {
                 Ok(()) => say(format!("migrated {name}")),
                 Err(error) => {
@@ -85,13 +84,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(status.into())
 }
 
-/// A closed standard error must not change the exit status.
-fn say(line: impl Display) {
-    let _ = writeln!(anstream::stderr(), "{line}");
-}
-
 fn refuse(source: &Source, refusal: Refusal) -> u8 {
-    let file = escaped(&source.name, 4096);
+    let file = file_name(&source.name);
     let (status, text) = match refusal {
         Refusal::Unreadable(diagnostic) => (FAILED, render(&diagnostic, None)),
         Refusal::Invalid(errors) => (

@@ -5,11 +5,10 @@ mod check;
 mod completions;
 mod daemon;
 mod explain;
+mod flags;
 mod gate;
 mod hook;
 mod init;
-mod input;
-mod levels;
 mod migrate;
 mod observe;
 mod output;
@@ -21,11 +20,11 @@ mod self_test;
 mod serve;
 mod summary;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use output::Reported;
+use output::{Reported, say};
 
 /// A page was denied.
 const DENIED: u8 = 1;
@@ -86,10 +85,10 @@ pub fn run() -> ExitCode {
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;
         }
-        let _ = match error.downcast_ref::<Reported>() {
-            Some(Reported(text)) => writeln!(anstream::stderr(), "{text}"),
-            None => writeln!(io::stderr(), "error: {error:#}"),
-        };
+        match error.downcast_ref::<Reported>() {
+            Some(Reported(text)) => say(text),
+            None => say(format_args!("error: {error:#}")),
+        }
         ExitCode::from(FAILED)
     })
 }

@@ -9,7 +9,7 @@ use clap::builder::BoolishValueParser;
 use prometheus_client::registry::Registry;
 
 use super::daemon::{self, DaemonArgs};
-use super::input::CatalogArgs;
+use super::flags::CatalogArgs;
 use crate::cluster::observer::Observer;
 use crate::server::lifecycle::{Ending, Lifecycle};
 use crate::server::{admin, connections};

@@ -10,11 +10,9 @@ use serde::Serialize;
 use crate::files::source::STDIN_NAME;
 use crate::finding::{Fix, Safety, Severity};
 use crate::manifest::Diagnostic;
-use crate::text::escaped;
+use crate::resource::MAX_NAME;
+use crate::text::{escaped, file_name};
 use crate::value::place::Place;
-
-const MAX_PATH: usize = 4096;
-const MAX_NAME: usize = 253;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -106,15 +104,19 @@ impl<W: Write> Printer<W> {
     }
 
     /// The summary stays out of output that a program reads.
-    pub fn finish(mut self, summary: &str) -> io::Result<()> {
+    pub fn finish(mut self, mut summary: Option<String>) -> io::Result<()> {
         match self.format {
-            Format::Text => writeln!(self.out, "{summary}")?,
+            Format::Text => writeln!(self.out, "{}", summary.take().unwrap_or_default())?,
             Format::Json => writeln!(self.out, "{}]}}", if self.is_first { "{\"findings\": [" } else { "\n" })?,
             Format::Github => {}
         }
-        self.out.flush()?;
-        if self.format == Format::Text { Ok(()) } else { writeln!(io::stderr(), "{summary}") }
+        self.out.flush().map(|()| summary.into_iter().for_each(say))
     }
+}
+
+/// One line on standard error. The command goes on even if nobody reads that.
+pub fn say(line: impl fmt::Display) {
+    let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
 /// Such as `spec.tools[0] in support/desk`.
@@ -151,7 +153,7 @@ pub fn render(diagnostic: &Diagnostic, tried: Option<Safety>) -> String {
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,
     };
-    let file = escaped(file, MAX_PATH).to_string();
+    let file = file_name(file).to_string();
     let mut group = Group::with_title(level.primary_title(finding.headline()).id(finding.code()));
     group = match place {
         None => group.element(Origin::path(&file)),
@@ -180,7 +182,7 @@ fn annotation(diagnostic: &Diagnostic) -> String {
     let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let command = if finding.severity() == Severity::Note { "notice" } else { finding.severity().as_str() };
     let file = file.strip_prefix("./").unwrap_or(file);
-    let (mut properties, mut text) = (String::new(), escaped(file, MAX_PATH).to_string());
+    let (mut properties, mut text) = (String::new(), file_name(file).to_string());
     if file != STDIN_NAME {
         properties = format!("file={},", data(file).replace(':', "%3A").replace(',', "%2C"));
         properties.extend(place.as_ref().map(|place| format!("line={},col={},", place.line, place.column)));

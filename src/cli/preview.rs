@@ -7,13 +7,13 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use super::daemon::bind;
-use super::input::CatalogArgs;
-use super::output::{Reported, render};
-use crate::files::folders::ExcludeArgs;
+use super::flags::{CatalogArgs, ExcludeArgs};
+use super::output::{Reported, render, say};
+use crate::files::source::STDIN;
 use crate::preview::{Files, Workspace, router};
 use crate::server::connections::serve;
 use crate::server::listen::Listen;
-use crate::text::escaped;
+use crate::text::file_name;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,23 +45,22 @@ pub fn run(Args { path, listen, data, events, components, exclude, catalog }: Ar
         "--listen {listen} is not on loopback; the preview has no login, so forward its port to reach it from elsewhere"
     );
     for file in [&path].into_iter().chain(&catalog.files).chain(&data).chain(&events).chain(&components) {
-        let is_stream = file == "-" || file.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir());
+        let is_stream = file == STDIN || file.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir());
         ensure!(
             !is_stream,
             "{} is not a file, and the preview reads its files again on each save",
-            escaped(&file.to_string_lossy(), 4096)
+            file_name(&file.to_string_lossy())
         );
     }
-    exclude.entries(&[]).map(drop)?;
-    let files = Files { pages: path, exclude, catalogs: catalog.files, data, events, components };
+    let files = Files { pages: path, exclude: exclude.parse()?, catalogs: catalog.files, data, events, components };
     let mut workspace = Workspace::open(files)
         .map_err(|faults| Reported(faults.iter().map(|fault| render(fault, None)).collect::<Vec<_>>().join("\n\n")))?;
 
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let listener = bind(listen, "--listen")?;
         writeln!(io::stdout(), "http://{}/", listener.local_addr()?)?;
-        let next = if workspace.list()[0].is_null() { "There is no AgentUI there yet" } else { "Open that address" };
-        let _ = writeln!(io::stderr(), "{next}. Each save shows at once, and Ctrl-C stops the preview.");
+        let next = if workspace.list().is_empty() { "There is no AgentUI there yet" } else { "Open that address" };
+        say(format_args!("{next}. Each save shows at once, and Ctrl-C stops the preview."));
         serve(listener, None, router(workspace), Default::default()).await;
         Ok(ExitCode::SUCCESS)
     })

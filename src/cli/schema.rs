@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
+use super::flags::CatalogArgs;
 use super::hook::HookArgs;
-use super::input::CatalogArgs;
 use crate::catalog::schema::manifest;
 
 #[derive(clap::Args)]

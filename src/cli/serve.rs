@@ -14,8 +14,7 @@ use prometheus_client::registry::Registry;
 use serde_json::json;
 
 use super::daemon::{self, DaemonArgs};
-use super::input::CatalogArgs;
-use super::levels::LevelArgs;
+use super::flags::{CatalogArgs, LevelArgs};
 use crate::admission::{Defaults, Enforcement, GrantNotes, Policy};
 use crate::cluster::certificates::{Keeper, Names};
 use crate::cluster::classes::ClassCache;
@@ -149,7 +148,7 @@ impl TlsArgs {
         }
         let managed = self.tls_secret.zip(self.namespace).zip(self.service.zip(self.webhook_configuration));
         match (self.dev, self.tls_cert.zip(self.tls_key), managed) {
-            (true, None, None) => tls.serve(dev::issue(address.ip())?)?,
+            (true, None, None) => tls.set_identity(dev::issue(address.ip())?)?,
             (false, Some((chain, key)), None) => {
                 _ = lifecycle.supervise("certificate files", files::follow_pair(tls.clone(), chain, key)?)
             }

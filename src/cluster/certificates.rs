@@ -237,7 +237,7 @@ impl Keeper {
 
     fn serve(&mut self, keys: &Keys) -> Result<()> {
         if self.serving.as_ref().is_none_or(|serving| serving.leaf != keys.leaf.certificate) {
-            self.tls.serve(keys.leaf.identity()?)?;
+            self.tls.set_identity(keys.leaf.identity()?)?;
             self.serving =
                 Some(Serving { leaf: keys.leaf.certificate.clone(), root: keys.authority.certificate.clone() });
         }

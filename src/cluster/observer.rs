@@ -25,21 +25,24 @@ use super::status::{Digest, Status};
 use super::stored::Stored;
 use super::{Trouble, explain};
 use crate::catalog::Catalog;
+use crate::logs::Throttle;
 use crate::metrics::add;
-use crate::resource::PAGE_KIND;
+use crate::resource::{PAGE_KIND, PAGE_PLURAL};
 use crate::rules::grants::Classes;
 
 const CONCURRENT_WRITES: u16 = 8;
 const RETRY: Duration = Duration::from_secs(5);
+/// A failed write keeps its turn this long, so that a missing permission cannot flood the API.
+const FAILURE_PAUSE: Duration = Duration::from_secs(1);
 /// Never longer, so that we are back soon after the apiserver is.
 const WATCH_RETRY: Duration = Duration::from_secs(2);
 const FIELD_MANAGER: &str = "agentui-observer";
 
-type Page = Object<Digest>;
+type StoredPage = Object<Digest>;
 
 impl Kind for Digest {
     const KIND: &str = PAGE_KIND;
-    const PLURAL: &str = "agentuis";
+    const PLURAL: &str = PAGE_PLURAL;
     type Status = Status;
 }
 
@@ -100,9 +103,9 @@ impl Observer {
             .then_some("AgentClasses are not listed yet")
     }
 
-    fn watch(self: Arc<Self>, store: Writer<Page>) -> impl Stream<Item = watcher::Result<Page>> + Send {
+    fn watch(self: Arc<Self>, store: Writer<StoredPage>) -> impl Stream<Item = watcher::Result<StoredPage>> + Send {
         let (mut trouble, is_listed) = (Trouble::default(), self.stored.is_listed.clone());
-        watcher(Api::<Page>::all(self.client.clone()), watcher::Config::default().page_size(PAGE_SIZE))
+        watcher(Api::<StoredPage>::all(self.client.clone()), watcher::Config::default().page_size(PAGE_SIZE))
             .inspect(move |event| match event {
                 Err(error) if trouble.is_news(&error.to_string()) => tracing::warn!(%error, "cannot watch AgentUIs"),
                 Err(_) | Ok(watcher::Event::Init) => {}
@@ -117,7 +120,7 @@ impl Observer {
             .applied_objects()
     }
 
-    async fn run(self: Arc<Self>, store: Writer<Page>) {
+    async fn run(self: Arc<Self>, store: Writer<StoredPage>) {
         let pages = self.clone().watch(store);
         let Some(writing) = &self.writing else { return pages.for_each(async |_| ()).await };
         let (some_sender, some_pages) = mpsc::unbounded();
@@ -149,7 +152,7 @@ impl Observer {
     }
 
     /// The status to write, if it differs from the stored one.
-    fn next_status(&self, page: &Page) -> Option<Status> {
+    fn next_status(&self, page: &StoredPage) -> Option<Status> {
         let (knowledge, no_classes, name) = (self.writing.as_ref()?.classes.read(), Classes::default(), page.name());
         let classes = match &*knowledge {
             Knowledge::Pending => return None,
@@ -163,7 +166,7 @@ impl Observer {
         (next != *stored).then_some(next)
     }
 
-    async fn reconcile(&self, page: &Page) -> Result<Action, std::convert::Infallible> {
+    async fn reconcile(&self, page: &StoredPage) -> Result<Action, std::convert::Infallible> {
         let Some((Status { hooks, eligible_tools, conditions }, writing)) =
             self.next_status(page).zip(self.writing.as_ref())
         else {
@@ -180,7 +183,7 @@ impl Observer {
         }));
         let name = page.name();
         let params = PatchParams { field_manager: Some(FIELD_MANAGER.into()), ..PatchParams::default() };
-        match Api::<Page>::namespaced(self.client.clone(), &name.namespace)
+        match Api::<StoredPage>::namespaced(self.client.clone(), &name.namespace)
             .patch_status(&name.name, &params, &patch)
             .await
         {
@@ -193,7 +196,11 @@ impl Observer {
             Err(error) => {
                 writing.failures.inc();
                 let error = format!("{:#}", explain(error));
-                tracing::warn!(namespace = name.namespace, name = name.name, error, "cannot write status");
+                static FAILURES: Throttle = Throttle::new("failed writes of status");
+                if FAILURES.admits() {
+                    tracing::warn!(namespace = name.namespace, name = name.name, error, "cannot write status");
+                }
+                tokio::time::sleep(FAILURE_PAUSE).await;
                 return Ok(Action::requeue(RETRY));
             }
         }

@@ -9,7 +9,7 @@ use kube::core::Request;
 use serde_json::json;
 
 use crate::finding::Code;
-use crate::resource::{API_VERSION, PAGE_KIND};
+use crate::resource::{API_VERSION, PAGE_KIND, PAGE_PLURAL};
 use crate::text::escaped;
 
 const TIMEOUT: Duration = Duration::from_secs(40);
@@ -19,7 +19,7 @@ pub async fn send_faulty_page(client: &Client, namespace: &str) -> Result<&'stat
     let spec = json!({"view": {"component": "ap:buton"}});
     let page =
         json!({"apiVersion": API_VERSION, "kind": PAGE_KIND, "metadata": {"generateName": "self-test-"}, "spec": spec});
-    let request = Request::new(format!("/apis/{API_VERSION}/namespaces/{namespace}/agentuis"));
+    let request = Request::new(format!("/apis/{API_VERSION}/namespaces/{namespace}/{PAGE_PLURAL}"));
     let request =
         request.create(&PostParams { dry_run: true, ..PostParams::default() }, page.to_string().into_bytes())?;
     let response = tokio::time::timeout(TIMEOUT, client.send(request.map(Into::into)))

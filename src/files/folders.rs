@@ -20,10 +20,8 @@ const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "K
 
 static HERE: LazyLock<PathBuf> = LazyLock::new(|| real(Path::new(".")));
 
-#[derive(clap::Args)]
-pub struct ExcludeArgs {
-    /// Leave out the paths that match, as a line of .agentuiignore would
-    #[arg(long = "exclude", value_name = "GLOB")]
+/// Globs for the paths to leave out.
+pub struct Excludes {
     globs: Vec<String>,
 }
 
@@ -34,8 +32,13 @@ pub enum Entry {
     KustomizePatch,
 }
 
-impl ExcludeArgs {
-    /// Reads each file only when its turn comes.
+impl Excludes {
+    pub fn new(globs: Vec<String>) -> Result<Self> {
+        let excludes = Excludes { globs };
+        excludes.rooted_at(Path::new(".")).map(|_| excludes)
+    }
+
+    /// Reads each file only when its turn comes, and once however many paths lead to it.
     pub fn entries(&self, paths: &[PathBuf]) -> Result<impl Iterator<Item = Entry> + use<>> {
         let (here, mut found) = (self.rooted_at(Path::new("."))?, Vec::new());
         let is_excluded = |path: &Path| path.ancestors().any(|part| here.matched(part, part != path).is_ignore());
@@ -46,6 +49,11 @@ impl ExcludeArgs {
                 found.push(Found::Named(path.clone()));
             }
         }
+        let mut seen = HashSet::new();
+        found.retain(|found| match found {
+            Found::Named(path) | Found::InFolder { path, .. } if paths.len() > 1 => seen.insert(real(path)),
+            _ => true,
+        });
         Ok(found.into_iter().map(Found::read))
     }
 

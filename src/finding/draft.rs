@@ -4,12 +4,9 @@ use serde_json::Value;
 
 use super::suggest::{Guess, Suggester};
 use super::{Code, Detail, Edit, Finding, Fix, Related, Safety};
-use crate::text::{LIST_LIMIT, listed, listed_up_to, quoted};
+use crate::text::{CHOICE_LIMIT, LIST_LIMIT, listed, listed_up_to, quoted};
 use crate::value::yaml::scalar::is_retyped;
 use crate::value::{At, Json, Path};
-
-/// How many names a model is offered. It has no other way to look them up.
-const OFFERED_NAMES: usize = 40;
 
 /// The first help and the first fix that it gets stay, so a rule lists them from best to last resort.
 pub struct Draft<'a, 's> {
@@ -55,7 +52,7 @@ impl<'a, 's> Draft<'a, 's> {
     pub fn offer_to_model<'n>(mut self, names: impl Iterator<Item = &'n str> + Clone, noun: &str) -> Self {
         if self.is_for_model() {
             let (help, count) = (&mut self.finding.help, names.clone().take(2).count());
-            let names = listed_up_to(names, "or", OFFERED_NAMES);
+            let names = listed_up_to(names, "or", CHOICE_LIMIT);
             match (help.as_str(), count) {
                 ("", 0) => *help = format!("there is no {noun} to use here, so leave this out"),
                 ("", _) => *help = format!("use {names}"),
@@ -92,9 +89,9 @@ impl<'a, 's> Draft<'a, 's> {
 
     pub fn related(mut self, label: &'static str, at: impl Into<At<'a>>) -> Self {
         let at = at.into();
-        // A path means nothing across a fill and its page.
+        // A fill and its page are two texts.
         let is_beside = std::ptr::eq(at.reached.document(), self.at.reached.document());
-        self.finding.related = is_beside.then(|| Related { label, path: at.path(), span: at.span() });
+        self.finding.related = at.span().filter(|_| is_beside).map(|span| Related { label, span });
         self
     }
 

@@ -1,4 +1,4 @@
-//! What is wrong with a page, as data. Printers make the sentences.
+//! What is wrong with a page, as data: a code, a place, a problem, help and a fix.
 
 mod code;
 mod collector;
@@ -42,8 +42,7 @@ pub struct Finding {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Related {
     pub label: &'static str,
-    pub path: Path,
-    pub span: Option<Span>,
+    pub span: Span,
 }
 
 impl Finding {
@@ -82,6 +81,10 @@ impl Finding {
         format!("{}; {}", self.problem, self.help)
     }
 
+    pub(crate) fn coded_message(&self) -> String {
+        [&self.problem, "; ", &self.help, " [", self.code(), "]"].concat()
+    }
+
     /// The problem as a sentence that stands without its field.
     pub(crate) fn headline(&self) -> String {
         if self.is_predicate { format!("{} {}", self.path.tail(), self.problem) } else { self.problem.clone() }
@@ -105,6 +108,9 @@ impl Finding {
 
 impl fmt::Display for Finding {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}: {}; {} [{}]", self.path, self.problem, self.help, self.code())
+        if !self.path.0.is_empty() {
+            write!(out, "{}: ", self.path)?;
+        }
+        out.write_str(&self.coded_message())
     }
 }

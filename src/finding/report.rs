@@ -41,6 +41,10 @@ impl Report {
         self.counts.iter().map(|count| count.times).sum::<usize>() - self.findings.len()
     }
 
+    pub(crate) fn omitted_errors(&self) -> usize {
+        self.count(Severity::Error) - self.errors().count()
+    }
+
     /// Each code once, joined by commas.
     pub(crate) fn codes(&self) -> String {
         self.counts.iter().map(|count| count.code.as_str()).collect::<Vec<_>>().join(",")

@@ -55,9 +55,8 @@ impl<'e> Attempt<'e> {
         rules::apply(&gate.board.page_with(self.hook, node), &mut out);
         let mut report = out.finish();
         let labels = LABELS.map(|label| Path::of_keys(&[label]));
-        for label in
-            report.findings.iter_mut().filter(|found| found.code == Code::UnknownField && labels.contains(&found.path))
-        {
+        let unfixable = report.findings.iter_mut().filter(|found| found.fix.is_none());
+        for label in unfixable.filter(|found| found.code == Code::UnknownField && labels.contains(&found.path)) {
             (label.problem, label.help) = ("this passes only as a string".into(), "quote it, or leave it out".into());
         }
         report

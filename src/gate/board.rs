@@ -4,10 +4,10 @@ use serde_json::json;
 
 use crate::catalog::spec::ANY_COMPONENT;
 use crate::catalog::{Catalog, HOOK};
-use crate::finding::{Detail, Finding, Findings, Levels};
+use crate::finding::{Code, Detail, Finding, Findings, Levels};
 use crate::page::{Fill, Origin, Page};
 use crate::rules;
-use crate::value::{Document, Json, Path, Step};
+use crate::value::{Document, Json, Path, Set, Step};
 
 /// Earlier fills are kept under this key, so that a path tells them from the event.
 const HOOKS: &str = "hooks";
@@ -20,7 +20,7 @@ pub struct Board<'c> {
     /// In the order of the page.
     hooks: Vec<Hook>,
     /// The warnings that the page has without any fill, which are no news of an event.
-    standing: Vec<Finding>,
+    standing: Set<(Code, Path)>,
 }
 
 #[derive(Debug, Clone)]
@@ -53,7 +53,8 @@ impl<'c> Board<'c> {
         let page = Page::read(spec.root(), catalog, origin);
         let hooks =
             page.hooks().map(|hook| Hook { name: hook.name().into(), latest: None, is_applied: false }).collect();
-        let standing = rules::check(&page, Detail::Messages, Levels::default()).findings;
+        let warnings = rules::check(&page, Detail::Repairs, Levels::default()).findings;
+        let standing = warnings.into_iter().map(|warning| (warning.code, warning.path)).collect();
         Board { catalog, spec, origin, hooks, standing }
     }
 
@@ -107,8 +108,7 @@ impl<'c> Board<'c> {
 
     /// Whether a warning has come with the newest fill.
     pub fn is_news(&self, warning: &Finding) -> bool {
-        !starts_with(&warning.path, HOOKS)
-            && !self.standing.iter().any(|old| (old.code, &old.path) == (warning.code, &warning.path))
+        !starts_with(&warning.path, HOOKS) && !self.standing.contains(&(warning.code, warning.path.clone()))
     }
 }
 

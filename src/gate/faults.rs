@@ -9,7 +9,7 @@ use super::attempt::Attempt;
 use super::board::is_outside_event;
 use super::prune::is_droppable;
 use super::{Gate, Refusal, UnknownProps};
-use crate::finding::{Code, Finding, Fix, MAX_FOR_MODEL, Severity};
+use crate::finding::{Code, Finding, Fix, MAX_FOR_MODEL};
 use crate::value::{Document, Path, Set};
 
 /// A chain such as hook, component, prop, list, key, type needs one round for each link.
@@ -29,7 +29,7 @@ pub fn refusal<'e>(gate: &Gate, mut event: Document<'e>) -> Refusal {
             Ok(attempt) => (attempt.check(gate), Some(attempt)),
             Err(report) => (report, None),
         };
-        list.refusal.omitted = report.count(Severity::Error) - report.errors().count();
+        list.refusal.omitted = report.omitted_errors();
         let errors = report.errors().filter(|error| !(drops && is_droppable(error) && error.fix.is_none()));
         if list.extend(errors)
             && let Some(copy) = &list.copy

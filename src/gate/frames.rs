@@ -135,7 +135,7 @@ impl Frames {
         let is_whole = match self.spacing {
             Spacing::Spaced => false,
             Spacing::Unspaced => !self.pieces.is_empty() && !matches!(self.last_byte, Some(b'{' | b'[' | b',' | b':')),
-            Spacing::Unknown => is_json(&self.data) || (self.has_stray_object && last.is_some_and(is_json)),
+            Spacing::Unknown => is_json_value(&self.data) || (self.has_stray_object && last.is_some_and(is_json_value)),
         };
         if is_whole {
             // A second name or id is the next event's.
@@ -155,9 +155,9 @@ impl Frames {
     }
 
     fn push_comment(&mut self, line: usize, comment: String) {
-        // A stream that has only keep-alives to send is silent too.
+        // A stream that has only keep-alives to send is silent too. Each pause reads all the data again.
         self.comments_since_data += 1;
-        if self.comments_since_data == 2 {
+        if self.comments_since_data == 2 && self.pieces.len() < MAX_PIECES {
             self.pause();
         }
         self.emit(line, Fields::default(), Body::Comment(comment));
@@ -235,7 +235,7 @@ impl Frames {
 
     fn is_one_value(&self) -> bool {
         let has_empty_end = self.data.starts_with(b"\n") || self.data.ends_with(b"\n");
-        self.pieces.iter().all(|piece| piece.start.is_some()) && !has_empty_end && is_json(&self.data)
+        self.pieces.iter().all(|piece| piece.start.is_some()) && !has_empty_end && is_json_value(&self.data)
     }
 
     /// Takes the pieces from `first` on, as one.
@@ -275,7 +275,7 @@ impl Frames {
     }
 }
 
-fn is_json(data: &[u8]) -> bool {
+fn is_json_value(data: &[u8]) -> bool {
     str::from_utf8(data).is_ok_and(|text| {
         let mut reader = Reader::new(text);
         reader.skip().and_then(|_| reader.end()).is_ok()

@@ -23,7 +23,7 @@ use crate::finding::suggest::question;
 use crate::finding::{Levels, Severity};
 use crate::manifest::{Diagnostic, only_page};
 use crate::page::Page;
-use crate::text::{listed, quoted};
+use crate::text::{listed, quoted, without_mark};
 use crate::value::{Document, Json};
 
 /// Holds an agent's events to a catalog, and optionally to a page.
@@ -128,8 +128,7 @@ impl<'c> Gate<'c> {
         hook: Option<&str>,
         levels: Levels,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let board =
-            Board::of(catalog, only_page(manifest.strip_prefix('\u{feff}').unwrap_or(manifest), catalog, levels)?);
+        let board = Board::of(catalog, only_page(without_mark(manifest), catalog, levels)?);
         let refuse = |problem, help| vec![Diagnostic::unreadable("".into(), problem, help)];
         if board.names().next().is_none() {
             return Err(refuse("the page has no hook".into(), "add an oap:generative to it".into()));
@@ -228,7 +227,7 @@ impl<'c> Gate<'c> {
     fn pass(&mut self, mut attempt: Attempt, mut original: Option<Input>) -> Option<Passed> {
         let (mut report, mut remarks) = (attempt.check(self), Vec::new());
         if self.unknown_props == UnknownProps::Drop && attempt.prune(self) {
-            let omitted = report.count(Severity::Error) - report.errors().count();
+            let omitted = report.omitted_errors();
             let dropped = report.findings.into_iter().filter(prune::is_droppable);
             remarks.extend(dropped.chain((omitted > 0).then(|| verdict::left_out(omitted))).map(Remark::Dropped));
             (report, original) = (attempt.check(self), None);

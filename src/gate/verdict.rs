@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::board::is_outside_event;
 use super::frames::Fields;
 use crate::finding::{Code, Finding, Fix};
-use crate::text::{counted, quoted};
+use crate::text::quoted;
 use crate::value::Path;
 
 pub const REFUSED: &str = "ui-refused";
@@ -97,7 +97,9 @@ impl Passed {
 }
 
 fn frame(fields: &Fields, data: &str) -> String {
-    data.split('\n').fold(fields.to_string(), |text, line| text + "data: " + line + "\n") + "\n"
+    // JSON takes a carriage return for white space, and a browser for the end of a line.
+    data.replace("\r\n", "\n").split(['\n', '\r']).fold(fields.to_string(), |text, line| text + "data: " + line + "\n")
+        + "\n"
 }
 
 impl Remark {
@@ -165,9 +167,8 @@ impl Refusal {
     }
 
     pub(crate) fn reasons(&self) -> impl Iterator<Item = String> {
-        self.findings.iter().map(|error| match error.path.0.is_empty() {
-            true => format!("{} [{}]", error.message(), error.code()),
-            false if is_outside_event(&error.path) => format!("with it in place, the page is invalid at {error}"),
+        self.findings.iter().map(|error| match is_outside_event(&error.path) {
+            true => format!("with it in place, the page is invalid at {error}"),
             false => error.to_string(),
         })
     }
@@ -177,10 +178,9 @@ impl Refusal {
     }
 }
 
-/// Stands for findings that were only counted.
+/// Stands for findings that were only counted. An event has no `spec` for it to point at.
 pub fn left_out(count: usize) -> Finding {
-    let problem = format!("{} not shown", counted(count, "more finding"));
-    Finding::new(Code::MoreFindings, Path::default(), problem, "fix these to see the rest")
+    Finding { path: Path::default(), ..Finding::more(count) }
 }
 
 fn object<'f>(kind: &str, place: &Place, findings: impl IntoIterator<Item = &'f Finding>) -> Value {

@@ -10,10 +10,11 @@ use crate::finding::{Detail, Finding, Findings, Levels, MAX_SHOWN, Report, Sever
 use crate::page::{Origin, Page, RequestedTool};
 use crate::rules;
 use crate::rules::grants::{Classes, Grant, ObjectName};
+use crate::text::without_mark;
 use crate::value::place::Places;
 use crate::value::{Document, Json};
 
-/// Every finding in the text of a YAML or JSON manifest, in the order of the text.
+/// Every finding in the text of a YAML or JSON manifest: each page's in the order of the text, then the rest.
 ///
 /// It holds what `agentui check` would print. Text that cannot be read gives the code `unreadable`.
 ///
@@ -32,7 +33,7 @@ use crate::value::{Document, Json};
 /// ```
 pub fn check(text: &str, catalog: &Catalog) -> Vec<Diagnostic> {
     let (mut session, mut found) = (Session::new(catalog, Levels::default()), Vec::new());
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let text = without_mark(text);
     let unreadable = session.check_text(&"".into(), text, &mut |page| found.extend(page.diagnostics));
     found.into_iter().chain(unreadable).chain(session.grant_notes()).collect()
 }
@@ -116,7 +117,7 @@ impl<'c> Session<'c> {
         let diagnose = |finding: Finding| Diagnostic {
             file: file.clone(),
             place: finding.span.as_ref().map(|span| places.find(span)),
-            related: finding.related.as_ref().and_then(|related| Some(places.find(related.span.as_ref()?))),
+            related: finding.related.as_ref().map(|related| places.find(&related.span)),
             namespace: metadata(root, "namespace"),
             name: metadata(root, "name"),
             finding,
@@ -152,19 +153,12 @@ pub(super) fn examine(
 
 /// The one AgentUI of a manifest, which must be valid.
 pub fn only_page(text: &str, catalog: &Catalog, levels: Levels) -> Result<Document<'static>, Vec<Diagnostic>> {
-    let (file, places) = (Arc::<str>::from(""), Places::new(text));
-    let (mut objects, _) =
-        objects::read_all(text).map_err(|fault| vec![Diagnostic::of_fault(file.clone(), &places, fault)])?;
-    objects.retain(|object| object.role == Role::Page);
-    let [page] = <[_; 1]>::try_from(objects).map_err(|pages| {
-        vec![Diagnostic::unreadable(
-            file.clone(),
-            format!("the manifest holds {} AgentUIs", pages.len()),
-            "give exactly one",
-        )]
+    let (pages, _) = checked_pages(&"".into(), text, catalog, levels).map_err(|fault| vec![*fault])?;
+    let [(document, checked)] = <[_; 1]>::try_from(pages).map_err(|pages| {
+        let problem = format!("the manifest holds {} AgentUIs", pages.len());
+        vec![Diagnostic::unreadable("".into(), problem, "give exactly one")]
     })?;
-    let checked = Session::new(catalog, levels).check_page(&file, &places, &page);
-    if checked.report.is_valid() { Ok(page.document.into_owned()) } else { Err(checked.errors()) }
+    if checked.report.is_valid() { Ok(document.into_owned()) } else { Err(checked.errors()) }
 }
 
 /// Each AgentUI of a manifest with its findings, and what kubectl could not read.
@@ -172,8 +166,9 @@ pub fn checked_pages<'t>(
     file: &Arc<str>,
     text: &'t str,
     catalog: &Catalog,
+    levels: Levels,
 ) -> Result<(Vec<CheckedPage<'t>>, Vec<Diagnostic>), Box<Diagnostic>> {
-    let (places, mut session) = (Places::new(text), Session::new(catalog, Levels::default()));
+    let (places, mut session) = (Places::new(text), Session::new(catalog, levels));
     let diagnose = |fault| Diagnostic::of_fault(file.clone(), &places, fault);
     let (objects, unportable) = objects::read_all(text).map_err(diagnose)?;
     let pages = objects.into_iter().filter(|object| object.role == Role::Page).map(|object| {

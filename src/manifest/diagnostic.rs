@@ -3,7 +3,6 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::catalog::Catalog;
 use crate::finding::{Code, Finding, Fix};
 use crate::value::Path;
 use crate::value::file::Fault;
@@ -59,31 +58,8 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         self.place.iter().try_for_each(|place| write!(out, "{}:{}: ", place.line, place.column))?;
-        match self.finding.path.0.is_empty() {
-            true => write!(out, "{} [{}]", self.finding.message(), self.finding.code()),
-            false => self.finding.fmt(out),
-        }
+        self.finding.fmt(out)
     }
 }
 
 impl std::error::Error for Diagnostic {}
-
-impl Catalog {
-    /// This catalog with the text of a catalog file applied on top.
-    ///
-    /// ```
-    /// use agentui_webhook::{Catalog, validate};
-    ///
-    /// let catalog = Catalog::builtin().with("components: {order-card: {props: {id: {type: string}}}}")?;
-    /// assert!(validate(&serde_json::json!({"view": {"component": "order-card"}}), &catalog).is_valid());
-    ///
-    /// let fault = catalog.with("componets: {}").unwrap_err();
-    /// assert_eq!(fault.finding().message(), r#"a catalog has no setting "componets"; did you mean "components"?"#);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn with(mut self, text: &str) -> Result<Catalog, Box<Diagnostic>> {
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let result = self.apply(text).map_err(|fault| Diagnostic::of_fault("".into(), &Places::new(text), fault));
-        Ok(result.map(|()| self)?)
-    }
-}

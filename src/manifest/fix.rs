@@ -10,6 +10,7 @@ use super::layout::{self, Layout, Splice};
 use super::objects::{self, Object, Role};
 use crate::catalog::Catalog;
 use crate::finding::{Change, Detail, Edit, Fix, Holder, Levels, Safety};
+use crate::text::without_mark;
 use crate::value::{Map, Path, Set};
 
 /// One fix can uncover another, as a node's key does its component and that its props, 32 nodes deep.
@@ -49,7 +50,7 @@ pub fn fix(text: &str, catalog: &Catalog, up_to: Safety) -> Fixed {
 
 /// Leaves alone the warnings that `levels` silences.
 pub fn fix_unless_allowed(text: &str, catalog: &Catalog, up_to: Safety, levels: Levels) -> Fixed {
-    let body = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let body = without_mark(text);
     let mut fixed = Fixed { text: body.to_owned(), count: 0 };
     for _ in 0..MAX_ROUNDS {
         let Some(next) = round(&fixed.text, catalog, up_to, levels) else { break };

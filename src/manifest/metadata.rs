@@ -3,6 +3,7 @@
 use crate::catalog::Expected;
 use crate::finding::{Code, Findings};
 use crate::page::field;
+use crate::resource::MAX_NAME;
 use crate::rules::types;
 use crate::text::quoted;
 use crate::value::syntax::{is_dns_part, is_label};
@@ -26,7 +27,6 @@ const KEYS: &[&str] = &[
     "selfLink",
 ];
 const OWNER_NAMES: [&str; 4] = ["apiVersion", "kind", "name", "uid"];
-const MAX_SUBDOMAIN: usize = 253;
 const MAX_LABEL_VALUE: usize = 63;
 const MAX_ANNOTATION_BYTES: usize = 256 * 1024;
 
@@ -136,7 +136,7 @@ fn malformed(at: At, text: &str, noun: &str, help: &str, out: &mut Findings) {
 }
 
 fn is_subdomain(text: &str) -> bool {
-    text.len() <= MAX_SUBDOMAIN && text.split('.').all(is_dns_part)
+    text.len() <= MAX_NAME && text.split('.').all(is_dns_part)
 }
 
 fn is_label_value(text: &str) -> bool {

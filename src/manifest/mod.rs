@@ -1,5 +1,6 @@
 //! Whole files: checking their objects, fixing them and migrating them.
 
+mod catalog;
 mod check;
 mod diagnostic;
 mod envelope;

@@ -7,9 +7,9 @@ use crate::value::Json;
 #[derive(Clone, Copy)]
 pub struct Binding<'a> {
     pub prop: &'a str,
+    /// The whole binding. The other fields are the values of its keys.
+    pub written: Json<'a>,
     pub source: Json<'a>,
-    /// The value of its `source` key.
-    pub origin: Json<'a>,
     pub reference: Json<'a>,
     pub args: Json<'a>,
     pub select: Json<'a>,
@@ -24,13 +24,13 @@ pub enum Source {
 }
 
 impl<'a> Binding<'a> {
-    pub(super) fn read((prop, source): (&'a str, Json<'a>)) -> Self {
-        let [origin, reference, args, select] = source.fields(BINDING_KEYS);
-        Binding { prop, source, origin, reference, args, select }
+    pub(super) fn read((prop, written): (&'a str, Json<'a>)) -> Self {
+        let [source, reference, args, select] = written.fields(BINDING_KEYS);
+        Binding { prop, written, source, reference, args, select }
     }
 
     pub fn reads(self) -> Known<Source> {
-        match self.origin.as_str() {
+        match self.source.as_str() {
             Some("tool") => Ok(Source::Tool),
             Some("memory") => Ok(Source::Memory),
             Some("artifact") => Ok(Source::Artifact),
@@ -47,7 +47,7 @@ impl<'a> Binding<'a> {
     /// Broken where the key is misspelt, or the binding has another shape altogether, such as `{tool: search}`.
     pub fn field(self, key: &str) -> Known<Json<'a>> {
         let is_known = |key: &str| BINDING_KEYS.contains(&key);
-        unless_broken(self.source.keys().next().is_some() && !self.source.keys().any(is_known))?;
-        field(self.source, key, is_known)
+        unless_broken(self.written.keys().next().is_some() && !self.written.keys().any(is_known))?;
+        field(self.written, key, is_known)
     }
 }

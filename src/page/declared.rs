@@ -1,7 +1,5 @@
 //! What a spec declares beside its nodes: tools, actions and slots.
 
-use std::borrow::Cow;
-
 use super::{Broken, Known, Origin, Page, Scope, unless_broken};
 use crate::catalog::spec::{ACTION_KEYS, SLOT_KEYS, SPEC_KEYS};
 use crate::value::syntax::{is_action_name, is_tool_name, tool_key};
@@ -56,10 +54,6 @@ pub struct Slot<'a> {
     pub default: Json<'a>,
 }
 
-pub fn tool_key_of(name: &str) -> Cow<'_, str> {
-    if is_tool_name(name) { Cow::Borrowed(name) } else { Cow::Owned(tool_key(name)) }
-}
-
 /// A list that may be absent.
 fn list(field: Known<Json>) -> Known<Json> {
     field.and_then(|value| unless_broken(!value.is_null() && !value.is_list()).map(|()| value))
@@ -70,7 +64,7 @@ impl<'a> Page<'a> {
         let entries = self.declared_list("tools");
         for entry in self.tools.note(entries).unwrap_or_default().items().filter(|entry| !entry.is_null()) {
             let Some(name) = self.tools.note(entry.as_str().ok_or(Broken)) else { continue };
-            let tool = self.tools.declare(tool_key_of(name), || Tool { first: entry, exact: None, is_used: false });
+            let tool = self.tools.declare(tool_key(name), || Tool { first: entry, exact: None, is_used: false });
             tool.exact = tool.exact.or(is_tool_name(name).then_some(entry));
         }
     }
@@ -93,7 +87,7 @@ impl<'a> Page<'a> {
     }
 
     pub(super) fn use_tool(&mut self, name: &str) {
-        if let Some(tool) = self.tools.get_mut(&tool_key_of(name)) {
+        if let Some(tool) = self.tools.get_mut(&tool_key(name)) {
             tool.is_used = true;
         }
     }

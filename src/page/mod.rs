@@ -8,13 +8,17 @@ mod declared;
 mod known;
 mod node;
 mod placeholder;
+mod record;
+mod scope;
 mod tree;
 
 pub use binding::{Binding, Source};
-pub use declared::{Action, Fires, RequestedTool, Tool, tool_key_of};
-pub use known::{Broken, Known, Record, Scope, field, unless_broken};
+pub use declared::{Action, Fires, RequestedTool, Tool};
+pub use known::{Broken, Known, field, unless_broken};
 pub use node::{Form, Hook, Node};
 pub use placeholder::{Placeholder, placeholders};
+pub use record::Record;
+pub use scope::Scope;
 
 use crate::catalog::{Catalog, Kind};
 use crate::value::{At, Json, Map, Set};
@@ -52,6 +56,7 @@ pub struct Page<'a> {
     pub parameters: Scope<'a, Vec<Driver<'a>>>,
     /// The ids in `ap:steps`. Ask [`Page::step`] whether one exists.
     pub steps: Scope<'a, ()>,
+    pub timelines: Timelines,
     /// One, unless the spec has both `view` and `slots`, or neither.
     pub trees: Vec<Tree<'a>>,
     /// Every string inside the parts that have an error and were not understood.
@@ -61,7 +66,6 @@ pub struct Page<'a> {
     /// The first hook of each name.
     hooks: Map<&'a str, usize>,
     has_hook: Known<bool>,
-    timelines: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -70,6 +74,14 @@ pub struct Tree<'a> {
     pub source: Json<'a>,
     pub is_slots: bool,
     pub nodes: usize,
+}
+
+/// The page's `ap:steps` nodes.
+#[derive(Clone, Copy, Default)]
+pub struct Timelines {
+    pub count: usize,
+    /// One of them takes its steps from a binding.
+    pub is_bound: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -107,7 +119,7 @@ impl<'a> Page<'a> {
             nodes: Vec::new(),
             hooks: Map::default(),
             has_hook: Ok(false),
-            timelines: Vec::new(),
+            timelines: Timelines::default(),
         };
         page.declare_tools();
         page.declare_actions();
@@ -141,11 +153,6 @@ impl<'a> Page<'a> {
         self.has_hook
     }
 
-    /// The `ap:steps` nodes.
-    pub fn timelines(&self) -> impl Iterator<Item = Node<'_>> {
-        self.timelines.iter().filter_map(|index| self.node(*index))
-    }
-
     /// The controls that drive a key, if any does.
     pub fn parameter(&self, key: &str) -> Known<Option<&[Driver<'a>]>> {
         let drivers = self.parameters.find(key)?;
@@ -161,7 +168,7 @@ impl<'a> Page<'a> {
         self.node(driver.node)
     }
 
-    /// The value that a control seeds its key with. Of a component from a catalog file that is not known.
+    /// The value that a control seeds its key with. Broken for a control that a catalog file describes.
     pub fn default_of(&self, driver: &Driver) -> Known<Option<Json<'_>>> {
         let control = self.control(driver).ok_or(Broken)?;
         let default = control.prop(match control.stock_kind() {

@@ -166,7 +166,7 @@ impl<'a> Node<'a> {
         let selector =
             binding.select.str_or_empty().filter(|selector| selector_fault(selector).is_none()).ok_or(Broken)?;
         unless_broken(
-            !self.is_bindable(binding.prop) || binding.source.keys().any(|key| !BINDING_KEYS.contains(&key)),
+            !self.is_bindable(binding.prop) || binding.written.keys().any(|key| !BINDING_KEYS.contains(&key)),
         )?;
         Ok((binding.reads()?, selector))
     }

@@ -189,7 +189,8 @@ impl<'a> Builder<'_, 'a> {
     }
 
     fn declare_steps(&mut self, node: &NodeData<'a>, component: &'a Component) {
-        self.page.timelines.push(node.index);
+        self.page.timelines.count += 1;
+        self.page.timelines.is_bound |= node.written.bindings.get("steps").is_present();
         let keys = component.props.get("steps").and_then(Prop::item_props);
         let format = keys.and_then(|keys| keys.get("id")?.rules.format);
         let steps = self.understood(node.props(), "steps");

@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 use crate::files::source::Source;
 use crate::finding::suggest::question;
 use crate::manifest::Diagnostic;
-use crate::page::tool_key_of;
 use crate::text::{listed, quoted};
 use crate::value::Json;
 use crate::value::file::{Fault, read_all};
 use crate::value::place::Places;
+use crate::value::syntax::tool_key;
 
 const SOURCES: [&str; 3] = ["tool", "memory", "artifact"];
 const FORM: &str = "write results by source and ref, as in tool: {desk_list: {tickets: []}}";
@@ -42,7 +42,7 @@ fn results(text: &str) -> Result<Value, Fault> {
                 if source == "memory" && !result.is_list() {
                     return fault(result, "a memory gives a list of its entries' contents".into(), "write a list");
                 }
-                let reference = if source == "tool" { tool_key_of(reference) } else { reference.into() };
+                let reference = if source == "tool" { tool_key(reference) } else { reference.into() };
                 data[source][&*reference] = result.to_value();
             }
         }

@@ -91,7 +91,7 @@ async fn components(State(workspace): State<Shared>) -> Response {
 }
 
 async fn pages(State(workspace): State<Shared>) -> Response {
-    with(workspace, |workspace| as_json(&workspace.list())).await
+    with(workspace, |workspace| as_json(&workspace.list().into())).await
 }
 
 async fn page(State(workspace): State<Shared>, body: Bytes) -> Response {

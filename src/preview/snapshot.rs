@@ -1,20 +1,16 @@
 //! One page as the browser gets it: its tree with the fills in place, its actions and its findings.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use serde_json::{Value, json};
 
-use super::fills::play;
-use super::workspace::digest;
+use super::fills::{Events, Verdict, play};
 use crate::catalog::{Catalog, HOOK, STACK};
 use crate::gate::Gate;
 use crate::manifest::{Checked, Diagnostic};
-use crate::page::{Action, Binding, Form, Node, Origin, Page, Source, tool_key_of};
+use crate::page::{Action, Binding, Form, Node, Origin, Page, Source};
+use crate::value::syntax::tool_key;
 use crate::value::{At, Document, Path, Set};
-
-pub struct Events<'a> {
-    pub recorded: &'a str,
-    pub played: Option<usize>,
-    pub pasted: &'a [String],
-}
 
 pub fn of_page(document: Document<'static>, checked: &Checked, catalog: &Catalog, events: &Events) -> Value {
     let written = Page::read(document.root(), catalog, Origin::File);
@@ -45,7 +41,6 @@ pub fn finding(diagnostic: &Diagnostic, node: Option<Path>) -> Value {
     json!({
         "severity": finding.severity().as_str(),
         "code": finding.code(),
-        "field": finding.field(),
         "problem": finding.headline(),
         "help": finding.help,
         "isFixSafe": finding.fix().filter(|fix| !fix.is_shared).map(|fix| fix.is_safe()),
@@ -59,7 +54,7 @@ fn path_of(node: Node) -> Path {
     At::from(node.source).path()
 }
 
-fn node(node: Node, verdicts: &[Value]) -> Value {
+fn node(node: Node, verdicts: &[Verdict]) -> Value {
     let (component, props) = match (node.form, node.as_hook()) {
         (Form::SlotsRoot, _) => (json!(STACK), json!({})),
         (Form::SlotHook, Some(hook)) => (
@@ -70,7 +65,8 @@ fn node(node: Node, verdicts: &[Value]) -> Value {
     };
     let fill = node.children().next().filter(|child| child.is_in_fill && !node.is_in_fill);
     // The same node, sent again, is a new fill.
-    let times_filled = || verdicts.iter().filter(|verdict| verdict["hook"] == props["name"]).count();
+    let name = node.as_hook().map(|hook| hook.name());
+    let times_filled = || verdicts.iter().filter(|verdict| verdict.hook.as_deref() == name).count();
     let fill = fill.map(|fill| digest(&(fill.source.to_value().to_string(), times_filled())));
     json!({
         "id": path_of(node).pointer(),
@@ -84,8 +80,8 @@ fn node(node: Node, verdicts: &[Value]) -> Value {
 
 fn binding(binding: Binding) -> Value {
     let [source, reference, select] =
-        [binding.origin, binding.reference, binding.select].map(|field| field.as_str().unwrap_or_default());
-    let reference = if binding.reads() == Ok(Source::Tool) { tool_key_of(reference) } else { reference.into() };
+        [binding.source, binding.reference, binding.select].map(|field| field.as_str().unwrap_or_default());
+    let reference = if binding.reads() == Ok(Source::Tool) { tool_key(reference) } else { reference.into() };
     json!({"source": source, "ref": reference, "args": binding.args.to_value(), "select": select})
 }
 
@@ -97,4 +93,10 @@ fn action(action: &Action) -> Value {
         "args": args.to_value(),
         "inputs": action.inputs.names().collect::<Value>(),
     })
+}
+
+pub fn digest(value: &impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    format!("{:x}", hasher.finish())
 }

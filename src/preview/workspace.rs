@@ -1,6 +1,5 @@
 //! The files behind a preview, each with the last state of it that could be read.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,11 +7,14 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{data, snapshot};
+use super::data;
+use super::fills::Events;
+use super::snapshot::{self, digest};
 use crate::catalog::Catalog;
-use crate::files::folders::{Entry, ExcludeArgs};
+use crate::files::folders::{Entry, Excludes};
 use crate::files::read_catalog;
 use crate::files::source::Source;
+use crate::finding::Levels;
 use crate::manifest::{Diagnostic, checked_pages};
 use crate::resource::PAGE_KIND;
 use crate::text::quoted;
@@ -21,7 +23,7 @@ use crate::value::Map;
 pub struct Files {
     /// A manifest, or a folder of them.
     pub pages: PathBuf,
-    pub exclude: ExcludeArgs,
+    pub exclude: Excludes,
     pub catalogs: Vec<PathBuf>,
     pub data: Option<PathBuf>,
     pub events: Option<PathBuf>,
@@ -82,10 +84,19 @@ impl Workspace {
     }
 
     /// Every page, and each file that looks like one and has never parsed.
-    pub fn list(&mut self) -> Value {
+    pub fn list(&mut self) -> Vec<Value> {
         let mut listed = Vec::new();
         for entry in self.files.exclude.entries(std::slice::from_ref(&self.files.pages)).into_iter().flatten() {
-            let Entry::Manifest { source, is_named } = entry else { continue };
+            let (source, is_named) = match entry {
+                Entry::Manifest { source, is_named } => (source, is_named),
+                // Its last good page stays on show, under the fault.
+                Entry::Unreadable(fault) => {
+                    let known = self.manifests.get(&fault.file).filter(|manifest| manifest.path.exists());
+                    listed.extend(known.into_iter().flat_map(|manifest| manifest.listed(&fault.file, true)));
+                    continue;
+                }
+                Entry::ChartTemplate | Entry::KustomizePatch => continue,
+            };
             let is_known = is_named || self.manifests.contains_key(&source.name);
             if !is_known && !source.text.contains(PAGE_KIND) {
                 continue;
@@ -93,13 +104,9 @@ impl Workspace {
             let new = || Manifest { path: source.path.clone(), last_good: String::new(), names: Vec::new() };
             let manifest = self.manifests.entry(source.name.clone()).or_insert_with(new);
             let parses = manifest.last_good == source.text || manifest.take_in(&source, &self.catalog).is_ok();
-            let unnamed = (manifest.names.is_empty() && (is_named || !parses)).then_some("");
-            let names = manifest.names.iter().map(String::as_str).chain(unnamed);
-            listed.extend(
-                names.enumerate().map(|(index, name)| json!({"file": &*source.name, "index": index, "name": name})),
-            );
+            listed.extend(manifest.listed(&source.name, is_named || !parses));
         }
-        listed.into()
+        listed
     }
 
     /// Differs whenever the answer could. `None` for a file that was never listed.
@@ -127,14 +134,15 @@ impl Workspace {
             },
         ));
 
-        let (mut pages, unportable) = checked_pages(file, &manifest.last_good, &self.catalog).unwrap_or_default();
+        let (mut pages, unportable) =
+            checked_pages(file, &manifest.last_good, &self.catalog, Levels::default()).unwrap_or_default();
         let index = question.find_in(&manifest.names);
         faults.extend((index.is_none() && is_current).then(|| {
             let problem = format!("the file no longer holds the page {}", quoted(&question.name));
             Diagnostic::unreadable(file.clone(), problem, "check its kind and its name")
         }));
         pages.truncate(index.map_or(0, |index| index + 1));
-        let events = snapshot::Events { recorded: &self.events, played: question.played, pasted: &question.pasted };
+        let events = Events { recorded: &self.events, played: question.played, pasted: &question.pasted };
         let mut answer = json!({"page": null, "verdicts": [], "findings": []});
         if let Some((document, mut checked)) = pages.pop() {
             // Their lines are those of a text that is gone.
@@ -177,9 +185,15 @@ impl Question {
 }
 
 impl Manifest {
+    /// One entry for each page. Without any, `is_wanted` gives the file one entry, where its faults can show.
+    fn listed(&self, file: &str, is_wanted: bool) -> impl Iterator<Item = Value> {
+        let names = self.names.iter().map(String::as_str).chain((self.names.is_empty() && is_wanted).then_some(""));
+        names.enumerate().map(move |(index, name)| json!({"file": file, "index": index, "name": name}))
+    }
+
     /// Keeps the text if it holds a page, and says whether it does.
     fn take_in(&mut self, source: &Source, catalog: &Catalog) -> Result<bool, Box<Diagnostic>> {
-        let (pages, _) = checked_pages(&source.name, &source.text, catalog)?;
+        let (pages, _) = checked_pages(&source.name, &source.text, catalog, Levels::default())?;
         if !pages.is_empty() {
             let names = pages.iter().map(|(document, _)| document.root().get("metadata").get("name").as_str());
             self.names = names.map(|name| name.unwrap_or_default().to_owned()).collect();
@@ -192,10 +206,4 @@ impl Manifest {
 /// Changes with each save, also one that swaps the file or sets its time back.
 fn stamp(path: &Path) -> Option<(u64, u64, i64, i64)> {
     path.metadata().ok().map(|file| (file.ino(), file.len(), file.ctime(), file.ctime_nsec()))
-}
-
-pub fn digest(value: &impl Hash) -> String {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    format!("{:x}", hasher.finish())
 }

@@ -97,6 +97,7 @@ function faultOf(value, rule) {
   if (value === null || value === undefined) return rule.required || needsContent ? "is missing" : undefined;
   if (!TYPES[rule.type](value)) return `must be of the type ${rule.type}`;
   if (needsContent && (rule.notBlank ? value.trim() : value).length === 0) return "is empty";
+  if (rule.singleLine && /[\r\n]/.test(value)) return "must be one line";
   if (rule.oneOf && value !== "" && !rule.oneOf.includes(value)) return `must be one of ${rule.oneOf.join(", ")}`;
   if (rule.type === "integer" || rule.type === "number") {
     return value < (rule.min ?? -Infinity) || value > (rule.max ?? Infinity) ? "is out of range" : undefined;

@@ -1,8 +1,8 @@
 // Builds elements and text nodes. Nothing here parses markup.
 
 /**
- * @typedef {Record<string, string | number | boolean | undefined | ((event: any) => void)>} Attributes
- * @typedef {Node | string | false | null | undefined} Part
+ * @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => void)>} Attributes
+ * @typedef {Node | string | number | false | null | undefined} Part
  */
 
 /**
@@ -37,10 +37,21 @@ export function svg(tag, attributes, ...children) {
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
-    else if (value !== false && value !== undefined) element.setAttribute(name, value === true ? "" : String(value));
+    else if (isGiven(value)) element.setAttribute(name, value === true ? "" : String(value));
   }
-  for (const child of children.flat()) if (child) element.append(child);
+  for (const child of children.flat()) {
+    if (isGiven(child) && child !== "") element.append(typeof child === "number" ? String(child) : child);
+  }
   return element;
+}
+
+/**
+ * @template T
+ * @param {T | false | null | undefined} value
+ * @returns {value is T}
+ */
+function isGiven(value) {
+  return value !== false && value !== null && value !== undefined;
 }
 
 /**

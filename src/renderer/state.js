@@ -10,11 +10,9 @@ export class PageState {
   /** @type {Props[]} Those of the page's first `ap:steps`. */
   steps = [];
   isAgentWorking = false;
-  /** How many messages the viewer has sent. A host that sends one itself, as for a prompt action, adds to it. */
+  /** How many messages the viewer has sent. */
   messagesSent = 0;
-  /** @type {Map<string, string>} Set by the agent. They beat the controls' defaults. */
-  suggested = new Map();
-  /** @type {Map<string, string>} Set by the viewer. They beat both. */
+  /** @type {Map<string, string>} Set by the viewer. They beat the controls' defaults. */
   chosen = new Map();
 
   /** @type {Map<string, string>} */
@@ -37,7 +35,7 @@ export class PageState {
 
   /** @returns {Record<string, string>} */
   get parameters() {
-    return Object.fromEntries([...this.#defaults, ...this.suggested, ...this.chosen]);
+    return Object.fromEntries([...this.#defaults, ...this.chosen]);
   }
 
   /**
@@ -45,7 +43,7 @@ export class PageState {
    * @returns {string | undefined}
    */
   parameter(key) {
-    return this.chosen.get(key) ?? this.suggested.get(key) ?? this.#defaults.get(key);
+    return this.chosen.get(key) ?? this.#defaults.get(key);
   }
 
   /**

@@ -39,6 +39,7 @@
  * @property {boolean} [notBlank]
  * @property {boolean} [bindable]
  * @property {string[]} [oneOf]
+ * @property {boolean} [singleLine]
  * @property {number} [min]
  * @property {number} [max]
  * @property {number} [maxLength]

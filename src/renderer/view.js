@@ -107,7 +107,9 @@ export class View {
     // How a page is laid out depends on what its children are.
     const parts =
       node.component === "oap:page" && node.children?.map((child) => [child.props?.step, holdsSteps(child)]);
-    const signature = JSON.stringify([state, node.refusal, node.fill, this.page.layout, this.page.steps, parts]);
+    const mayReadSteps = node.component === "oap:generative" || render !== own(registry, node.component);
+    const steps = mayReadSteps && this.page.steps;
+    const signature = JSON.stringify([state, node.refusal, node.fill, this.page.layout, steps, parts]);
     const { element, memory } = instance;
     element.dataset.node = node.id ?? "";
     try {

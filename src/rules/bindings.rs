@@ -20,7 +20,7 @@ pub fn are_sound(node: Node, out: &mut Findings) -> Known<()> {
     }
     for binding in node.bindings() {
         if !node.is_bindable(binding.prop) {
-            out.add(Code::NotBindable, binding.source.at_key(), |finding| {
+            out.add(Code::NotBindable, binding.written.at_key(), |finding| {
                 let bindable =
                     component.props.iter().filter(|(_, prop)| prop.is_bindable).map(|(name, _)| name.as_str());
                 let finding =
@@ -31,8 +31,8 @@ pub fn are_sound(node: Node, out: &mut Findings) -> Known<()> {
                 }
             });
         }
-        if types::expect(binding.source, Expected::Object, out) {
-            types::known_keys(binding.source, &BINDING_KEYS, "a binding", out);
+        if types::expect(binding.written, Expected::Object, out) {
+            types::known_keys(binding.written, &BINDING_KEYS, "a binding", out);
             let _ = has_source(binding, out);
             let _ = has_reference(node.page, binding, out);
             has_sound_args(node.page, binding, out);
@@ -43,11 +43,11 @@ pub fn are_sound(node: Node, out: &mut Findings) -> Known<()> {
 }
 
 fn has_source(binding: Binding, out: &mut Findings) -> Known<()> {
-    if binding.origin.str_or_empty() != Some("") {
-        types::word(binding.origin, &SOURCES, "a source", out);
+    if binding.source.str_or_empty() != Some("") {
+        types::word(binding.source, &SOURCES, "a source", out);
     } else {
         binding.field("source")?;
-        out.add(Code::MissingValue, binding.source.at("source"), |finding| {
+        out.add(Code::MissingValue, binding.written.at("source"), |finding| {
             finding.problem("the binding has no source").help(format!("set it to {}", listed(SOURCES, "or")))
         });
     }
@@ -58,7 +58,7 @@ fn has_reference(page: &Page, binding: Binding, out: &mut Findings) -> Known<()>
     let name = types::string(binding.reference, out).ok_or(Broken)?;
     if name.is_empty() {
         binding.field("ref")?;
-        out.add(Code::MissingValue, binding.source.at("ref"), |finding| {
+        out.add(Code::MissingValue, binding.written.at("ref"), |finding| {
             finding.problem("the binding has no ref").help("name the tool, memory, artifact or action to read")
         });
         return Ok(());

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use crate::finding::{Code, Edit, Findings, Safety};
 use crate::page::{Action, Broken, Fires, Known, Node};
-use crate::text::{escaped, quoted};
+use crate::text::{QUOTE_LIMIT, escaped, quoted};
 use crate::value::syntax::{has_line_break, is_action_name};
 use crate::value::{At, Map, Set};
 
@@ -23,7 +23,7 @@ pub fn fields_are_inputs(form: Node, out: &mut Findings) -> Known<()> {
                 let help = free
                     .clone()
                     .next()
-                    .map(|input| format!("write {{name: {}}}, or remove the field", escaped(input, 64)));
+                    .map(|input| format!("write {{name: {}}}, or remove the field", escaped(input, QUOTE_LIMIT)));
                 return finding.problem(problem).help(help.unwrap_or("remove the field".into()));
             }
             let finding =
@@ -77,7 +77,7 @@ pub fn values_name_fields(form: Node, out: &mut Findings) -> Known<()> {
     Ok(())
 }
 
-/// Where all of its inputs are known.
+/// The action that a form fires, and its name. Broken unless all of the action's inputs can be read.
 fn action_of<'a>(form: Node<'a>) -> Known<(&'a str, &'a Action<'a>)> {
     let name = form.written.props.get("action").as_str().ok_or(Broken)?;
     let action = form.page.fired_action(name)?;

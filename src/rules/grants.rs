@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::finding::{Code, Finding};
 use crate::page::RequestedTool;
+use crate::resource::MAX_NAME;
 use crate::text::{listed, quoted_up_to};
 use crate::value::{Json, Path, Set};
 
@@ -103,7 +104,7 @@ impl Coverage<'_> {
             }
         }
         let help = if self.classes.is_empty() {
-            let page = quoted_up_to(self.page, 253);
+            let page = quoted_up_to(self.page, MAX_NAME);
             format!(
                 "no AgentClass refers to this page yet: in one, set spec.agentUI.ref to {page} \
                  and add {them} to spec.agentUI.grantedTools"

@@ -3,11 +3,8 @@
 use super::nodes;
 use crate::catalog::spec::ANY_COMPONENT;
 use crate::finding::{Code, Findings};
-use crate::page::{Broken, Form, Known, Node, unless_broken};
-use crate::text::{listed_up_to, quoted};
-
-/// How many allowed components a refusal names.
-const NAMED_COMPONENTS: usize = 40;
+use crate::page::{Broken, Form, Known, Node, Timelines, unless_broken};
+use crate::text::{CHOICE_LIMIT, listed_up_to, quoted};
 
 pub fn is_not_nested(hook: Node, out: &mut Findings) -> Known<()> {
     let Some(outer) = hook.enclosing_hook() else { return Ok(()) };
@@ -76,8 +73,7 @@ pub fn step_exists(hook: Node, out: &mut Findings) -> Known<()> {
     if step.is_empty() {
         return Ok(());
     }
-    let count = page.timelines().count();
-    let is_bound = page.timelines().any(|timeline| timeline.written.bindings.get("steps").is_present());
+    let Timelines { count, is_bound } = page.timelines;
     if count <= 1 && !is_bound && page.step(step)? {
         return Ok(());
     }
@@ -112,7 +108,7 @@ pub fn fill_is_allowed(node: Node, out: &mut Findings) -> Known<()> {
         };
         out.add(code, node.written.component, |finding| {
             let allowed = node.page.catalog.components().filter(|component| hook.allows(component));
-            let allowed = listed_up_to(allowed.map(|component| component.name.as_str()), "or", NAMED_COMPONENTS);
+            let allowed = listed_up_to(allowed.map(|component| component.name.as_str()), "or", CHOICE_LIMIT);
             finding.problem(format!("{} {problem}", component.name)).help(format!("use {allowed}"))
         });
     }

@@ -4,12 +4,9 @@ use super::screen::effects;
 use super::types;
 use crate::catalog::{Expected, Kind, Limits, Prop};
 use crate::finding::{Code, Draft, Findings};
-use crate::text::quoted;
+use crate::text::{CHOICE_LIMIT, quoted};
 use crate::value::syntax::{has_line_break, is_longer_than};
 use crate::value::{At, Json, Map, Value};
-
-/// How many of a `oneOf` a message names. `agentui catalog` lists them all.
-const NAMED_CHOICES: usize = 40;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Breach {
@@ -48,7 +45,7 @@ pub fn accepts(prop: &Prop, scalar: Value) -> bool {
 pub fn advise<'a, 's>(finding: Draft<'a, 's>, prop: &Prop, value: Json, expected: Expected) -> Draft<'a, 's> {
     let as_text = value.is_scalar().then(|| value.to_value().to_string()).filter(|_| expected == Expected::String);
     let meant = types::meant(value, expected).or(as_text.as_deref().map(Value::String));
-    match prop.rules.wanted(NAMED_CHOICES).or_else(|| prop.advice.wanted(NAMED_CHOICES)) {
+    match prop.rules.wanted(CHOICE_LIMIT).or_else(|| prop.advice.wanted(CHOICE_LIMIT)) {
         Some(wanted) if !meant.is_some_and(|meant| accepts(prop, meant)) => {
             let unquoted = if value.as_str().is_some() { ", without quotes" } else { "" };
             finding.help(format!("use {wanted}{unquoted}"))
@@ -132,7 +129,7 @@ fn word<'a, 's>(
                 }
                 _ => format!("{shown} is not allowed"),
             };
-            let wanted = limits.wanted(NAMED_CHOICES).unwrap_or_default();
+            let wanted = limits.wanted(CHOICE_LIMIT).unwrap_or_default();
             finding.problem(problem).guess(limits.choices()).help(format!("use {wanted}"))
         }
         Breach::Unmatched => {
@@ -167,7 +164,7 @@ fn missing<'a, 's>(finding: Draft<'a, 's>, code: Code, prop: &Prop, value: Json)
         Code::IncompleteItem => ", so the item means nothing",
         _ => "",
     };
-    let wanted = prop.rules.wanted(NAMED_CHOICES).or_else(|| prop.advice.wanted(NAMED_CHOICES));
+    let wanted = prop.rules.wanted(CHOICE_LIMIT).or_else(|| prop.advice.wanted(CHOICE_LIMIT));
     let help = match (wanted, prop.description.trim_end_matches('.')) {
         (Some(wanted), _) => format!("set it to {wanted}"),
         _ if prop.names_action && finding.is_for_model() => "set it to one of the page's actions".to_owned(),

@@ -192,7 +192,7 @@ pub fn page_is_root(node: Node, out: &mut Findings) -> Known<()> {
 
 pub fn rail_has_steps(root: Node, out: &mut Findings) -> Known<()> {
     root.page.steps.all()?;
-    if root.depth == 1 && root.text("layout")? == "rail" && root.page.timelines().next().is_none() {
+    if root.depth == 1 && root.text("layout")? == "rail" && root.page.timelines.count == 0 {
         out.add(Code::RailWithoutSteps, root.at("layout"), |finding| {
             finding.problem("the rail has no ap:steps to show").help("add one, or use the \"column\" layout")
         });

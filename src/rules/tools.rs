@@ -6,7 +6,7 @@ use super::types;
 use crate::catalog::Expected;
 use crate::finding::suggest::Guess;
 use crate::finding::{Code, Edit, Findings, Fix, Safety};
-use crate::page::{Known, Page, Source, tool_key_of};
+use crate::page::{Known, Page, Source};
 use crate::text::{quoted, quoted_up_to};
 use crate::value::syntax::{MAX_TOOL_NAME, is_tool_name, tool_key};
 use crate::value::{Json, Map};
@@ -18,7 +18,7 @@ pub fn spellings(page: &Page, out: &mut Findings) -> Known<()> {
     let bound =
         page.bindings().filter(|binding| binding.reference_to(Source::Tool).is_some()).map(|binding| binding.reference);
     let fixes = LazyCell::new(|| respellings(declared.clone().chain(bound.clone())));
-    let fix = |name| fixes.get(&tool_key(name)).cloned().flatten();
+    let fix = |name| fixes.get(&*tool_key(name)).cloned().flatten();
 
     for value in declared.clone() {
         types::expect(value, Expected::String, out);
@@ -60,13 +60,13 @@ fn misspelt(value: Json<'_>) -> Option<&str> {
 fn respellings<'a>(uses: impl Iterator<Item = Json<'a>>) -> Map<String, Option<Fix>> {
     let mut edits = Map::<_, Vec<_>>::default();
     for (value, name) in uses.filter_map(|value| Some((value, misspelt(value)?))) {
-        edits.entry(tool_key(name)).or_default().push(Edit::replace(value, tool_key(name).into()));
+        edits.entry(tool_key(name).into_owned()).or_default().push(Edit::replace(value, tool_key(name).into()));
     }
     edits.into_iter().map(|(key, edits)| (key, Fix::new(Safety::Safe, edits))).collect()
 }
 
 pub fn is_listed(page: &Page, reference: Json, name: &str, out: &mut Findings) -> Known<()> {
-    let key = tool_key_of(name);
+    let key = tool_key(name);
     if page.tools.find(&key)?.is_none() {
         out.add(Code::UnknownTool, reference, |mut finding| {
             let guess = finding.nearest(&key, page.tools.names());

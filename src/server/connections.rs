@@ -32,6 +32,9 @@ const IDLE_TIMEOUT: Duration = Duration::from_secs(100);
 /// Outlasts a body's own timeout.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(15);
 
+/// After a failure, which is most often a lack of file descriptors.
+const ACCEPT_PAUSE: Duration = Duration::from_secs(1);
+
 const READ_BUFFER: usize = 32 * 1024;
 const RETRY: Duration = Duration::from_millis(20);
 
@@ -51,7 +54,7 @@ pub async fn serve(listener: TcpListener, tls: Option<Arc<Tls>>, router: Router,
                 }
                 Err(error) => {
                     tracing::warn!(%error, "cannot accept a connection");
-                    sleep(IDLE_GRACE).await;
+                    sleep(ACCEPT_PAUSE).await;
                 }
             }
         }

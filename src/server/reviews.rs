@@ -17,13 +17,11 @@ use super::metrics::ReviewMetrics;
 use super::worker::Worker;
 use crate::admission::{Policy, Route};
 use crate::logs::Throttle;
+use crate::resource::MAX_NAME;
 use crate::text::escaped;
 
 /// A larger review could take more than a few milliseconds, so it leaves the async threads.
 const INLINE_BYTES: usize = 192 * 1024;
-
-/// No name or uid that the apiserver sends is longer.
-const LOGGED_CHARACTERS: usize = 253;
 
 pub struct Reviews {
     policy: Policy,
@@ -84,13 +82,13 @@ impl Reviews {
             self.metrics.count_review(route, request, decision);
             tracing::info!(
                 route = %route.as_str(),
-                uid = %escaped(&request.uid, LOGGED_CHARACTERS),
-                namespace = %escaped(&request.namespace, LOGGED_CHARACTERS),
-                name = %escaped(&request.name, LOGGED_CHARACTERS),
+                uid = %escaped(&request.uid, MAX_NAME),
+                namespace = %escaped(&request.namespace, MAX_NAME),
+                name = %escaped(&request.name, MAX_NAME),
                 operation = %request.operation.as_str(),
                 verdict = %decision.verdict.as_str(),
                 codes = %decision.report.codes(),
-                user = %escaped(&request.user, LOGGED_CHARACTERS),
+                user = %escaped(&request.user, MAX_NAME),
                 dry_run = request.is_dry_run,
                 would_deny = decision.would_deny.then_some(true),
                 "review"

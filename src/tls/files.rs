@@ -27,7 +27,7 @@ pub fn follow_pair(tls: Arc<Tls>, chain: PathBuf, key: PathBuf) -> Result<impl F
         let (Range { start, end }, now) = (identity.validity.clone(), OffsetDateTime::now_utc());
         ensure!(start <= now + CLOCK_SKEW, "the certificate in {} is not valid until {start}", chain.name);
         ensure!(end > now, "the certificate in {} expired on {}", chain.name, end.date());
-        tls.serve(identity)
+        tls.set_identity(identity)
     })
 }
 
@@ -76,7 +76,7 @@ fn follow<const N: usize>(
             has_failed = result.is_err();
             if let Some(error) = result.err().filter(|_| contents != seen) {
                 tls.metrics.reload_failures.inc();
-                tracing::error!(error = format!("{error:#}"), "cannot reload; keeping the last good certificate");
+                tracing::error!(error = format!("{error:#}"), "cannot reload; keeping what was last good");
             }
             seen = contents;
         }

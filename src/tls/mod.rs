@@ -42,7 +42,7 @@ pub struct TlsMetrics {
     expiry: Gauge,
     pub unusable: Gauge,
     pub reload_failures: Counter,
-    pub handshake_failures: Counter,
+    handshake_failures: Counter,
 }
 
 impl TlsMetrics {
@@ -82,7 +82,7 @@ impl Tls {
         Tls { current: Mutex::new(current), is_trusted: AtomicBool::new(true), metrics }
     }
 
-    pub fn serve(&self, identity: Identity) -> Result<()> {
+    pub fn set_identity(&self, identity: Identity) -> Result<()> {
         tracing::info!(expires = %humantime::format_rfc3339_seconds(identity.validity.end.into()), "serving a new certificate");
         self.metrics.start.set(identity.validity.start.unix_timestamp());
         self.metrics.expiry.set(identity.validity.end.unix_timestamp());

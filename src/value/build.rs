@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::view::Contents;
 use super::{Document, Extent, Id, Json, Map, Span, Token};
 
-/// Holds a small page without growing.
-const INITIAL_TOKENS: usize = 256;
+/// About what a page takes, so that its tokens seldom have to move.
+const BYTES_PER_TOKEN: usize = 10;
 
 /// With more entries than this, repeated keys are found by hashing.
 const FEW_ENTRIES: usize = 12;
@@ -22,13 +22,13 @@ impl Token {
 impl<'a> Document<'a> {
     /// An empty one, for tokens that point into `text`.
     pub(super) fn over(text: &'a str, keeps_spans: bool) -> Self {
-        let (tokens, spans) = (Vec::with_capacity(INITIAL_TOKENS), keeps_spans.then(Vec::new));
-        Document { text, tokens, spans, ..Document::default() }
+        Document { text, spans: keeps_spans.then(Vec::new), ..Document::default() }
     }
 
     /// An object whose one key is `spec`, with the value that `fill` adds.
     pub(super) fn around_spec<E>(text: &'a str, fill: impl FnOnce(&mut Self) -> Result<(), E>) -> Result<Self, E> {
         let mut document = Document::over(text, false);
+        document.tokens.reserve(text.len() / BYTES_PER_TOKEN);
         let root = document.open(0);
         document.push_decoded("spec", 0..0);
         fill(&mut document)?;
@@ -116,6 +116,9 @@ impl<'a> Document<'a> {
     }
 
     fn remove_from(&mut self, start: usize, mut values: Vec<Id>) {
+        if values.is_empty() {
+            return;
+        }
         values.sort();
         let mut entries = Vec::with_capacity(values.len());
         let mut removed = 0;

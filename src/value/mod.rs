@@ -6,6 +6,7 @@
 mod build;
 mod deserialize;
 pub mod file;
+mod found;
 pub mod json;
 mod path;
 pub mod place;

@@ -56,7 +56,7 @@ impl<'a> Json<'a> {
 
 fn parents(document: &Document) -> Vec<(u32, u32)> {
     let mut parents = vec![(0, 0); document.tokens.len()];
-    for container in document.root().descendants() {
+    for container in document.root().descendants().filter(|value| value.is_list() || value.is_object()) {
         for (position, inner) in (0..).zip(container.contents(true)) {
             if let Some(link) = parents.get_mut(inner.id.0 as usize) {
                 *link = (container.id.0, position);

@@ -1,5 +1,7 @@
 //! The small languages inside strings: names, formats, selectors and prompts.
 
+use std::borrow::Cow;
+
 use time::OffsetDateTime;
 use time::format_description::well_known::Rfc3339;
 
@@ -15,11 +17,14 @@ fn is_tool_character(character: char) -> bool {
 }
 
 pub fn is_tool_name(name: &str) -> bool {
-    (1..=MAX_TOOL_NAME).contains(&name.len()) && name.chars().all(is_tool_character)
+    (1..=MAX_TOOL_NAME).contains(&name.len()) && name.bytes().all(|byte| is_tool_character(byte.into()))
 }
 
 /// The key that the platform makes of a raw tool name.
-pub fn tool_key(raw: &str) -> String {
+pub fn tool_key(raw: &str) -> Cow<'_, str> {
+    if is_tool_name(raw) {
+        return raw.into();
+    }
     let lowered = raw.chars().take(MAX_TOOL_NAME).map(|character| character.to_ascii_lowercase());
     lowered.map(|character| if is_tool_character(character) { character } else { '-' }).collect()
 }
@@ -29,7 +34,7 @@ pub fn is_action_character(character: char) -> bool {
 }
 
 pub fn is_action_name(name: &str) -> bool {
-    (1..=MAX_ACTION_NAME).contains(&name.len()) && name.chars().all(is_action_character)
+    (1..=MAX_ACTION_NAME).contains(&name.len()) && name.bytes().all(|byte| is_action_character(byte.into()))
 }
 
 /// Lower-case letters and digits, with `-` between them.

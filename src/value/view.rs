@@ -65,6 +65,7 @@ impl<'a> Json<'a> {
         self.document
     }
 
+    #[inline]
     pub fn value(self) -> Value<'a> {
         match self.token() {
             Token::Null => Value::Null,
@@ -100,6 +101,7 @@ impl<'a> Json<'a> {
         !matches!(self.token(), Token::Null | Token::List { .. } | Token::Object { .. } | Token::TooDeep(_))
     }
 
+    #[inline]
     pub fn as_str(self) -> Option<&'a str> {
         match self.token() {
             Token::Verbatim(extent) => self.document.text.get(extent.span()),
@@ -121,7 +123,7 @@ impl<'a> Json<'a> {
     /// An object's keys and values; nothing for another type.
     pub fn entries(self) -> impl Iterator<Item = (&'a str, Json<'a>)> + Clone {
         let mut contents = self.contents(self.is_object());
-        std::iter::from_fn(move || Some((contents.next()?.as_str()?, contents.next()?)))
+        std::iter::from_fn(move || contents.next_entry().and_then(|(key, value)| Some((key.as_str()?, value))))
     }
 
     pub fn keys(self) -> impl Iterator<Item = &'a str> + Clone {
@@ -133,16 +135,19 @@ impl<'a> Json<'a> {
     }
 
     /// Of a repeated key the last counts, as in Go.
+    #[inline]
     pub fn get(self, key: &str) -> Json<'a> {
         let [value] = self.fields([key]);
         value
     }
 
     /// Several keys in one pass.
+    #[inline]
     pub fn fields<const N: usize>(self, keys: [&str; N]) -> [Json<'a>; N] {
         let mut values = [self.document.get(Id::ABSENT); N];
-        for (key, value) in self.entries() {
-            if let Some((_, slot)) = keys.iter().zip(&mut values).find(|(wanted, _)| **wanted == key) {
+        let mut contents = self.contents(self.is_object());
+        while let Some((key, value)) = contents.next_entry() {
+            if let Some((_, slot)) = keys.iter().zip(&mut values).find(|(wanted, _)| key.is_text(wanted)) {
                 *slot = value;
             }
         }
@@ -201,6 +206,17 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// Looks at the length first, which settles most comparisons without the text.
+    #[inline(always)]
+    fn is_text(self, wanted: &str) -> bool {
+        let (text, extent) = match self.token() {
+            Token::Verbatim(extent) => (self.document.text, extent),
+            Token::Decoded(extent) => (self.document.decoded.as_str(), extent),
+            _ => return false,
+        };
+        extent.span().len() == wanted.len() && text.as_bytes().get(extent.span()) == Some(wanted.as_bytes())
+    }
+
     fn token(self) -> Token {
         self.document.tokens.get(self.id.0 as usize).copied().unwrap_or(Token::Null)
     }
@@ -245,6 +261,16 @@ pub(super) struct Contents<'a> {
     pub document: &'a Document<'a>,
     pub next: u32,
     pub end: u32,
+}
+
+impl<'a> Contents<'a> {
+    /// A key is always one token.
+    #[inline(always)]
+    fn next_entry(&mut self) -> Option<(Json<'a>, Json<'a>)> {
+        let key = self.document.get(Id(self.next));
+        self.next = self.next.saturating_add(1);
+        Some((key, self.next()?))
+    }
 }
 
 impl<'a> Iterator for Contents<'a> {

@@ -77,7 +77,7 @@ pub const DIMENSIONS: [(&str, Grow); 11] = [
 ];
 
 /// Each wants a suggestion for everything, or strains one part of the validator.
-pub const WORST_CASES: [(&str, Grow); 6] = [
+pub const WORST_CASES: [(&str, Grow); 7] = [
     ("near misses among long names", |count| {
         let long = |index: usize, last: char| format!("{index:0>63}{last}");
         let args = list(count, |index| json!({"$param": long(index, 'b')}));
@@ -94,6 +94,14 @@ pub const WORST_CASES: [(&str, Grow); 6] = [
     ("nested lists in args", |count| {
         let tower = (0..90).fold(json!(0), |inner, _| json!([inner]));
         with_actions(json!([{"name": "a", "prompt": "Go", "args": list(count / 50, |_| tower.clone())}]))
+    }),
+    ("hooks that each ask about a large root and timeline", |count| {
+        let keys: Map<_, _> = (0..count).map(|index| (name(index), 0.into())).collect();
+        let hook =
+            |index| node("oap:generative", json!({"name": name(index), "allowedComponents": ["*"], "step": "a"}));
+        let timeline = json!({"component": "ap:steps", "props": {"steps": [{"id": "a"}]}, "bindings": keys});
+        let children = json!([timeline, {"component": "ap:stack", "children": list(500, hook)}]);
+        json!({"view": {"component": "oap:page", "props": keys, "children": children}})
     }),
     ("one-byte values", |count| json!({"view": node("ap:table", json!({"rows": list(count, |_| 0.into())}))})),
 ];

@@ -191,6 +191,9 @@ fn defaults_fill_only_what_is_absent_or_null() {
     let slots = json!({"slots": [{"name": "a", "agentWritable": true}, {"name": "b"}]});
     let patch = patch_of(&Webhook::start(&["--defaults=slots"]).ask("mutate", create(&slots)));
     assert_eq!(patch, json!([add("/spec/slots/1/agentWritable", json!(false))]));
+    let crowd = json!({"slots": (0..600).map(|index| json!({"name": format!("s{index}")})).collect::<Vec<_>>()});
+    let patch = patch_of(&Webhook::start(&["--defaults=slots"]).ask("mutate", create(&crowd)));
+    assert_eq!(patch.as_array().unwrap().len(), 512);
     assert_eq!(Webhook::start(&["--defaults=none"]).ask("mutate", create(&slots)), untouched());
 }
 

@@ -4,7 +4,7 @@ use agentui_webhook::Catalog;
 
 use crate::harness::process::{agentui, run};
 use crate::harness::webhook::Webhook;
-use crate::harness::{assert_has, project_file};
+use crate::harness::{assert_has, project_file, project_path};
 
 #[test]
 fn every_flag_of_serve_has_a_variable_and_is_documented() {
@@ -40,4 +40,31 @@ fn the_rule_in_the_architecture_page_is_the_real_one() {
     let files = ["src/rules/screen/controls.rs", "src/finding/code.rs", "src/finding/explanations/screen.yaml"];
     assert_eq!(blocks.len(), files.len());
     files.iter().zip(blocks).for_each(|(file, block)| assert_has(&project_file(file), block));
+}
+
+#[test]
+fn every_link_between_pages_leads_to_a_file_and_a_heading() {
+    let in_docs = std::fs::read_dir(project_path("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let others = ["README.md", "CONTRIBUTING.md", "charts/agentui-webhook/README.md"].map(project_path);
+    let anchor = |heading: &str| {
+        let kept = heading.trim_start_matches('#').trim().chars().filter(|c| c.is_alphanumeric() || " -_".contains(*c));
+        kept.collect::<String>().to_lowercase().replace(' ', "-")
+    };
+    let mut followed = 0;
+    for page in in_docs.chain(others).filter(|path| path.extension() == Some("md".as_ref())) {
+        let text = std::fs::read_to_string(&page).unwrap();
+        for link in
+            text.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|link| !link.contains(':'))
+        {
+            let (file, wanted) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_heading = || {
+                let text = std::fs::read_to_string(&target).unwrap();
+                text.lines().any(|line| line.starts_with('#') && anchor(line) == wanted)
+            };
+            assert!(target.exists() && (wanted.is_empty() || has_heading()), "{}: {link}", page.display());
+            followed += 1;
+        }
+    }
+    assert!(followed > 50, "{followed}");
 }

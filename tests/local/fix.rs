@@ -122,3 +122,10 @@ fn what_is_no_regular_file_is_not_replaced() {
     assert_eq!(outcome.code, Some(2));
     assert_has(&outcome.stderr, "it is not a regular file");
 }
+
+#[test]
+fn where_the_fixed_text_takes_standard_output_standard_error_is_json_alone() {
+    let outcome = check(&["--fix", "--format=json", "-"], manifest("{component: iframe}"));
+    let report: Value = serde_json::from_str(&outcome.stderr).unwrap();
+    assert_eq!(report["findings"][0]["code"], "unknown-component");
+}

@@ -98,3 +98,9 @@ fn links_are_followed_once_and_a_loop_ends() {
     symlink("gone", root.path().join("deploy/lost.yaml")).unwrap();
     assert_has(&check(&root, &["deploy"]).stderr, "lost.yaml");
 }
+
+#[test]
+fn a_file_that_several_paths_lead_to_is_checked_once() {
+    let root = repository(&[("deploy/page.yaml", &manifest("{component: ap:text}"))]);
+    assert_has(&check(&root, &["deploy", "deploy/page.yaml", "./deploy"]).ok(), "1 AgentUI checked");
+}

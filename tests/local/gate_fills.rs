@@ -109,3 +109,14 @@ fn an_event_names_its_hook_and_either_fills_or_clears_it() {
         assert_eq!(faults(&mut gate, event), [fault]);
     }
 }
+
+#[test]
+fn no_warning_of_the_page_is_blamed_on_a_fill_however_many_there_are() {
+    let mut page: Value = serde_json::from_str(&manifest(json!([]))).unwrap();
+    let idle_buttons = vec![json!({"component": "ap:button", "props": {"label": "Go"}}); 60];
+    page["spec"]["view"]["children"][0]["children"] = idle_buttons[..20].into();
+    page["spec"]["view"]["children"].as_array_mut().unwrap().extend(idle_buttons);
+    let mut gate = Gate::for_page(&CATALOG, &page.to_string()).unwrap();
+    let passed = gate.admit_value(&event("top", json!({"component": "ap:text", "props": {"text": "Hi"}}))).unwrap();
+    assert!(passed.remarks().is_empty(), "{:?}", passed.remarks());
+}

@@ -141,3 +141,9 @@ fn what_has_gone_out_after_each_step_of_a_slow_stream() {
         assert_eq!(passed.replace(END.trim_end(), "G"), expected, "{steps:?}");
     }
 }
+
+#[test]
+fn a_carriage_return_in_an_admitted_event_starts_no_line_of_its_own() {
+    let passed = Gate::new(&CATALOG).admit("{\"type\":\"note\",\r\r\"a\":\r\n1}").unwrap();
+    assert_eq!(passed.frame(), "data: {\"type\":\"note\",\ndata: \ndata: \"a\":\ndata: 1}\n\n");
+}

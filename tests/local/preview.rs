@@ -6,6 +6,7 @@ use std::net::{SocketAddr, TcpStream};
 use agentui_webhook::renderer_file;
 use serde_json::json;
 
+use crate::check::manifest;
 use crate::harness::process::{Daemon, agentui, run};
 use crate::harness::{assert_has, wait_for};
 use crate::properties::CATALOG;
@@ -90,4 +91,16 @@ fn what_cannot_be_served_stops_the_start_with_its_cause() {
     for (argument, cause) in cases {
         assert_has(&run(agentui().args(["preview", &argument]), "").failed(), cause);
     }
+}
+
+#[test]
+fn a_page_stays_listed_when_its_file_is_saved_as_no_text() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("page.yaml"), manifest("{component: ap:text}")).unwrap();
+    let daemon = Daemon::start(agentui().args(["preview", "--listen=0"]).arg(folder.path()));
+    let address = wait_for("the address", || daemon.printed_address());
+    let pages = || send(address, "GET /api/pages", &format!("Host: {address}"), "");
+    assert_has(&pages(), r#""name":"desk""#);
+    std::fs::write(folder.path().join("page.yaml"), b"kind: \xff").unwrap();
+    assert_has(&pages(), r#""name":"desk""#);
 }

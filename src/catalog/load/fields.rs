@@ -1,7 +1,7 @@
 //! Typed settings out of a YAML mapping.
 
 use crate::finding::suggest::question;
-use crate::text::{listed, prose, quoted};
+use crate::text::{listed, one_line, quoted};
 use crate::value::file::Fault;
 use crate::value::yaml::scalar::is_retyped;
 use crate::value::{Json, Value};
@@ -83,6 +83,6 @@ impl<'a> Fields<'a> {
     /// On one line, since it goes into messages.
     pub fn description(self) -> Result<String, Fault> {
         let text = self.read("description", "a string", Json::as_str)?.unwrap_or_default();
-        Ok(prose(&text.split_whitespace().collect::<Vec<_>>().join(" "), MAX_DESCRIPTION).to_string())
+        Ok(one_line(text, MAX_DESCRIPTION))
     }
 }

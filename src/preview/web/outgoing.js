@@ -39,12 +39,7 @@ const APPROVAL = {
 export function act(actions, page, name, inputs, report) {
   const action = own(actions, name);
   const values = { ...page.parameters, ...inputs };
-  if (action?.prompt && !action.tool) {
-    return say(fillPrompt(action.prompt, values), (outcome) => {
-      if (outcome.state === "succeeded") page.messagesSent += 1;
-      report(outcome);
-    });
-  }
+  if (action?.prompt && !action.tool) return page.say(fillPrompt(action.prompt, values), report);
   const { args, unset } = fillArgs(action?.args ?? {}, values);
   const reason = whyRefused(action, Object.keys(inputs), args, unset);
   if (reason) {

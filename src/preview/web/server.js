@@ -14,7 +14,6 @@
  * @typedef {object} Finding
  * @property {"error" | "warning" | "note"} severity
  * @property {string} code
- * @property {string} field
  * @property {string} problem
  * @property {string} help
  * @property {boolean | null} isFixSafe Null without a fix.

@@ -32,7 +32,7 @@ export function markdown(props) {
 export function metric(props) {
   return h(
     "div",
-    { class: "au-metric", "data-trend": oneOf(props.trend, ["flat", "up", "down"]) },
+    { "data-trend": oneOf(props.trend, ["flat", "up", "down"]) },
     line("p", "au-eyebrow", text(props.label)),
     h("p", { class: "au-figure" }, text(props.value)),
     line("p", "au-delta", text(props.delta)),

@@ -56,7 +56,7 @@ export function button(props, context) {
   watch(() => (element.disabled = !action || !!props.disabled || page.isBusy(action) || page.isAgentWorking));
   return h(
     "div",
-    { class: "au-action" },
+    {},
     element,
     caption(context, () => page.outcome(action)),
   );
@@ -107,6 +107,20 @@ export function notice(props, context) {
 
 /** @type {NonNullable<Host["dismissed"]>} */
 const rememberedByBrowser = {
-  has: (content) => localStorage.getItem(`agentui-dismissed ${content}`) !== null,
-  add: (content) => localStorage.setItem(`agentui-dismissed ${content}`, ""),
+  has: (content) => !!unlessBlocked(() => localStorage.getItem(`agentui-dismissed ${content}`) !== null),
+  add: (content) => unlessBlocked(() => localStorage.setItem(`agentui-dismissed ${content}`, "")),
 };
+
+/**
+ * A browser whose storage is blocked or full throws. A notice then comes back at the next visit.
+ * @template T
+ * @param {() => T} useStorage
+ * @returns {T | undefined}
+ */
+function unlessBlocked(useStorage) {
+  try {
+    return useStorage();
+  } catch {
+    return undefined;
+  }
+}

@@ -33,7 +33,7 @@ export function form(props, context) {
     fields.map(({ element }) => element),
     h(
       "div",
-      { class: "au-action" },
+      {},
       submit,
       caption(context, () => page.outcome(action)),
     ),

@@ -36,7 +36,7 @@ export function page(_props, { node, children, page: state, watch }) {
 /** @type {Render} */
 export function hook(props, { node, children, page: state, memory }) {
   const about = h("p", { class: "au-hook-label" }, h("strong", {}, `Hook ${props.name}`), " ", text(props.intent));
-  const element = h("div", { class: "au-hook", "data-hook": text(props.name) }, about);
+  const element = h("div", { class: "au-hook" }, about);
   element.classList.toggle("au-vacant", children.length === 0);
   element.classList.toggle("au-filled", !!node.fill);
   if (memory.fill !== node.fill) Object.assign(memory, { fill: node.fill, filledAt: Date.now() });
@@ -72,7 +72,7 @@ export function steps(props, { page: state, watch }) {
       h("span", { class: "au-step-number", "aria-hidden": "true" }, progress === "done" ? "✓" : String(index + 1)),
       h(
         "span",
-        { class: "au-step-text" },
+        {},
         text(step.label),
         h("span", { class: "au-unseen" }, ` (${progress})`),
         isRail && line("small", "au-muted", text(step.summary)),

@@ -60,7 +60,7 @@ fn fits_its_prop(node: Node, binding: Binding, out: &mut Findings) -> Known<()> 
 
 /// `lists` counts the `[]` in the selector.
 fn has_shape_of_prop(binding: Binding, source: Source, lists: usize, action: Option<Fires>, out: &mut Findings) {
-    let (at, gives_list) = if lists > 0 { (binding.select, true) } else { (binding.origin, source == Source::Memory) };
+    let (at, gives_list) = if lists > 0 { (binding.select, true) } else { (binding.source, source == Source::Memory) };
     let cause = if lists > 0 { "\"[]\" gives a list" } else { "memory always gives a list" };
     let single = if lists > 0 { "select a single value, without \"[]\"" } else { "bind it to a tool or artifact" };
     let (code, problem, help) = match binding.prop {

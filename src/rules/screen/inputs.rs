@@ -2,7 +2,7 @@
 
 use crate::finding::{Code, Edit, Findings, Guess, Safety};
 use crate::page::{Action, Fires, Known, Node, unless_broken};
-use crate::text::{counted, escaped, listed, quoted};
+use crate::text::{QUOTE_LIMIT, counted, escaped, listed, quoted};
 use crate::value::syntax::is_action_name;
 use crate::value::{At, Json, Map, Set};
 
@@ -142,7 +142,7 @@ pub fn fields_are_used(form: Node, out: &mut Findings) -> Known<()> {
             continue;
         };
         out.add(Code::FieldNotUsed, field.at("name"), |finding| {
-            let (shown, text) = (quoted(name), escaped(name, 64));
+            let (shown, text) = (quoted(name), escaped(name, QUOTE_LIMIT));
             let help = match action.fires {
                 Ok(Fires::Prompt) => format!("put {{{text}}} in the action's prompt, or remove the field"),
                 _ => format!("put {{$param: {text}}} in the action's args, or remove the field"),

@@ -52,10 +52,12 @@ fn is_rail(root: Node) -> Known<bool> {
     Ok(root.is(Kind::Page) && root.text("layout")? == "rail")
 }
 
-pub fn step_hook_is_on_stage(hook: Node, out: &mut Findings) -> Known<()> {
-    let Some(root) = hook.page.nodes().next().filter(|_| hook.depth > 2) else { return Ok(()) };
-    unless_broken(hook.enclosing_hook().is_some())?;
-    if is_rail(root)? && !hook.text("step")?.is_empty() {
+pub fn step_hooks_are_on_stage(root: Node, out: &mut Findings) -> Known<()> {
+    if !is_rail(root)? {
+        return Ok(());
+    }
+    let hooks = root.descendants().filter(|node| node.stock_kind() == Kind::Hook && node.enclosing_hook().is_none());
+    for hook in hooks.filter(|hook| hook.depth > 2 && hook.text("step").is_ok_and(|step| !step.is_empty())) {
         out.add(Code::RailStepHookNested, hook.at("step"), |finding| {
             finding
                 .problem(

@@ -16,7 +16,7 @@ fn placeholder_name(value: Json<'_>) -> Option<&str> {
     Placeholder::of(value)?.name
 }
 
-/// Reports each reason why they are not.
+/// Whether memory would take these arguments. Each one that it would refuse is reported.
 pub fn args_are_valid(args: Json, out: &mut Findings) -> bool {
     let mut is_valid = true;
     let mut fault = |at: At, problem: &str, advise: &dyn for<'a, 's> Fn(Draft<'a, 's>) -> Draft<'a, 's>| {

@@ -28,8 +28,7 @@ pub const BOUND: &[NodeRule] = &[arguments::of_bindings, bound_values::fit_their
 
 pub fn rules_of(component: &Component) -> &'static [NodeRule] {
     match component.stock_kind() {
-        Kind::Page => &[layout::rail_leaves_a_stage],
-        Kind::Hook => &[layout::step_hook_is_on_stage],
+        Kind::Page => &[layout::rail_leaves_a_stage, layout::step_hooks_are_on_stage],
         Kind::Tabs => &[layout::open_tab_exists, layout::tabs_have_children],
         Kind::RawHtml => &[layout::html_never_shows],
         Kind::Select => &[controls::has_parameter, controls::value_is_an_option],
@@ -42,6 +41,6 @@ pub fn rules_of(component: &Component) -> &'static [NodeRule] {
             &[data::table_has_columns, data::column_keys_exist, inputs::rows_send_all, inputs::row_keys_are_inputs]
         }
         Kind::Chart => &[data::chart_has_series, data::chart_keys_exist],
-        Kind::Steps | Kind::Heading | Kind::Grid | Kind::Other => &[],
+        Kind::Hook | Kind::Steps | Kind::Heading | Kind::Grid | Kind::Other => &[],
     }
 }

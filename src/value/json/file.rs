@@ -1,8 +1,8 @@
 //! The objects of a JSON file, one at a time.
 
-use super::{Reader, Result};
+use super::{Reader, Result, SyntaxError};
 use crate::value::Document;
-use crate::value::file::{Fault, Found, MAX_LIST_DEPTH, MAX_OBJECT};
+use crate::value::found::{Fault, Found, MAX_LIST_DEPTH, MAX_OBJECT};
 
 impl Reader<'_> {
     /// Skips to the next value of a file, past the byte-order marks of files that were joined.
@@ -41,7 +41,7 @@ impl<'a> File<'a, '_> {
             _ => self.bounded_value(reader, &mut document, 0)?,
         }
         if let Some(offset) = reader.flaws.huge_number {
-            return self.fail(reader, Fault::new(&(offset..offset), "this number is too large to store", "quote it"));
+            return self.fail(Fault::new(&(offset..offset), "this number is too large to store", "quote it"));
         }
         (self.each)(Found::Object { document, depth });
         Ok(())
@@ -53,7 +53,7 @@ impl<'a> File<'a, '_> {
         } else if depth < MAX_LIST_DEPTH {
             reader.list(document, |reader, _| self.object(reader, depth + 1))
         } else {
-            self.fail(reader, Fault::too_many_lists(&(reader.offset..reader.offset)))
+            self.fail(Fault::too_many_lists(&(reader.offset..reader.offset)))
         }
     }
 
@@ -64,19 +64,19 @@ impl<'a> File<'a, '_> {
         if reader.text.len() - start > MAX_OBJECT {
             let text = reader.skip()?;
             if text.len() > MAX_OBJECT && text.bytes().filter(|byte| !byte.is_ascii_whitespace()).count() > MAX_OBJECT {
-                return self.fail(reader, Fault::too_large(&(start..start)));
+                return self.fail(Fault::too_large(&(start..start)));
             }
             reader.offset = start;
         }
         reader.value(document, level, true)?;
         match document.tokens.len() > MAX_OBJECT / 2 {
-            true => self.fail(reader, Fault::too_large(&(start..start))),
+            true => self.fail(Fault::too_large(&(start..start))),
             false => Ok(()),
         }
     }
 
-    fn fail(&mut self, reader: &Reader, fault: Fault) -> Result<()> {
+    fn fail(&mut self, fault: Fault) -> Result<()> {
         self.fault = Some(fault);
-        Err(reader.error())
+        Err(SyntaxError)
     }
 }

@@ -1,5 +1,6 @@
 //! The tokens of JSON.
 
+use super::scan::{escaped_quotes_length, plain_length};
 use super::{Reader, Result, SyntaxError};
 use crate::value::{Span, Token};
 
@@ -24,12 +25,7 @@ impl<'a> Reader<'a> {
 
     #[inline]
     pub(super) fn expect(&mut self, byte: u8) -> Result<()> {
-        if self.eat(byte) { Ok(()) } else { Err(self.error()) }
-    }
-
-    #[cold]
-    pub(super) fn error(&self) -> SyntaxError {
-        SyntaxError { is_cut_off: self.offset >= self.text.len() }
+        if self.eat(byte) { Ok(()) } else { Err(SyntaxError) }
     }
 
     pub(super) fn slice(&self, span: Span) -> &'a str {
@@ -47,22 +43,30 @@ impl<'a> Reader<'a> {
     }
 
     /// What stands between a string's quotes, and whether it has escapes.
-    #[inline]
+    #[inline(always)]
     pub(super) fn quoted(&mut self) -> Result<(Span, bool)> {
         self.expect(b'"')?;
-        let (start, mut has_escapes) = (self.offset, false);
+        let start = self.offset;
+        self.offset += plain_length(self.rest());
+        let has_escapes = self.byte() != Some(b'"');
+        if has_escapes {
+            self.skip_to_closing_quote()?;
+        }
+        self.offset += 1;
+        Ok((start..self.offset - 1, has_escapes))
+    }
+
+    #[cold]
+    fn skip_to_closing_quote(&mut self) -> Result<()> {
         loop {
+            self.offset += match self.rest() {
+                [b'"', ..] => return Ok(()),
+                [b'\\', b'"', ..] => escaped_quotes_length(self.rest()),
+                [b'\\', b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => 2,
+                [b'\\', b'u', digits @ ..] if code_unit(digits).is_some() => 6,
+                _ => return Err(SyntaxError),
+            };
             self.offset += plain_length(self.rest());
-            match self.rest() {
-                [b'"', ..] => {
-                    self.offset += 1;
-                    return Ok((start..self.offset - 1, has_escapes));
-                }
-                [b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => self.offset += 2,
-                [b'\\', b'u', digits @ ..] if code_unit(digits).is_some() => self.offset += 6,
-                _ => return Err(self.error()),
-            }
-            has_escapes = true;
         }
     }
 
@@ -101,7 +105,7 @@ impl<'a> Reader<'a> {
             [b't', b'r', b'u', b'e', ..] => (Token::Boolean(true), 4),
             [b'f', b'a', b'l', b's', b'e', ..] => (Token::Boolean(false), 5),
             [b'n', b'u', b'l', b'l', ..] => (Token::Null, 4),
-            _ => return Err(self.error()),
+            _ => return Err(SyntaxError),
         };
         self.offset += length;
         Ok(token)
@@ -148,27 +152,10 @@ impl<'a> Reader<'a> {
     fn digits(&mut self) -> Result<()> {
         let count = self.rest().iter().take_while(|byte| byte.is_ascii_digit()).count();
         self.offset += count;
-        if count > 0 { Ok(()) } else { Err(self.error()) }
+        if count > 0 { Ok(()) } else { Err(SyntaxError) }
     }
 }
 
 fn code_unit(digits: &[u8]) -> Option<u16> {
     digits.get(..4)?.iter().try_fold(0, |unit, digit| Some(unit << 4 | char::from(*digit).to_digit(16)? as u16))
-}
-
-/// How many bytes come before a quote, backslash or control character. It looks at eight at a time.
-#[inline]
-fn plain_length(bytes: &[u8]) -> usize {
-    const ONES: u64 = u64::from_ne_bytes([1; 8]);
-    // Sets the top bit of the first byte that is below `limit`, and of no byte before it.
-    let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word & (ONES << 7);
-    let equal = |word: u64, byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
-    let (words, tail) = bytes.as_chunks();
-    for (index, word) in words.iter().map(|word| u64::from_le_bytes(*word)).enumerate() {
-        let special = below(word, b' ') | equal(word, b'"') | equal(word, b'\\');
-        if special != 0 {
-            return 8 * index + special.trailing_zeros() as usize / 8;
-        }
-    }
-    8 * words.len() + tail.iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | ..b' ')).count()
 }

@@ -5,6 +5,7 @@
 
 mod file;
 mod lexer;
+mod scan;
 
 use std::borrow::Cow;
 
@@ -15,10 +16,7 @@ use super::{Document, Extent, MAX_NESTING, Token};
 
 /// The text is not JSON. [`Reader::explain`] says why.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct SyntaxError {
-    /// More text could have completed it.
-    pub is_cut_off: bool,
-}
+pub struct SyntaxError;
 
 /// Where a value stands that JSON can spell and a document cannot hold. Each caller decides what that means.
 #[derive(Debug, Clone, Copy, Default)]
@@ -121,25 +119,31 @@ impl<'a> Reader<'a> {
     }
 
     pub fn end(&mut self) -> Result<()> {
-        if self.peek().is_none() { Ok(()) } else { Err(self.error()) }
+        if self.peek().is_none() { Ok(()) } else { Err(SyntaxError) }
     }
 
+    /// Inlined, so that only a list or object costs a call.
+    #[inline(always)]
     fn value(&mut self, document: &mut Document<'a>, level: usize, drops_repeats: bool) -> Result<()> {
         let first = self.peek();
         let start = self.offset;
         match first {
             Some(b'"') => self.push_string(document)?,
-            Some(b'{' | b'[') if level > MAX_NESTING => {
-                self.skip()?;
-                document.push_too_deep(start..self.offset);
-            }
-            Some(b'{') => self
-                .object(document, drops_repeats, |reader, document| reader.value(document, level + 1, drops_repeats))?,
-            Some(b'[') => self.list(document, |reader, document| reader.value(document, level + 1, drops_repeats))?,
+            Some(b'{' | b'[') => self.container(document, level, drops_repeats)?,
             Some(b't' | b'f' | b'n') => document.push(self.word()?, start..self.offset),
             _ => document.push(self.number()?, start..self.offset),
         }
         Ok(())
+    }
+
+    fn container(&mut self, document: &mut Document<'a>, level: usize, drops_repeats: bool) -> Result<()> {
+        let start = self.offset;
+        let inner = |reader: &mut Self, document: &mut Document<'a>| reader.value(document, level + 1, drops_repeats);
+        match self.peek() {
+            _ if level > MAX_NESTING => self.skip().map(|_| document.push_too_deep(start..self.offset)),
+            Some(b'{') => self.object(document, drops_repeats, inner),
+            _ => self.list(document, inner),
+        }
     }
 
     #[inline]
@@ -189,7 +193,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_string(&mut self, document: &mut Document<'a>) -> Result<()> {
         let (inside, has_escapes) = self.quoted()?;
         let span = inside.start - 1..self.offset;

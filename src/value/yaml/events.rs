@@ -7,8 +7,9 @@ use std::ops::Range;
 use granit_parser::{Event as Parsed, Parser, ScalarStyle, ScanError, StrInput, StructureStyle};
 
 use super::portability::Watch;
+use super::scalar::Style;
 use crate::value::Span;
-use crate::value::file::{Fault, MIB};
+use crate::value::found::{Fault, MIB};
 
 /// The apiserver stores JSON 10,000 levels deep, so a dump may hold that much.
 const MAX_PARSED_DEPTH: usize = 10_100;
@@ -36,14 +37,6 @@ pub enum Event<'p> {
     MappingStart,
     End,
     StreamEnd,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Style {
-    Plain,
-    SingleQuoted,
-    DoubleQuoted,
-    Block,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -8,7 +8,7 @@ use granit_parser::{ErrorKind, ScanError};
 
 use crate::text::escaped;
 use crate::value::Span;
-use crate::value::file::Fault;
+use crate::value::found::Fault;
 
 const BOM: &str = "\u{feff}";
 

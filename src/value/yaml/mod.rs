@@ -12,7 +12,7 @@ pub mod write;
 
 use std::borrow::Cow;
 
-use super::file::{Fault, Found};
+use super::found::{Fault, Found};
 use events::Stop;
 
 /// Each costs another reading of the file. Past them, the parser's own error stands.

@@ -1,11 +1,11 @@
 //! Follows the text beside the parser, to make its spans exact and to report what kubectl would refuse.
 
-use super::events::Style;
 use super::leniency::{line_end, starts_line};
+use super::scalar::Style;
 use super::write::double_quoted;
 use crate::text::quoted;
 use crate::value::Span;
-use crate::value::file::Fault;
+use crate::value::found::Fault;
 
 /// YAML 1.1 ends a line at these too.
 const OLD_LINE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];

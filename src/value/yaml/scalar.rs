@@ -1,6 +1,14 @@
-//! What an unquoted scalar means to kubectl, whose reader follows YAML 1.1.
+//! How a scalar is written, and what an unquoted one means to kubectl, whose reader follows YAML 1.1.
 
 use crate::value::{Json, Value};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Plain,
+    SingleQuoted,
+    DoubleQuoted,
+    Block,
+}
 
 /// Infinity and NaN, which YAML has and JSON does not.
 pub struct NotFinite;

@@ -4,9 +4,10 @@ use std::mem;
 
 use base64::Engine;
 
-use super::events::{Event, Events, Stop, Style, Tag};
+use super::events::{Event, Events, Stop, Tag};
 use super::scalar;
-use crate::value::file::{Fault, Found, MAX_LIST_DEPTH, MAX_OBJECT};
+use super::scalar::Style;
+use crate::value::found::{Fault, Found, MAX_LIST_DEPTH, MAX_OBJECT};
 use crate::value::{Document, Extent, MAX_NESTING, Span, Token, Value};
 
 /// `parsed` is `text` with stand-ins.

@@ -1,12 +1,14 @@
-//! The catalog files that every subcommand takes.
+//! The flags that several subcommands share.
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::output::Reported;
 use crate::catalog::Catalog;
+use crate::files::folders::Excludes;
 use crate::files::read_catalog;
+use crate::finding::Levels;
 
 #[derive(clap::Args)]
 pub struct CatalogArgs {
@@ -35,5 +37,37 @@ impl CatalogArgs {
             );
         }
         Ok(catalog)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct LevelArgs {
+    /// Make a warning deny: its code, or "broken" for all that break on screen
+    #[arg(long, value_name = "NAME", env = "AGENTUI_DENY", value_delimiter = ',')]
+    deny: Vec<String>,
+    /// Silence a warning, also under strict: its code, or "broken"
+    #[arg(long, value_name = "NAME", env = "AGENTUI_ALLOW", value_delimiter = ',')]
+    allow: Vec<String>,
+}
+
+impl LevelArgs {
+    pub fn levels(&self) -> Result<Levels> {
+        let names = |list: &[String]| {
+            list.iter().map(|name| name.trim().to_owned()).filter(|name| !name.is_empty()).collect::<Vec<_>>()
+        };
+        Levels::new(&names(&self.deny), &names(&self.allow)).map_err(|fault| anyhow!("in --deny or --allow, {fault}"))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ExcludeArgs {
+    /// Leave out the paths that match, as a line of .agentuiignore would
+    #[arg(long = "exclude", value_name = "GLOB")]
+    globs: Vec<String>,
+}
+
+impl ExcludeArgs {
+    pub fn parse(&self) -> Result<Excludes> {
+        Excludes::new(self.globs.clone())
     }
 }
