@@ -68,3 +68,16 @@ fn every_link_between_pages_leads_to_a_file_and_a_heading() {
     }
     assert!(followed > 50, "{followed}");
 }
+
+#[test]
+fn the_commands_for_builders_of_agents_print_what_the_guide_shows() {
+    let guide = project_file("docs/agents.md").replace("|\n", "| ");
+    let blocks = guide.split("```console\n").skip(1).filter_map(|rest| rest.split("```").next());
+    let steps: Vec<_> = blocks.flat_map(|block| block.split("$ ").skip(1)).collect();
+    assert_eq!(steps.len(), 3);
+    for (line, shown) in steps.iter().map(|step| step.split_once('\n').unwrap()) {
+        let (echo, args) = line.split_once("agentui ").unwrap();
+        let printed = run(agentui().args(args.split(' ')), echo.split('\'').nth(1).unwrap_or_default()).ok();
+        shown.split("…\n").for_each(|part| assert_has(&printed, part));
+    }
+}

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::harness::process::{Outcome, agentui, run};
 use crate::harness::reviews::{API_VERSION, bad_spec, deep_spec, deepened, good_spec, page};
-use crate::harness::{assert_has, project_file};
+use crate::harness::{assert_has, project_file, project_path};
 
 fn migrate(input: &str) -> Outcome {
     run(agentui().args(["migrate", "-"]), input)
@@ -89,7 +89,8 @@ fn folders_are_migrated_in_place_and_a_denied_file_stays() {
     files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
     let in_folder = |args: &[&str]| run(agentui().current_dir(&folder).arg("migrate").args(args), "");
 
-    let printed = in_folder(&["a.yaml", ".", "--exclude=b.*"]).ok();
+    let elsewhere = project_path("examples/good/legacy-slots.yaml");
+    let printed = in_folder(&[elsewhere.to_str().unwrap(), ".", "--exclude=b.*"]).ok();
     assert_eq!(printed, format!("---\n{}", migrate(&legacy).ok()).repeat(2));
     let outcome = in_folder(&["--in-place", "."]);
     assert_eq!((outcome.code, outcome.stdout.as_str()), (Some(1), ""));
