@@ -87,6 +87,10 @@ impl Component {
         if self.is_stock { self.kind } else { Kind::Other }
     }
 
+    pub fn can_bind(&self, prop: &str) -> bool {
+        self.props.get(prop).is_some_and(|prop| prop.is_bindable)
+    }
+
     pub fn is_structural(&self) -> bool {
         self.name.starts_with(STRUCTURAL_PREFIX)
     }

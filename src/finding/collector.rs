@@ -36,6 +36,9 @@ impl Findings {
         Findings { detail, levels, report: Report::default(), suggester, found: Default::default() }
     }
 
+    /// Cold, so that the wording stays out of the code that a sound page runs.
+    #[cold]
+    #[inline(never)]
     pub fn add<'a>(
         &mut self,
         code: Code,

@@ -2,17 +2,28 @@
 
 use super::{Broken, Known, field, unless_broken};
 use crate::catalog::spec::BINDING_KEYS;
-use crate::value::Json;
+use crate::value::{Document, Id, Json};
 
 #[derive(Clone, Copy)]
 pub struct Binding<'a> {
     pub prop: &'a str,
-    /// The whole binding. The other fields are the values of its keys.
+    /// The whole binding. The next four are the values of its keys.
     pub written: Json<'a>,
     pub source: Json<'a>,
     pub reference: Json<'a>,
     pub args: Json<'a>,
     pub select: Json<'a>,
+    pub reads: Known<Source>,
+    /// The component has this prop, and lets it be bound.
+    pub is_bindable: bool,
+}
+
+/// What a page keeps of a binding, which many rules ask for. It is small, since nothing bounds their number.
+pub struct BindingData {
+    written: Id,
+    fields: [Id; 4],
+    reads: Known<Source>,
+    is_bindable: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -23,25 +34,32 @@ pub enum Source {
     Action,
 }
 
-impl<'a> Binding<'a> {
-    pub(super) fn read((prop, written): (&'a str, Json<'a>)) -> Self {
-        let [source, reference, args, select] = written.fields(BINDING_KEYS);
-        Binding { prop, written, source, reference, args, select }
-    }
-
-    pub fn reads(self) -> Known<Source> {
-        match self.source.as_str() {
+impl BindingData {
+    pub fn read(written: Json, is_bindable: bool) -> Self {
+        let fields @ [source, ..] = written.fields(BINDING_KEYS);
+        let reads = match source.as_str() {
             Some("tool") => Ok(Source::Tool),
             Some("memory") => Ok(Source::Memory),
             Some("artifact") => Ok(Source::Artifact),
             Some("action") => Ok(Source::Action),
             _ => Err(Broken),
-        }
+        };
+        BindingData { written: written.id(), fields: fields.map(Json::id), reads, is_bindable }
     }
 
+    #[inline]
+    pub fn within<'a>(&self, document: &'a Document<'a>) -> Binding<'a> {
+        let (written, [source, reference, args, select]) =
+            (document.get(self.written), self.fields.map(|id| document.get(id)));
+        let (prop, reads, is_bindable) = (written.key().as_str().unwrap_or_default(), self.reads, self.is_bindable);
+        Binding { prop, written, source, reference, args, select, reads, is_bindable }
+    }
+}
+
+impl<'a> Binding<'a> {
     /// Its `ref`, if it is one to `source` and is not empty.
     pub fn reference_to(self, source: Source) -> Option<&'a str> {
-        self.reference.as_str().filter(|name| !name.is_empty() && self.reads() == Ok(source))
+        self.reference.as_str().filter(|name| self.reads == Ok(source) && !name.is_empty())
     }
 
     /// Broken where the key is misspelt, or the binding has another shape altogether, such as `{tool: search}`.

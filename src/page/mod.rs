@@ -22,6 +22,7 @@ pub use scope::Scope;
 
 use crate::catalog::{Catalog, Kind};
 use crate::value::{At, Json, Map, Set};
+use binding::BindingData;
 use node::NodeData;
 
 pub const MAX_DEPTH: usize = 32;
@@ -63,6 +64,7 @@ pub struct Page<'a> {
     pub unread: Set<&'a str>,
     /// In the order of the page, so each is followed by what it holds.
     nodes: Vec<NodeData<'a>>,
+    bindings: Vec<BindingData>,
     /// The first hook of each name.
     hooks: Map<&'a str, usize>,
     has_hook: Known<bool>,
@@ -117,6 +119,7 @@ impl<'a> Page<'a> {
             trees: Vec::new(),
             unread: Set::default(),
             nodes: Vec::new(),
+            bindings: Vec::new(),
             hooks: Map::default(),
             has_hook: Ok(false),
             timelines: Timelines::default(),

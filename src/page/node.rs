@@ -1,6 +1,6 @@
 //! One node of a page, and a hook as a view of one.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use super::{Binding, Broken, Known, Page, Record, Source, field, unless_broken};
 use crate::catalog::spec::{ANY_COMPONENT, BINDING_KEYS, NODE_KEYS};
@@ -31,6 +31,8 @@ pub struct NodeData<'a> {
     pub(super) end: usize,
     pub(super) parent: Option<usize>,
     pub(super) enclosing_hook: Option<usize>,
+    /// Among those of the page.
+    pub(super) bindings: Range<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -165,10 +167,8 @@ impl<'a> Node<'a> {
     pub fn sound_binding(self, binding: Binding<'a>) -> Known<(Source, &'a str)> {
         let selector =
             binding.select.str_or_empty().filter(|selector| selector_fault(selector).is_none()).ok_or(Broken)?;
-        unless_broken(
-            !self.is_bindable(binding.prop) || binding.written.keys().any(|key| !BINDING_KEYS.contains(&key)),
-        )?;
-        Ok((binding.reads()?, selector))
+        unless_broken(!binding.is_bindable || binding.written.keys().any(|key| !BINDING_KEYS.contains(&key)))?;
+        Ok((binding.reads?, selector))
     }
 
     /// Whether a prop has neither a value nor a binding. Broken when props stand in the wrong place.
@@ -203,12 +203,12 @@ impl<'a> Node<'a> {
 
     /// Those of an unknown component are not read.
     pub fn bindings(self) -> impl Iterator<Item = Binding<'a>> + Clone {
-        let bindings = if self.component.is_some() { self.written.bindings } else { Json::default() };
-        bindings.entries().map(Binding::read)
+        let kept = self.page.bindings.get(self.data.bindings.clone()).unwrap_or_default();
+        kept.iter().map(move |binding| binding.within(self.data.written.bindings.document()))
     }
 
-    pub fn is_bindable(self, prop: &str) -> bool {
-        self.component.and_then(|component| component.props.get(prop)).is_some_and(|prop| prop.is_bindable)
+    fn is_bindable(self, prop: &str) -> bool {
+        self.component.is_some_and(|component| component.can_bind(prop))
     }
 }
 

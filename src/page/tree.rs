@@ -1,9 +1,11 @@
 //! Reads the nodes of `view` or `slots` into a page, with what they declare and use.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
+use super::binding::BindingData;
 use super::node::{NodeData, Written};
-use super::{Binding, Broken, Driver, Fill, Form, MAX_NODES, Origin, Page, Record, Source, Tree, unless_broken};
+use super::{Broken, Driver, Fill, Form, MAX_NODES, Origin, Page, Record, Source, Tree, unless_broken};
 use crate::catalog::spec::SLOT_KEYS;
 use crate::catalog::{Component, HOOK, Kind, Prop, STACK, Shape};
 use crate::value::Json;
@@ -135,6 +137,7 @@ impl<'a> Builder<'_, 'a> {
             end,
             parent,
             enclosing_hook,
+            bindings: component.map_or(0..0, |component| self.bindings(component, written.bindings)),
         };
         self.declare(&node);
         let mut fill = None;
@@ -155,7 +158,7 @@ impl<'a> Builder<'_, 'a> {
     }
 
     fn declare(&mut self, node: &NodeData<'a>) {
-        let Written { props, bindings, .. } = node.written;
+        let props = node.written.props;
         let Some(component) = node.component else {
             self.page.steps.note(unless_broken(props.get("steps").is_present()));
             if props.get("allowedComponents").is_present() {
@@ -175,10 +178,19 @@ impl<'a> Builder<'_, 'a> {
         if component.has_references {
             self.declare_references(node, component);
         }
-        for binding in bindings.entries().map(Binding::read) {
+    }
+
+    /// Gives their places among those of the page.
+    fn bindings(&mut self, component: &Component, bindings: Json<'a>) -> Range<usize> {
+        let start = self.page.bindings.len();
+        for (prop, written) in bindings.entries() {
+            let kept = BindingData::read(written, component.can_bind(prop));
+            let binding = kept.within(written.document());
             binding.reference_to(Source::Tool).into_iter().for_each(|tool| self.page.use_tool(tool));
             binding.reference_to(Source::Action).into_iter().for_each(|action| self.use_action(action));
+            self.page.bindings.push(kept);
         }
+        start..self.page.bindings.len()
     }
 
     fn declare_hook(&mut self, node: &NodeData<'a>) {

@@ -81,7 +81,7 @@ fn node(node: Node, verdicts: &[Verdict]) -> Value {
 fn binding(binding: Binding) -> Value {
     let [source, reference, select] =
         [binding.source, binding.reference, binding.select].map(|field| field.as_str().unwrap_or_default());
-    let reference = if binding.reads() == Ok(Source::Tool) { tool_key(reference) } else { reference.into() };
+    let reference = if binding.reads == Ok(Source::Tool) { tool_key(reference) } else { reference.into() };
     json!({"source": source, "ref": reference, "args": binding.args.to_value(), "select": select})
 }
 

@@ -19,7 +19,7 @@ pub fn are_sound(node: Node, out: &mut Findings) -> Known<()> {
         return Ok(());
     }
     for binding in node.bindings() {
-        if !node.is_bindable(binding.prop) {
+        if !binding.is_bindable {
             out.add(Code::NotBindable, binding.written.at_key(), |finding| {
                 let bindable =
                     component.props.iter().filter(|(_, prop)| prop.is_bindable).map(|(name, _)| name.as_str());
@@ -63,7 +63,7 @@ fn has_reference(page: &Page, binding: Binding, out: &mut Findings) -> Known<()>
         });
         return Ok(());
     }
-    match binding.reads()? {
+    match binding.reads? {
         Source::Tool => tools::is_listed(page, binding.reference, name, out),
         Source::Action => actions::exists(page, binding.reference, name, out),
         Source::Memory | Source::Artifact => Ok(()),
@@ -71,7 +71,7 @@ fn has_reference(page: &Page, binding: Binding, out: &mut Findings) -> Known<()>
 }
 
 fn has_sound_args(page: &Page, binding: Binding, out: &mut Findings) {
-    if binding.args.is_present() && binding.reads() == Ok(Source::Action) {
+    if binding.args.is_present() && binding.reads == Ok(Source::Action) {
         return out.add(Code::ActionBindingArgs, binding.args, |finding| {
             finding
                 .problem("a binding to an action takes no args")

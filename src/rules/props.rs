@@ -42,7 +42,9 @@ fn check_value(node: Node, prop: &Prop, value: Json, out: &mut Findings) {
     if !types::expect_with(value, expected, out, |finding| advise(finding, node, prop, value, expected)) {
         return;
     }
-    limits::check(node.stock_kind(), prop, value, out);
+    if prop.has_limits {
+        limits::check(node.stock_kind(), prop, value, out);
+    }
     match &prop.shape {
         Shape::List(item_prop) => {
             for item in value.items() {

@@ -33,11 +33,11 @@ pub fn expect_with<'a>(
     out: &mut Findings,
     advise: impl for<'s> FnOnce(Draft<'a, 's>) -> Draft<'a, 's>,
 ) -> bool {
-    let found = value.value();
-    let matches = expected.matches(found);
+    let matches = expected.matches(value.value());
     // The nesting rule reports what lies too deep to be read.
-    if !matches && !matches!(found, Value::TooDeep(_)) {
+    if !matches && !matches!(value.value(), Value::TooDeep(_)) {
         out.add(Code::WrongType, value, |finding| {
+            let found = value.value();
             let finding = finding.predicate(format!("must be {}, not {}", expected.name(), describe(found, expected)));
             advise_by_type(advise(finding), value, expected)
         });

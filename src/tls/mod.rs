@@ -21,12 +21,16 @@ use rustls::server::WebPkiClientVerifier;
 use rustls::server::danger::ClientCertVerifier;
 use rustls::sign::SingleCertAndKey;
 use time::OffsetDateTime;
+use tokio::io::BufReader;
 use tokio::net::TcpStream;
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::server::TlsStream;
 
 use crate::logs::Throttle;
 use crate::metrics::add;
+
+/// rustls reads 4 KiB at a time, which would be four system calls for a typical review.
+const SOCKET_BUFFER: usize = 16 * 1024;
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -109,13 +113,16 @@ impl Tls {
         }
     }
 
-    pub async fn accept(&self, stream: TcpStream) -> Option<TlsStream<TcpStream>> {
+    pub async fn accept(&self, stream: TcpStream) -> Option<TlsStream<BufReader<TcpStream>>> {
         let peer = stream.peer_addr().ok()?;
         let mut has_spoken = false;
         let handshake = async {
             has_spoken = stream.peek(&mut [0]).await? > 0;
             let acceptor = self.current().acceptor.clone();
-            acceptor.ok_or_else(|| std::io::Error::other("no certificate yet"))?.accept(stream).await
+            acceptor
+                .ok_or_else(|| std::io::Error::other("no certificate yet"))?
+                .accept(BufReader::with_capacity(SOCKET_BUFFER, stream))
+                .await
         };
         let error = match tokio::time::timeout(HANDSHAKE_TIMEOUT, handshake).await {
             Ok(Ok(stream)) => return Some(stream),

@@ -36,7 +36,7 @@ impl<'a> Document<'a> {
         Ok(document)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, token: Token, span: Span) {
         self.tokens.push(token);
         if let Some(spans) = &mut self.spans {

@@ -49,6 +49,16 @@ enum Token {
     TooDeep(Extent),
 }
 
+impl Token {
+    /// With all that it holds.
+    fn length(self) -> u32 {
+        match self {
+            Token::List { tokens } | Token::Object { tokens } => tokens,
+            _ => 1,
+        }
+    }
+}
+
 /// Half the size of a [`Span`]. No reader takes a text whose offsets would not fit.
 #[derive(Debug, Clone, Copy, Default)]
 struct Extent(u32, u32);

@@ -11,6 +11,9 @@ const KEY_LIMIT: usize = 128;
 /// A longer path is shown up to an ancestor. A page at the depth limit needs about half of it.
 const PATH_LIMIT: usize = 1024;
 
+/// Enough to reach any field of `spec`.
+const STEPS_FROM_ROOT: usize = 16;
+
 /// A value, its key, or the spot where a missing value belongs. It costs nothing until it is turned into a path.
 #[derive(Clone, Copy, Default)]
 pub struct At<'a> {
@@ -48,19 +51,46 @@ impl<'a> Json<'a> {
     }
 
     fn link(self) -> Option<(Json<'a>, usize)> {
+        if self.id == Id::ROOT {
+            return None;
+        }
+        self.link_near_root().or_else(|| self.link_from_table())
+    }
+
+    /// A finding on the page as a whole should not cost a pass over all of it.
+    fn link_near_root(self) -> Option<(Json<'a>, usize)> {
+        let (mut container, mut steps) = (self.document.root(), 0..STEPS_FROM_ROOT);
+        loop {
+            let mut contents = container.contents(true).enumerate().zip(&mut steps);
+            let ((position, inner), _) = contents.find(|((_, inner), _)| inner.end() > self.id.0)?;
+            if inner.id == self.id {
+                return Some((container, position));
+            }
+            container = inner;
+        }
+    }
+
+    fn link_from_table(self) -> Option<(Json<'a>, usize)> {
         let parents = self.document.parents.get_or_init(|| parents(self.document));
-        let (parent, position) = parents.get(self.id.0 as usize).filter(|_| self.id != Id::ROOT)?;
+        let (parent, position) = parents.get(self.id.0 as usize)?;
         Some((self.document.get(Id(*parent)), *position as usize))
     }
 }
 
 fn parents(document: &Document) -> Vec<(u32, u32)> {
-    let mut parents = vec![(0, 0); document.tokens.len()];
-    for container in document.root().descendants().filter(|value| value.is_list() || value.is_object()) {
-        for (position, inner) in (0..).zip(container.contents(true)) {
-            if let Some(link) = parents.get_mut(inner.id.0 as usize) {
-                *link = (container.id.0, position);
-            }
+    let mut parents = Vec::with_capacity(document.tokens.len());
+    let (mut container, mut position, mut end, mut outer) = (0, 0, u32::MAX, Vec::new());
+    for (index, token) in (0..).zip(&document.tokens) {
+        while index == end
+            && let Some(resumed) = outer.pop()
+        {
+            (container, position, end) = resumed;
+        }
+        parents.push((container, position));
+        position += 1;
+        if token.length() > 1 {
+            outer.push((container, position, end));
+            (container, position, end) = (index, 0, index + token.length());
         }
     }
     parents

@@ -12,12 +12,22 @@ const MAX_LABEL: usize = 63;
 const MAX_SELECTOR_BYTES: usize = 256;
 const MAX_SELECTOR_SEGMENTS: usize = 16;
 
-fn is_tool_character(character: char) -> bool {
+/// A page names its tools again and again.
+static TOOL_BYTES: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < table.len() {
+        table[byte] = is_tool_character(byte as u8 as char);
+        byte += 1;
+    }
+    table
+};
+
+const fn is_tool_character(character: char) -> bool {
     matches!(character, 'a'..='z' | '0'..='9' | '_' | '-')
 }
 
 pub fn is_tool_name(name: &str) -> bool {
-    (1..=MAX_TOOL_NAME).contains(&name.len()) && name.bytes().all(|byte| is_tool_character(byte.into()))
+    (1..=MAX_TOOL_NAME).contains(&name.len()) && name.bytes().all(|byte| TOOL_BYTES[usize::from(byte)])
 }
 
 /// The key that the platform makes of a raw tool name.

@@ -38,6 +38,16 @@ impl Document<'_> {
     pub fn get(&self, id: Id) -> Json<'_> {
         Json { document: self, id }
     }
+
+    /// Unlike a `str`, these need no check of where characters end.
+    #[inline(always)]
+    fn bytes_of(&self, string: Token) -> &[u8] {
+        match string {
+            Token::Verbatim(extent) => self.text.as_bytes().get(extent.span()).unwrap_or_default(),
+            Token::Decoded(extent) => self.decoded.as_bytes().get(extent.span()).unwrap_or_default(),
+            _ => &[],
+        }
+    }
 }
 
 impl Default for Json<'_> {
@@ -65,7 +75,7 @@ impl<'a> Json<'a> {
         self.document
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(self) -> Value<'a> {
         match self.token() {
             Token::Null => Value::Null,
@@ -131,7 +141,7 @@ impl<'a> Json<'a> {
     }
 
     pub fn has_items(self) -> bool {
-        self.is_list() && self.length() > 1
+        self.is_list() && self.token().length() > 1
     }
 
     /// Of a repeated key the last counts, as in Go.
@@ -144,14 +154,19 @@ impl<'a> Json<'a> {
     /// Several keys in one pass.
     #[inline]
     pub fn fields<const N: usize>(self, keys: [&str; N]) -> [Json<'a>; N] {
-        let mut values = [self.document.get(Id::ABSENT); N];
-        let mut contents = self.contents(self.is_object());
-        while let Some((key, value)) = contents.next_entry() {
-            if let Some((_, slot)) = keys.iter().zip(&mut values).find(|(wanted, _)| key.is_text(wanted)) {
-                *slot = value;
+        let mut ids = [Id::ABSENT; N];
+        let Token::Object { tokens } = self.token() else { return ids.map(|id| self.document.get(id)) };
+        let start = self.id.0 as usize;
+        let all = self.document.tokens.get(..start + tokens as usize).unwrap_or_default();
+        let mut index = start + 1;
+        while let Some([key, value, ..]) = all.get(index..) {
+            let key = self.document.bytes_of(*key);
+            if let Some((_, id)) = keys.iter().zip(&mut ids).find(|(wanted, _)| wanted.as_bytes() == key) {
+                *id = Id(index as u32 + 1);
             }
+            index += 1 + value.length() as usize;
         }
-        values
+        ids.map(|id| self.document.get(id))
     }
 
     /// For the value of an entry, its key.
@@ -206,31 +221,13 @@ impl<'a> Json<'a> {
         }
     }
 
-    /// Looks at the length first, which settles most comparisons without the text.
-    #[inline(always)]
-    fn is_text(self, wanted: &str) -> bool {
-        let (text, extent) = match self.token() {
-            Token::Verbatim(extent) => (self.document.text, extent),
-            Token::Decoded(extent) => (self.document.decoded.as_str(), extent),
-            _ => return false,
-        };
-        extent.span().len() == wanted.len() && text.as_bytes().get(extent.span()) == Some(wanted.as_bytes())
-    }
-
     fn token(self) -> Token {
         self.document.tokens.get(self.id.0 as usize).copied().unwrap_or(Token::Null)
     }
 
-    fn length(self) -> u32 {
-        match self.token() {
-            Token::List { tokens } | Token::Object { tokens } => tokens,
-            _ => 1,
-        }
-    }
-
     /// The index after its last token.
     pub(super) fn end(self) -> u32 {
-        self.id.0.saturating_add(self.length())
+        self.id.0.saturating_add(self.token().length())
     }
 
     pub(super) fn contents(self, wanted: bool) -> Contents<'a> {

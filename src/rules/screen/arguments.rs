@@ -19,9 +19,7 @@ pub fn of_actions(page: &Page, out: &mut Findings) -> Known<()> {
 }
 
 pub fn of_bindings(node: Node, out: &mut Findings) -> Known<()> {
-    for binding in
-        node.bindings().filter(|binding| binding.reads() == Ok(Source::Tool) && node.is_bindable(binding.prop))
-    {
+    for binding in node.bindings().filter(|binding| binding.reads == Ok(Source::Tool) && binding.is_bindable) {
         check(node.page, None, binding.args, out);
     }
     Ok(())
@@ -40,6 +38,9 @@ fn check(page: &Page, action: Option<&Action>, args: Json, out: &mut Findings) {
                 )
                 .help(format!("write key: value pairs, such as {{{example}}}"))
         });
+    }
+    if !args.strings().any(|text| text.as_bytes().contains(&b'{')) {
+        return;
     }
     let passed =
         LazyCell::new(|| args.descendants().filter_map(|value| Placeholder::of(value)?.name).collect::<Set<_>>());

@@ -9,8 +9,7 @@ use crate::text::quoted;
 const MAX_BINDINGS: usize = 64;
 
 pub fn count(page: &Page, out: &mut Findings) -> Known<()> {
-    let count: usize =
-        page.nodes().map(|node| node.written.bindings.keys().filter(|prop| node.is_bindable(prop)).count()).sum();
+    let count = page.bindings().filter(|binding| binding.is_bindable).count();
     if let ([tree], true) = (page.trees.as_slice(), count > MAX_BINDINGS) {
         out.add(Code::TooManyBindings, tree.source, |finding| {
             finding
@@ -53,7 +52,7 @@ fn fits_its_prop(node: Node, binding: Binding, out: &mut Findings) -> Known<()> 
         });
     }
     if node.component.is_some_and(|component| component.is_stock) {
-        has_shape_of_prop(binding, source, selector.matches("[]").count(), action, out);
+        has_shape_of_prop(binding, source, selector.bytes().filter(|byte| *byte == b'[').count(), action, out);
     }
     Ok(())
 }

@@ -72,7 +72,7 @@ pub fn parameters_are_times(page: &Page, out: &mut Findings) -> Known<()> {
     let mut offers = Map::default();
     let bounds = page
         .bindings()
-        .filter(|binding| binding.reads() == Ok(Source::Memory))
+        .filter(|binding| binding.reads == Ok(Source::Memory))
         .flat_map(|binding| binding.args.entries());
     for (_, value) in bounds.filter(|(key, _)| ["since", "until"].iter().any(|bound| bound.eq_ignore_ascii_case(key))) {
         let Some(name) = placeholder_name(value) else { continue };

@@ -1,10 +1,25 @@
 //! The objects of a JSON file, one at a time.
 
+use super::walk::{Builder, Visitor};
 use super::{Reader, Result, SyntaxError};
 use crate::value::Document;
 use crate::value::found::{Fault, Found, MAX_LIST_DEPTH, MAX_OBJECT};
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    /// A list or object whose members the caller reads.
+    fn container(
+        &mut self,
+        document: &mut Document<'a>,
+        closer: u8,
+        mut member: impl FnMut(&mut Self, &mut Document<'a>) -> Result<()>,
+    ) -> Result<()> {
+        let mut builder = Builder { document, level: 0, drops_repeats: true };
+        let mark = builder.open(self)?.ok_or(SyntaxError)?;
+        self.members(closer, |reader| member(reader, builder.document))?;
+        builder.close(mark, closer == b'}', self.offset);
+        Ok(())
+    }
+
     /// Skips to the next value of a file, past the byte-order marks of files that were joined.
     fn has_next_value(&mut self) -> bool {
         while self.peek().is_some() && self.slice(self.offset..self.text.len()).starts_with('\u{feff}') {
@@ -37,7 +52,9 @@ impl<'a> File<'a, '_> {
     fn object(&mut self, reader: &mut Reader<'a>, depth: usize) -> Result<()> {
         let mut document = Document::over(reader.text, true);
         match reader.peek() {
-            Some(b'{') => reader.object(&mut document, true, |reader, document| self.field(reader, document, depth))?,
+            Some(b'{') => {
+                reader.container(&mut document, b'}', |reader, document| self.field(reader, document, depth))?
+            }
             _ => self.bounded_value(reader, &mut document, 0)?,
         }
         if let Some(offset) = reader.flaws.huge_number {
@@ -48,10 +65,12 @@ impl<'a> File<'a, '_> {
     }
 
     fn field(&mut self, reader: &mut Reader<'a>, document: &mut Document<'a>, depth: usize) -> Result<()> {
+        Builder { document, level: 1, drops_repeats: true }.string(reader)?;
+        reader.expect(b':')?;
         if document.last().as_str() != Some("items") || reader.peek() != Some(b'[') {
             self.bounded_value(reader, document, 1)
         } else if depth < MAX_LIST_DEPTH {
-            reader.list(document, |reader, _| self.object(reader, depth + 1))
+            reader.container(document, b']', |reader, _| self.object(reader, depth + 1))
         } else {
             self.fail(Fault::too_many_lists(&(reader.offset..reader.offset)))
         }

@@ -10,6 +10,7 @@ impl<'a> Reader<'a> {
     pub fn peek(&mut self) -> Option<u8> {
         loop {
             match self.byte() {
+                Some(byte) if byte > b' ' => return Some(byte),
                 Some(b' ' | b'\n' | b'\r' | b'\t') => self.offset += 1,
                 other => return other,
             }
@@ -50,56 +51,20 @@ impl<'a> Reader<'a> {
         self.offset += plain_length(self.rest());
         let has_escapes = self.byte() != Some(b'"');
         if has_escapes {
-            self.skip_to_closing_quote()?;
+            self.offset += length_to_closing_quote(self.rest())?;
         }
         self.offset += 1;
         Ok((start..self.offset - 1, has_escapes))
     }
 
-    #[cold]
-    fn skip_to_closing_quote(&mut self) -> Result<()> {
-        loop {
-            self.offset += match self.rest() {
-                [b'"', ..] => return Ok(()),
-                [b'\\', b'"', ..] => escaped_quotes_length(self.rest()),
-                [b'\\', b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => 2,
-                [b'\\', b'u', digits @ ..] if code_unit(digits).is_some() => 6,
-                _ => return Err(SyntaxError),
-            };
-            self.offset += plain_length(self.rest());
-        }
-    }
-
     /// `inside` must come from [`Reader::quoted`].
+    #[inline(always)]
     pub(super) fn unescape(&mut self, inside: Span, out: &mut String) {
-        let mut rest = self.slice(inside.clone());
-        while let Some((plain, escape)) = rest.split_once('\\') {
-            out.push_str(plain);
-            let unit_at = |start| code_unit(escape.as_bytes().get(start..)?);
-            let (character, length) = match escape.as_bytes().first() {
-                Some(b'u') => {
-                    let next = unit_at(7).filter(|_| escape.get(5..7) == Some("\\u"));
-                    match char::decode_utf16(unit_at(1).into_iter().chain(next)).next() {
-                        Some(Ok(character)) => (character, 6 * character.len_utf16() - 1),
-                        _ => {
-                            self.flaws.half_surrogate.get_or_insert(inside.end - escape.len() - 1);
-                            (char::REPLACEMENT_CHARACTER, 5)
-                        }
-                    }
-                }
-                Some(b'b') => ('\u{8}', 1),
-                Some(b'f') => ('\u{c}', 1),
-                Some(b'n') => ('\n', 1),
-                Some(b'r') => ('\r', 1),
-                Some(b't') => ('\t', 1),
-                other => (other.map_or('\\', |byte| char::from(*byte)), 1),
-            };
-            out.push(character);
-            rest = escape.get(length..).unwrap_or_default();
-        }
-        out.push_str(rest);
+        let half_surrogate = unescape(self.slice(inside.clone()), out).map(|offset| inside.start + offset);
+        self.flaws.half_surrogate = self.flaws.half_surrogate.or(half_surrogate);
     }
 
+    #[inline(always)]
     pub(super) fn word(&mut self) -> Result<Token> {
         let (token, length) = match self.rest() {
             [b't', b'r', b'u', b'e', ..] => (Token::Boolean(true), 4),
@@ -111,27 +76,27 @@ impl<'a> Reader<'a> {
         Ok(token)
     }
 
+    #[inline(always)]
     pub(super) fn number(&mut self) -> Result<Token> {
         let start = self.offset;
-        let text = self.number_syntax()?;
-        Ok(match text.parse() {
-            Ok(whole) => Token::Integer(whole),
-            Err(_) => text.parse().ok().filter(|number: &f64| number.is_finite()).map_or_else(
-                || {
-                    self.flaws.huge_number.get_or_insert(start);
-                    Token::Null
-                },
-                Token::number,
-            ),
-        })
+        let is_whole = self.number_syntax()?;
+        let text = self.slice(start..self.offset);
+        if is_whole && let Ok(whole) = text.parse() {
+            return Ok(Token::Integer(whole));
+        }
+        let token = text.parse().ok().filter(|number: &f64| number.is_finite()).map(Token::number);
+        self.flaws.huge_number = self.flaws.huge_number.or(token.is_none().then_some(start));
+        Ok(token.unwrap_or(Token::Null))
     }
 
-    pub(super) fn number_syntax(&mut self) -> Result<&'a str> {
-        let start = self.offset;
+    /// Whether it has neither a fraction nor an exponent.
+    #[inline(always)]
+    pub(super) fn number_syntax(&mut self) -> Result<bool> {
         self.one_of(b"-");
         if !self.one_of(b"0") {
             self.digits()?;
         }
+        let end_of_whole = self.offset;
         if self.one_of(b".") {
             self.digits()?;
         }
@@ -139,7 +104,7 @@ impl<'a> Reader<'a> {
             self.one_of(b"+-");
             self.digits()?;
         }
-        Ok(self.slice(start..self.offset))
+        Ok(self.offset == end_of_whole)
     }
 
     #[inline]
@@ -149,11 +114,59 @@ impl<'a> Reader<'a> {
         is_next
     }
 
+    #[inline(always)]
     fn digits(&mut self) -> Result<()> {
         let count = self.rest().iter().take_while(|byte| byte.is_ascii_digit()).count();
         self.offset += count;
         if count > 0 { Ok(()) } else { Err(SyntaxError) }
     }
+}
+
+#[cold]
+fn length_to_closing_quote(bytes: &[u8]) -> Result<usize> {
+    let rest_from = |offset| bytes.get(offset..).unwrap_or_default();
+    let mut length = 0;
+    loop {
+        length += match rest_from(length) {
+            [b'"', ..] => return Ok(length),
+            rest @ [b'\\', b'"', ..] => escaped_quotes_length(rest),
+            [b'\\', b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => 2,
+            [b'\\', b'u', digits @ ..] if code_unit(digits).is_some() => 6,
+            _ => return Err(SyntaxError),
+        };
+        length += plain_length(rest_from(length));
+    }
+}
+
+/// Gives the offset of the first half of a surrogate pair that stands alone.
+fn unescape(inside: &str, out: &mut String) -> Option<usize> {
+    let (mut rest, mut half_surrogate) = (inside, None);
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        out.push_str(plain);
+        let unit_at = |start| code_unit(escape.as_bytes().get(start..)?);
+        let (character, length) = match escape.as_bytes().first() {
+            Some(b'u') => {
+                let next = unit_at(7).filter(|_| escape.get(5..7) == Some("\\u"));
+                match char::decode_utf16(unit_at(1).into_iter().chain(next)).next() {
+                    Some(Ok(character)) => (character, 6 * character.len_utf16() - 1),
+                    _ => {
+                        half_surrogate.get_or_insert(inside.len() - escape.len() - 1);
+                        (char::REPLACEMENT_CHARACTER, 5)
+                    }
+                }
+            }
+            Some(b'b') => ('\u{8}', 1),
+            Some(b'f') => ('\u{c}', 1),
+            Some(b'n') => ('\n', 1),
+            Some(b'r') => ('\r', 1),
+            Some(b't') => ('\t', 1),
+            other => (other.map_or('\\', |byte| char::from(*byte)), 1),
+        };
+        out.push(character);
+        rest = escape.get(length..).unwrap_or_default();
+    }
+    out.push_str(rest);
+    half_surrogate
 }
 
 fn code_unit(digits: &[u8]) -> Option<u16> {

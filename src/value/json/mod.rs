@@ -6,13 +6,15 @@
 mod file;
 mod lexer;
 mod scan;
+mod walk;
 
 use std::borrow::Cow;
 
 pub use file::is_json;
 pub(super) use file::read_file;
 
-use super::{Document, Extent, MAX_NESTING, Token};
+use super::Document;
+use walk::{Builder, Skipper};
 
 /// The text is not JSON. [`Reader::explain`] says why.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -30,6 +32,7 @@ pub struct Flaws {
 type Result<T> = std::result::Result<T, SyntaxError>;
 
 /// A cursor, so that a caller builds only the parts that it needs.
+#[derive(Clone, Copy)]
 pub struct Reader<'a> {
     text: &'a str,
     offset: usize,
@@ -80,34 +83,8 @@ impl<'a> Reader<'a> {
     /// Checks the next value and gives its text. It does not recurse, so any depth is safe.
     pub fn skip(&mut self) -> Result<&'a str> {
         self.peek();
-        let (start, mut closers) = (self.offset, Vec::new());
-        let mut closer = None;
-        loop {
-            let mut is_first = false;
-            match self.peek() {
-                Some(opener @ (b'{' | b'[')) => {
-                    self.offset += 1;
-                    closers.extend(closer.replace(if opener == b'{' { b'}' } else { b']' }));
-                    is_first = true;
-                }
-                Some(b'"') => _ = self.quoted()?,
-                Some(b't' | b'f' | b'n') => _ = self.word()?,
-                _ => _ = self.number_syntax()?,
-            }
-            while closer.is_some_and(|closer| self.eat(closer)) {
-                (closer, is_first) = (closers.pop(), false);
-            }
-            if closer.is_none() {
-                return Ok(self.slice(start..self.offset));
-            }
-            if !is_first {
-                self.expect(b',')?;
-            }
-            if closer == Some(b'}') {
-                self.quoted()?;
-                self.expect(b':')?;
-            }
-        }
+        let start = self.offset;
+        self.walk(&mut Skipper).map(|()| self.slice(start..self.offset))
     }
 
     /// Words for a [`SyntaxError`], with its line and column. They never quote the text.
@@ -122,65 +99,10 @@ impl<'a> Reader<'a> {
         if self.peek().is_none() { Ok(()) } else { Err(SyntaxError) }
     }
 
-    /// Inlined, so that only a list or object costs a call.
-    #[inline(always)]
     fn value(&mut self, document: &mut Document<'a>, level: usize, drops_repeats: bool) -> Result<()> {
-        let first = self.peek();
-        let start = self.offset;
-        match first {
-            Some(b'"') => self.push_string(document)?,
-            Some(b'{' | b'[') => self.container(document, level, drops_repeats)?,
-            Some(b't' | b'f' | b'n') => document.push(self.word()?, start..self.offset),
-            _ => document.push(self.number()?, start..self.offset),
-        }
-        Ok(())
+        self.walk(&mut Builder { document, level, drops_repeats })
     }
 
-    fn container(&mut self, document: &mut Document<'a>, level: usize, drops_repeats: bool) -> Result<()> {
-        let start = self.offset;
-        let inner = |reader: &mut Self, document: &mut Document<'a>| reader.value(document, level + 1, drops_repeats);
-        match self.peek() {
-            _ if level > MAX_NESTING => self.skip().map(|_| document.push_too_deep(start..self.offset)),
-            Some(b'{') => self.object(document, drops_repeats, inner),
-            _ => self.list(document, inner),
-        }
-    }
-
-    #[inline]
-    fn object(
-        &mut self,
-        document: &mut Document<'a>,
-        drops_repeats: bool,
-        mut read_value: impl FnMut(&mut Self, &mut Document<'a>) -> Result<()>,
-    ) -> Result<()> {
-        let object = document.open(self.offset);
-        self.offset += 1;
-        self.members(b'}', |reader| {
-            reader.push_string(document)?;
-            reader.expect(b':')?;
-            read_value(reader, document)
-        })?;
-        if drops_repeats {
-            document.keep_last_entries(object, &[]);
-        }
-        document.close(object, self.offset, |tokens| Token::Object { tokens });
-        Ok(())
-    }
-
-    #[inline]
-    fn list(
-        &mut self,
-        document: &mut Document<'a>,
-        mut read_item: impl FnMut(&mut Self, &mut Document<'a>) -> Result<()>,
-    ) -> Result<()> {
-        let list = document.open(self.offset);
-        self.offset += 1;
-        self.members(b']', |reader| read_item(reader, document))?;
-        document.close(list, self.offset, |tokens| Token::List { tokens });
-        Ok(())
-    }
-
-    #[inline]
     fn members(&mut self, closer: u8, mut member: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
         if self.eat(closer) {
             return Ok(());
@@ -191,20 +113,6 @@ impl<'a> Reader<'a> {
                 return self.expect(closer);
             }
         }
-    }
-
-    #[inline(always)]
-    fn push_string(&mut self, document: &mut Document<'a>) -> Result<()> {
-        let (inside, has_escapes) = self.quoted()?;
-        let span = inside.start - 1..self.offset;
-        if has_escapes {
-            let start = document.decoded.len();
-            self.unescape(inside, &mut document.decoded);
-            document.push(Token::Decoded(Extent::of(&(start..document.decoded.len()))), span);
-        } else {
-            document.push(Token::Verbatim(Extent::of(&inside)), span);
-        }
-        Ok(())
     }
 }
 
