@@ -24,6 +24,8 @@ pub struct Stderr {
 struct Flow {
     is_stalled: bool,
     is_mid_line: bool,
+    /// How many bytes are sure to fit, which spares most lines a system call.
+    room: usize,
 }
 
 impl Stderr {
@@ -47,8 +49,11 @@ impl Write for &Stderr {
         let rest_of_cut_line = flow.is_mid_line.then_some(&b"\n"[..]);
         for piece in rest_of_cut_line.into_iter().chain(line.chunks(PIPE_BUF)) {
             let wait = if flow.is_stalled { Timespec::default() } else { PATIENCE };
-            let has_room = poll(&mut [PollFd::new(&stderr, PollFlags::OUT)], Some(&wait)) == Ok(1);
-            flow.is_stalled = !has_room || stderr.write_all(piece).is_err();
+            if flow.room < piece.len() && poll(&mut [PollFd::new(&stderr, PollFlags::OUT)], Some(&wait)) == Ok(1) {
+                flow.room = PIPE_BUF;
+            }
+            flow.is_stalled = flow.room < piece.len() || stderr.write_all(piece).is_err();
+            flow.room = flow.room.saturating_sub(piece.len());
             if flow.is_stalled {
                 self.dropped.inc();
                 break;

@@ -2,20 +2,21 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use serde_json::json;
 
 use crate::harness::assert_has;
-use crate::harness::process::{agentui, run as run_command};
+use crate::harness::process::{agentui, command, run as run_command};
 use crate::harness::reviews::{page, to_yaml};
-use crate::{heading, median, pages, timed};
+use crate::{baseline, heading, median, pages, timed};
 
 const DUMP_BYTES: usize = 100_000_000;
 
 pub fn run() {
     let folder = tempfile::tempdir().unwrap();
     let typical = page("typical", &pages::typical());
-    heading(&["Input", "Pages", "Seconds"]);
+    heading(&["Input", "Pages", "Seconds", "Baseline", "Share"]);
     for index in 0..1000 {
         fs::write(folder.path().join(format!("{index}.yaml")), to_yaml(&typical)).unwrap();
     }
@@ -34,11 +35,13 @@ pub fn run() {
 }
 
 fn report(input: &str, path: &Path, pages: usize) {
-    let check = || {
-        assert_has(
-            &run_command(agentui().arg("check").arg(path), "").ok(),
-            &format!("{pages} AgentUIs checked, none denied\n"),
-        )
+    let seconds = |mut binary: Command| {
+        let summary = format!("{pages} AgentUIs checked, none denied\n");
+        timed(|| assert_has(&run_command(binary.arg("check").arg(path), "").ok(), &summary)) / 1e3
     };
-    println!("| {input} | {pages} | {:.2} |", median(&[(); 3].map(|()| timed(check))) / 1e3);
+    let rounds = [(); 5].map(|()| (seconds(agentui()), baseline().map(command).map(seconds)));
+    let ours = median(&rounds.map(|(ours, _)| ours));
+    let theirs = rounds.iter().map(|(_, theirs)| *theirs).collect::<Option<Vec<_>>>().map(|times| median(&times));
+    let compared = theirs.map_or("|".into(), |theirs| format!("{theirs:.2} | {:.0}%", 100.0 * ours / theirs));
+    println!("| {input} | {pages} | {ours:.2} | {compared} |");
 }

@@ -16,9 +16,12 @@ use crate::harness::tools::install;
 use crate::harness::webhook::{ANY_PORT, HOST, serve_command};
 use crate::harness::{project_path, wait_for};
 use crate::pages::{self, Page};
-use crate::{constant, heading, median, millis};
+use crate::{baseline, constant, heading, median, millis};
 
 const ROUNDS: usize = 5;
+
+/// A shared machine changes speed from second to second, so two binaries are compared in many short turns.
+const TURNS: usize = 15;
 
 const WRK_SCRIPT: &str = r#"
 wrk.method = "POST"
@@ -71,7 +74,7 @@ pub fn run() {
         fs::write(folder.path().join("body.json"), &page.review).unwrap();
         let servers = [Server::Validate, Server::Mutate, Server::Opa, Server::Constant];
         let rounds: Vec<_> = (0..ROUNDS)
-            .map(|_| servers.map(|server| measure(server, None, &page, &authority, folder.path())))
+            .map(|_| servers.map(|server| measure(server, None, 3, &page, &authority, folder.path())))
             .collect();
         let of = |server: usize, figure: fn(&Sample) -> f64| {
             rounds.iter().map(|round| figure(&round[server])).collect::<Vec<_>>()
@@ -95,7 +98,7 @@ pub fn run() {
 
 /// Ours beside the binary that `BASELINE` names, such as the last release.
 pub fn against_baseline() {
-    let Some(baseline) = std::env::var_os("BASELINE").filter(|path| !path.is_empty()) else {
+    let Some(baseline) = baseline() else {
         return println!("Not run: BASELINE names no second binary.");
     };
     let (authority, folder) = prepare();
@@ -103,17 +106,24 @@ pub fn against_baseline() {
     for page in pages::all() {
         fs::write(folder.path().join("body.json"), &page.review).unwrap();
         let cells = [Server::Validate, Server::Mutate].map(|server| {
-            let cpu = |binary| measure(server, binary, &page, &authority, folder.path()).cpu_micros;
-            let rounds = [(); ROUNDS].map(|()| [None, Some(baseline.as_os_str())].map(cpu));
+            let cpu = |binary| measure(server, binary, 1, &page, &authority, folder.path()).cpu_micros;
+            let rounds = [(); TURNS].map(|()| [None, Some(baseline.as_os_str())].map(cpu));
             let [ours, theirs] = [0, 1].map(|side| median(&rounds.map(|round| round[side])));
-            format!("{ours:.0} | {theirs:.0} | {:.0}%", 100.0 * ours / theirs)
+            format!("{ours:.0} | {theirs:.0} | {:.0}%", median(&rounds.map(|[ours, theirs]| 100.0 * ours / theirs)))
         });
         println!("| {} | {} |", page.name, cells.join(" | "));
     }
 }
 
 /// Starts a fresh server, so that its peak memory is this page's.
-fn measure(server: Server, binary: Option<&OsStr>, page: &Page, authority: &Authority, folder: &Path) -> Sample {
+fn measure(
+    server: Server,
+    binary: Option<&OsStr>,
+    seconds: u32,
+    page: &Page,
+    authority: &Authority,
+    folder: &Path,
+) -> Sample {
     let opa_address = TcpListener::bind(ANY_PORT).and_then(|listener| listener.local_addr()).unwrap();
     let (program, path) = match server {
         Server::Validate => (serve_command(folder), "/validate"),
@@ -135,9 +145,16 @@ fn measure(server: Server, binary: Option<&OsStr>, page: &Page, authority: &Auth
     assert_eq!(answer.json()["response"]["allowed"], page.is_valid || !judges, "{}: {}", page.name, answer.text());
 
     // Requests in flight at the end cost CPU but are not counted, so a slow server runs longer.
-    let seconds = if server == Server::Opa && page.review.len() > 100_000 { "-d10s" } else { "-d3s" };
+    let seconds = if server == Server::Opa && page.review.len() > 100_000 { 10 } else { seconds };
     let mut wrk = command(install("wrk", "wrk", "4.2.0"));
-    wrk.args(["-t1", "-c16", seconds, "--timeout=20s", "--script=post.lua", &format!("https://{address}{path}")]);
+    wrk.args([
+        "-t1",
+        "-c16",
+        &format!("-d{seconds}s"),
+        "--timeout=20s",
+        "--script=post.lua",
+        &format!("https://{address}{path}"),
+    ]);
     let before = cpu_seconds(&daemon);
     let output = run_command(on_core(1, &wrk).current_dir(folder), "").ok();
     let used = cpu_seconds(&daemon) - before;

@@ -19,7 +19,8 @@ struct Cost {
 }
 
 fn cost(review: &str) -> Cost {
-    let webhook = Webhook::start(&[]);
+    // The widest table is larger than any review that an apiserver sends.
+    let webhook = Webhook::start(&["--max-body=20MiB"]);
     let mut client = webhook.connect();
     client.post("/validate", create(&good_spec()).to_string()).unwrap();
     let idle = webhook.daemon.memory("VmHWM");

@@ -8,6 +8,7 @@ mod cluster;
 mod constant;
 mod cpu;
 mod growth;
+mod memory;
 mod pages;
 mod recovery;
 
@@ -20,11 +21,12 @@ fn main() {
     {
         return constant::serve(chain, key);
     }
-    let parts: [(&str, fn()); 7] = [
+    let parts: [(&str, fn()); 8] = [
         ("cpu", cpu::run),
         ("baseline", cpu::against_baseline),
         ("growth", growth::run),
         ("check", check::run),
+        ("memory", memory::run),
         ("cluster", cluster::latency),
         ("observer", cluster::observer),
         ("recovery", recovery::run),
@@ -36,6 +38,11 @@ fn main() {
         println!("\n## {name}\n");
         part();
     }
+}
+
+/// A second binary to measure beside ours, such as the last release.
+fn baseline() -> Option<std::ffi::OsString> {
+    std::env::var_os("BASELINE").filter(|path| !path.is_empty())
 }
 
 fn heading(columns: &[&str]) {

@@ -30,7 +30,7 @@ fn with_actions(actions: Value) -> Value {
     json!({"actions": actions, "view": hook(json!([]))})
 }
 
-pub const DIMENSIONS: [(&str, Grow); 11] = [
+pub const DIMENSIONS: [(&str, Grow); 12] = [
     ("actions", |count| with_actions(list(count, |index| json!({"name": name(index), "prompt": "Go"})))),
     ("inputs", |count| with_actions(json!([{"name": "a", "prompt": "Go", "inputs": names(count)}]))),
     ("tools", |count| {
@@ -60,6 +60,11 @@ pub const DIMENSIONS: [(&str, Grow); 11] = [
         let table = node("ap:table", json!({"columns": columns, "rows": list(count, row), "rowAction": "a"}));
         json!({"tools": ["t"], "actions": [action], "view": table})
     }),
+    ("rows of 50 columns", |count| {
+        let row: Map<_, _> = (0..50).map(|column| (format!("{column}"), 0.into())).collect();
+        let columns = list(50, |column| json!({"key": format!("{column}")}));
+        json!({"view": node("ap:table", json!({"columns": columns, "rows": vec![row; count]}))})
+    }),
     ("placeholders", |count| {
         let args = list(count, |index| json!({"$param": name(index)}));
         json!({"tools": ["t"], "actions": [{"name": "a", "tool": "t", "inputs": names(count), "args": args}], "view": hook(json!([]))})
@@ -77,7 +82,7 @@ pub const DIMENSIONS: [(&str, Grow); 11] = [
 ];
 
 /// Each wants a suggestion for everything, or strains one part of the validator.
-pub const WORST_CASES: [(&str, Grow); 7] = [
+pub const WORST_CASES: [(&str, Grow); 8] = [
     ("near misses among long names", |count| {
         let long = |index: usize, last: char| format!("{index:0>63}{last}");
         let args = list(count, |index| json!({"$param": long(index, 'b')}));
@@ -96,12 +101,16 @@ pub const WORST_CASES: [(&str, Grow); 7] = [
         with_actions(json!([{"name": "a", "prompt": "Go", "args": list(count / 50, |_| tower.clone())}]))
     }),
     ("hooks that each ask about a large root and timeline", |count| {
-        let keys: Map<_, _> = (0..count).map(|index| (name(index), 0.into())).collect();
+        let keys: Map<_, _> = (0..count).map(|index| (format!("{index:06x}"), 0.into())).collect();
         let hook =
             |index| node("oap:generative", json!({"name": name(index), "allowedComponents": ["*"], "step": "a"}));
         let timeline = json!({"component": "ap:steps", "props": {"steps": [{"id": "a"}]}, "bindings": keys});
         let children = json!([timeline, {"component": "ap:stack", "children": list(500, hook)}]);
         json!({"view": {"component": "oap:page", "props": keys, "children": children}})
+    }),
+    ("empty bindings", |count| {
+        let bindings: Map<_, _> = (0..count).map(|index| (format!("{index:06x}"), 0.into())).collect();
+        json!({"view": {"component": "ap:text", "bindings": bindings}})
     }),
     ("one-byte values", |count| json!({"view": node("ap:table", json!({"rows": list(count, |_| 0.into())}))})),
 ];
@@ -110,5 +119,5 @@ pub const WORST_CASES: [(&str, Grow); 7] = [
 pub fn review_of_size(grow: Grow, bytes: usize) -> String {
     let review = |count| create(&grow(count)).to_string();
     let step = review(2000).len() - review(1000).len();
-    review((bytes - 2000) * 1000 / step)
+    review((bytes - 2000 - review(0).len()) * 1000 / step)
 }
