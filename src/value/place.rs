@@ -68,9 +68,9 @@ impl<'a> Places<'a> {
     fn advance(&self, (line, column): (usize, usize), over: Span) -> (usize, usize) {
         let bytes = self.text.as_bytes();
         let passed = bytes.get(over.start..over.end.min(bytes.len())).unwrap_or_default();
-        let lone_crs = memchr_iter(b'\r', passed).filter(|at| bytes.get(over.start + at + 1) != Some(&b'\n'));
+        let mut lone_crs = memchr_iter(b'\r', passed).filter(|at| bytes.get(over.start + at + 1) != Some(&b'\n'));
         let breaks = memchr_iter(b'\n', passed).count() + lone_crs.clone().count();
-        let line_start = memrchr(b'\n', passed).max(lone_crs.last()).map(|last_break| last_break + 1);
+        let line_start = memrchr(b'\n', passed).max(lone_crs.next_back()).map(|last_break| last_break + 1);
         let on_line = over.start + line_start.unwrap_or_default()..over.start + passed.len();
         let characters = on_line.filter(|index| self.text.is_char_boundary(*index)).count();
         (line + breaks, line_start.map_or(column, |_| 1) + characters)
