@@ -1,5 +1,6 @@
 //! The `agentui` command, with one file for each subcommand.
 
+mod allocator;
 mod catalog;
 mod check;
 mod completions;

@@ -101,6 +101,7 @@ fn lifetime(text: &str) -> Result<Duration> {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    super::allocator::restart_with_settings();
     let registry = args.daemon.start_logging();
     daemon::block_on(serve(args, registry))
 }

@@ -1,6 +1,5 @@
 //! The routes /validate and /mutate.
 
-use std::hint::black_box;
 use std::io;
 use std::sync::Arc;
 use std::time::Instant;
@@ -24,9 +23,6 @@ use crate::text::escaped;
 /// A larger review could take more than a few milliseconds, so it leaves the async threads.
 const INLINE_BYTES: usize = 192 * 1024;
 
-/// How much freed memory a thread keeps for the next reviews.
-const KEPT_BYTES: usize = 4 * 1024 * 1024;
-
 pub struct Reviews {
     policy: Policy,
     bodies: Bodies,
@@ -37,9 +33,6 @@ pub struct Reviews {
 
 impl Reviews {
     pub fn new(policy: Policy, max_body: usize, metrics: ReviewMetrics, lifecycle: Arc<Lifecycle>) -> io::Result<Self> {
-        // glibc hands memory back to the kernel once twice the largest block that it has freed lies unused.
-        // Without this one, that happens after each large page, and the next must fault it all in again.
-        drop(black_box(Vec::<u8>::with_capacity(KEPT_BYTES / 2)));
         Ok(Reviews { policy, bodies: Bodies::new(max_body), worker: Worker::start()?, metrics, lifecycle })
     }
 

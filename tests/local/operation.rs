@@ -162,3 +162,11 @@ fn reviews_probes_and_sigterm_outlive_a_log_that_nobody_reads() {
     daemon.signal(Signal::TERM);
     assert!(daemon.wait().success());
 }
+
+#[test]
+fn the_allocator_gets_our_settings_where_the_operator_has_given_none() {
+    let webhook = Webhook::start_with(|command| command.env("MALLOC_TRIM_THRESHOLD_", "9000000"));
+    let environment = std::fs::read_to_string(format!("/proc/{}/environ", webhook.daemon.id())).unwrap();
+    assert_has(&environment, "MALLOC_MMAP_THRESHOLD_=2097152\0");
+    assert_has(&environment, "MALLOC_TRIM_THRESHOLD_=9000000\0");
+}
