@@ -65,8 +65,13 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
     let (levels, catalog) = (args.levels.levels()?, args.catalog.load()?);
     let tried = (args.fix || args.diff).then_some(if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe });
     let is_stdout_taken = args.diff || (args.fix && args.paths.iter().any(|path| path == STDIN));
-    let out: Box<dyn Write> =
-        if is_stdout_taken { Box::new(anstream::stderr()) } else { Box::new(anstream::stdout().lock()) };
+    // Taking out colours would also take DEL out of JSON's strings.
+    let out: Box<dyn Write> = match (args.format, is_stdout_taken) {
+        (Format::Json, true) => Box::new(io::stderr()),
+        (Format::Json, false) => Box::new(io::stdout().lock()),
+        (_, true) => Box::new(anstream::stderr()),
+        (_, false) => Box::new(anstream::stdout().lock()),
+    };
     let mut session = Session::new(&catalog, levels);
     let mut run = Run {
         printer: Printer::new(out, args.format, tried),

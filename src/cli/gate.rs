@@ -9,7 +9,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::flags::{CatalogArgs, LevelArgs};
 use super::hook::for_page;
-use super::output::say;
+use super::output::say_verbatim;
 use crate::files::source::STDIN;
 use crate::gate::{Gate, Passed, Refusal, Remark, UnknownProps};
 
@@ -75,13 +75,14 @@ fn print(verdicts: Vec<Result<Passed, Refusal>>, form: Refusals) -> io::Result<(
     for verdict in verdicts {
         match (verdict, form) {
             (Ok(passed), _) => {
-                passed.remarks().iter().for_each(|remark| say(word(remark, &passed, form)));
+                passed.remarks().iter().for_each(|remark| say_verbatim(word(remark, &passed, form)));
                 out.write_all(passed.frame().as_bytes())?;
             }
-            (Err(refusal), Refusals::Text) => {
-                say(format!("withheld the event on line {}: {refusal}", refusal.place().line.unwrap_or_default()))
-            }
-            (Err(refusal), Refusals::Json) => say(refusal.to_json()),
+            (Err(refusal), Refusals::Text) => say_verbatim(format!(
+                "withheld the event on line {}: {refusal}",
+                refusal.place().line.unwrap_or_default()
+            )),
+            (Err(refusal), Refusals::Json) => say_verbatim(refusal.to_json()),
             (Err(refusal), Refusals::Event) => out.write_all(refusal.frame().as_bytes())?,
         }
     }

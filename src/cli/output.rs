@@ -119,6 +119,11 @@ pub fn say(line: impl fmt::Display) {
     let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
+/// The same for a line that a program reads. Taking out colours would also take DEL out of its strings.
+pub fn say_verbatim(line: impl fmt::Display) {
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
 /// Such as `spec.tools[0] in support/desk`.
 fn subject(Diagnostic { namespace, name, finding, .. }: &Diagnostic) -> String {
     let object = [namespace, name].into_iter().flatten().map(|part| escaped(part, MAX_NAME).to_string());

@@ -250,3 +250,9 @@ fn no_key_means_anything_to_a_reader() {
         assert_eq!(run(agentui().arg("gate"), event.replace("\"rows\"", "\"x\":1,\"rows\"")).ok(), event);
     }
 }
+
+#[test]
+fn a_patch_in_json_keeps_every_character() {
+    let found = findings(&["-"], manifest(r#"{component: ap:text, props: {text: ["a\x7fb"]}}"#));
+    assert_eq!(found[0]["fix"]["patch"][0]["value"], "a\u{7f}b");
+}

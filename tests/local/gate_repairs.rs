@@ -103,3 +103,10 @@ fn the_patches_of_a_refusal_make_the_event_pass_and_no_message_is_for_an_author(
         Ok(true)
     });
 }
+
+#[test]
+fn a_patch_on_standard_error_keeps_every_character() {
+    let refusal = gate(&["--refusals=json"], ui("ap:text", json!({"text": ["a\u{7f}b"]}))).stderr;
+    let refusal: Value = serde_json::from_str(&refusal).unwrap();
+    assert_eq!(refusal["findings"][0]["fix"]["patch"][0]["value"], "a\u{7f}b");
+}
