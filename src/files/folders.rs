@@ -49,11 +49,9 @@ impl Excludes {
                 found.push(Found::Named(path.clone()));
             }
         }
-        let mut seen = HashSet::new();
-        found.retain(|found| match found {
-            Found::Named(path) | Found::InFolder { path, .. } if paths.len() > 1 => seen.insert(real(path)),
-            _ => true,
-        });
+        if paths.len() > 1 {
+            drop_repeats(&mut found);
+        }
         Ok(found.into_iter().map(Found::read))
     }
 
@@ -89,6 +87,21 @@ impl Found {
             Err(diagnostic) => Entry::Unreadable(diagnostic),
         }
     }
+}
+
+/// A file that is named stays as such, since in its folder it may be skipped.
+fn drop_repeats(found: &mut Vec<Found>) {
+    let named: HashSet<_> =
+        found.iter().filter_map(|found| if let Found::Named(path) = found { Some(real(path)) } else { None }).collect();
+    let mut seen = HashSet::new();
+    found.retain(|found| match found {
+        Found::Named(path) => seen.insert(real(path)),
+        Found::InFolder { path, .. } => {
+            let target = real(path);
+            !named.contains(&target) && seen.insert(target)
+        }
+        Found::Patch | Found::Unreadable(_) => true,
+    });
 }
 
 /// By name, without hidden entries, and each folder once however many links lead to it.

@@ -50,6 +50,7 @@ skipped 2 kustomize patches; check the rendered output with: kubectl kustomize F
         ["prod/patches/name.yaml", "chart/templates/page.yaml"].map(|file| check(&root, &[file]).code),
         [Some(1), Some(2)]
     );
+    assert_eq!(check(&root, &[".", "chart/templates/page.yaml"]).code, Some(2));
 }
 
 #[test]
