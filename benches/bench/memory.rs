@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::harness::process::agentui;
+use crate::harness::process::{agentui, memory_of};
 use crate::harness::reviews::{create, page};
 use crate::harness::webhook::Webhook;
 use crate::{heading, pages};
@@ -32,14 +32,11 @@ fn report(what: &str, subcommand: &str, input: String) {
     fs::write(&file, input).unwrap();
     let mut command = agentui();
     command.arg(subcommand).stdin(File::open(&file).unwrap()).stdout(Stdio::null()).stderr(Stdio::null());
-    let (mut child, mut peak_kib) = (command.spawn().unwrap(), 0.0);
-    // The figure is gone once the process has ended.
+    let (mut child, mut peak) = (command.spawn().unwrap(), 0.0);
     while child.try_wait().unwrap().is_none() {
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
-        peak_kib = line.map_or(peak_kib, |kib| kib.trim().parse().unwrap());
+        peak = memory_of(child.id(), "VmHWM").unwrap_or(peak);
         sleep(Duration::from_millis(1));
     }
     assert!(child.wait().unwrap().success());
-    println!("| {what} | {:.0} |", peak_kib / 1024.0);
+    println!("| {what} | {peak:.0} |");
 }

@@ -98,8 +98,8 @@ impl Passed {
 
 fn frame(fields: &Fields, data: &str) -> String {
     // JSON takes a carriage return for white space, and a browser for the end of a line.
-    data.replace("\r\n", "\n").split(['\n', '\r']).fold(fields.to_string(), |text, line| text + "data: " + line + "\n")
-        + "\n"
+    let lines = data.split("\r\n").flat_map(|part| part.split(['\n', '\r']));
+    lines.fold(fields.to_string(), |text, line| text + "data: " + line + "\n") + "\n"
 }
 
 impl Remark {

@@ -27,7 +27,11 @@ impl Worker {
     /// `None` if `work` panics.
     pub async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
         let (sender, result) = oneshot::channel();
-        let job = move || _ = (!sender.is_closed()).then(|| sender.send(work()));
+        let job = move || {
+            if !sender.is_closed() {
+                let _ = sender.send(work());
+            }
+        };
         self.0.send(Box::new(job)).await.ok()?;
         result.await.ok()
     }

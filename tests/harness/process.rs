@@ -136,12 +136,16 @@ impl Daemon {
         wait_for("the process to end", || self.child.try_wait().unwrap())
     }
 
-    /// A line of /proc/PID/status that is given in kB, such as `VmHWM`, in MiB.
     pub fn memory(&self, field: &str) -> f64 {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.id())).unwrap();
-        let line = status.lines().find(|line| line.starts_with(field)).unwrap();
-        line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
+        memory_of(self.id(), field).unwrap()
     }
+}
+
+/// A line of /proc/PID/status that is given in kB, such as `VmHWM`, in MiB. It is gone once the process has ended.
+pub fn memory_of(id: u32, field: &str) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{id}/status")).ok()?;
+    let line = status.lines().find(|line| line.starts_with(field))?;
+    Some(line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0)
 }
 
 impl Drop for Daemon {
