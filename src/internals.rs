@@ -12,6 +12,17 @@ pub fn tls_from_files(chain: &str, key: &str) -> anyhow::Result<std::sync::Arc<c
     Ok(tls)
 }
 
+/// Every object of a manifest as we read it, unless we say that kubectl cannot read it.
+pub fn objects(text: &str) -> Result<Vec<serde_json::Value>, String> {
+    use crate::value::file::{Found, read};
+    let (mut objects, mut fault) = (Vec::new(), None);
+    let result = read(text, &mut |found| match found {
+        Found::Object { document, .. } => objects.push(document.root().to_value()),
+        Found::Unportable(found) => _ = fault.get_or_insert(found),
+    });
+    result.err().or(fault).map_or(Ok(objects), |fault| Err(fault.problem))
+}
+
 /// What `agentui migrate` prints, unless it refuses.
 pub fn migrate(text: &str, catalog: &crate::Catalog) -> Option<String> {
     crate::manifest::migrate::migrate(&"".into(), text, catalog).ok().map(|migrated| migrated.text)

@@ -48,6 +48,8 @@ pub fn run() {
     });
     fairness(&reviews);
     burst();
+    println!();
+    crate::commands::run();
 }
 
 fn fairness(costly: &[String]) {

@@ -5,6 +5,7 @@ mod harness;
 
 mod check;
 mod cluster;
+mod commands;
 mod constant;
 mod cpu;
 mod growth;

@@ -3,7 +3,6 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::ArgGroup;
@@ -13,17 +12,14 @@ use super::flags::{CatalogArgs, ExcludeArgs, LevelArgs};
 use super::output::{Format, Printer, render, say};
 use super::parallel::in_order;
 use super::summary::Summary;
-use super::{DENIED, FAILED};
+use super::{DENIED, FAILED, diff};
 use crate::admission::Enforcement;
-use crate::files::folders::Entry;
-use crate::files::source::{STDIN, Source};
-use crate::finding::{Safety, Severity};
+use crate::files::folders::{Entry, Found, Skip};
+use crate::files::source::{STDIN, STDIN_NAME, Source};
+use crate::finding::{Obstacle, Safety, Severity};
 use crate::manifest::parts::{PART_BYTES, split};
-use crate::manifest::{Checked, Diagnostic, Fixed, Session, fix_unless_allowed};
+use crate::manifest::{Checked, Diagnostic, Fixed, Remainder, Session, fix_unless_allowed, mentions_us};
 use crate::text::file_name;
-
-/// After this, a diff is still right but may be longer than it need be.
-const DIFF_PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 #[command(
@@ -62,9 +58,16 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         ensure!(!io::stdin().is_terminal(), "name a file or folder to check, or pipe manifests in");
         args.paths.push(STDIN.into());
     }
-    let (levels, catalog) = (args.levels.levels()?, args.catalog.load()?);
+    let is_filter = args.fix && !args.diff && args.paths.iter().any(|path| path == STDIN);
+    let settings =
+        || anyhow::Ok((args.levels.levels()?, args.catalog.load()?, args.exclude.parse()?.find(&args.paths)?));
+    let (levels, catalog, files) = settings().inspect_err(|_| {
+        if is_filter {
+            echo_input(&[]);
+        }
+    })?;
     let tried = (args.fix || args.diff).then_some(if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe });
-    let is_stdout_taken = args.diff || (args.fix && args.paths.iter().any(|path| path == STDIN));
+    let is_stdout_taken = args.diff || is_filter;
     // Taking out colours would also take DEL out of JSON's strings.
     let out: Box<dyn Write> = match (args.format, is_stdout_taken) {
         (Format::Json, true) => Box::new(io::stderr()),
@@ -74,14 +77,15 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
     };
     let mut session = Session::new(&catalog, levels);
     let mut run = Run {
-        printer: Printer::new(out, args.format, tried),
+        printer: Printer::new(out, args.format),
         format: args.format,
         is_stderr_json: is_stdout_taken && args.format == Format::Json,
         enforcement: if args.strict { Enforcement::Strict } else { Enforcement::Enforce },
         write_error: None,
+        written: None,
         summary: Summary { tried, is_diff: args.diff, ..Summary::default() },
     };
-    let mut entries = args.exclude.parse()?.entries(&args.paths)?.peekable();
+    let mut entries = files.into_iter().map(Found::read).peekable();
     // Fixes are written one file at a time, in order.
     let is_light = |entry: &Entry| {
         tried.is_none() && matches!(entry, Entry::Manifest { source, .. } if source.text.len() <= PART_BYTES)
@@ -90,16 +94,21 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         run.check_files(&mut session, std::iter::from_fn(|| entries.next_if(is_light)));
         match entries.next() {
             None => break,
-            Some(Entry::Manifest { mut source, .. }) => {
+            Some(Entry::Manifest { mut source, is_named }) => {
                 if let Some(up_to) = tried {
                     let fixed = fix_unless_allowed(&source.text, &catalog, up_to, levels);
-                    run.write(&mut source, fixed);
+                    run.written = run.write(&mut source, fixed).then_some(up_to);
                 }
-                run.check_file(&mut session, &source);
+                run.check_file(&mut session, &source, is_named);
             }
-            Some(Entry::Unreadable(diagnostic)) => run.unreadable(&[*diagnostic]),
-            Some(Entry::ChartTemplate) => run.summary.skipped.templates += 1,
-            Some(Entry::KustomizePatch) => run.summary.skipped.patches += 1,
+            Some(Entry::Unreadable { is_foreign: true, .. }) => run.summary.skipped.add(Skip::Foreign, 1),
+            Some(Entry::Unreadable { fault, bytes, .. }) => {
+                if is_filter && *fault.file == *STDIN_NAME {
+                    echo_input(&bytes);
+                }
+                run.unreadable(vec![*fault]);
+            }
+            Some(Entry::Skipped(reason)) => run.summary.skipped.add(reason, 1),
         }
     }
     for note in session.grant_notes() {
@@ -124,6 +133,8 @@ struct Run {
     is_stderr_json: bool,
     enforcement: Enforcement,
     write_error: Option<io::Error>,
+    /// The fixes that were written into the file at hand.
+    written: Option<Safety>,
     summary: Summary,
 }
 
@@ -131,23 +142,24 @@ impl Run {
     /// Each on a core of its own.
     fn check_files(&mut self, session: &mut Session, manifests: impl Iterator<Item = Entry>) {
         let blank = session.fork();
-        let sources =
-            manifests.filter_map(|entry| if let Entry::Manifest { source, .. } = entry { Some(source) } else { None });
-        let check = |source: Source| {
+        let sources = manifests.filter_map(|entry| {
+            if let Entry::Manifest { source, is_named } = entry { Some((source, is_named)) } else { None }
+        });
+        let check = |(source, is_named): (Source, bool)| {
             let (mut fork, mut pages) = (blank.fork(), Vec::new());
             let unreadable = fork.check_text(&source.name, &source.text, &mut |page| pages.push(page));
-            (fork, pages, unreadable)
+            (fork, pages, unreadable, is_named || mentions_us(&source.text))
         };
-        in_order(sources, check, |(fork, pages, unreadable)| {
+        in_order(sources, check, |(fork, pages, unreadable, is_ours)| {
             session.join(fork);
             pages.into_iter().for_each(|page| self.page(page));
-            self.unreadable(&unreadable);
+            self.remainder(unreadable, is_ours);
             true
         });
     }
 
     /// In parts on all cores, as far as that works, and else as a whole.
-    fn check_file(&mut self, session: &mut Session, Source { name, text, .. }: &Source) {
+    fn check_file(&mut self, session: &mut Session, Source { name, text, .. }: &Source, is_named: bool) {
         let (blank, mut seen, pages_before) = (session.fork(), session.fork(), self.summary.pages);
         let check = |part| {
             let mut fork = blank.fork();
@@ -168,27 +180,45 @@ impl Run {
                 self.page(page);
             }
         });
-        self.unreadable(&unreadable);
+        self.remainder(unreadable, is_named || mentions_us(text));
     }
 
-    /// Leaves in `source` the text that is to be checked.
-    fn write(&mut self, source: &mut Source, fixed: Fixed) {
+    /// Leaves in `source` the text that is to be checked, and says whether that has the fixes.
+    fn write(&mut self, source: &mut Source, fixed: Fixed) -> bool {
         let written = if self.summary.is_diff {
-            to_stdout(diff(source, &fixed.text).as_bytes())
+            to_stdout(diff::unified(source, &fixed.text).as_bytes())
         } else if source.path == *STDIN {
             to_stdout(&source.encode(&fixed.text))
         } else if fixed.count > 0 {
-            source.replace(&fixed.text)
+            source.replace(&fixed.text).map(|()| self.say(format!("fixed {}", source.name_and_target())))
         } else {
             Ok(())
         };
         if let Err(error) = written {
             self.summary.unwritable += 1;
-            return say(format_args!("error: cannot write the fixes of {}: {error:#}\n", file_name(&source.name)));
+            say(format_args!("error: cannot write the fixes of {}: {error:#}\n", file_name(&source.name)));
+            return false;
         }
         self.summary.fixed += fixed.count;
         self.summary.fixed_files += usize::from(fixed.count > 0);
         source.text = fixed.text;
+        true
+    }
+
+    fn say(&self, line: String) {
+        if !self.is_stderr_json {
+            say(line);
+        }
+    }
+
+    /// Counts a diagnostic's fix. One that is still there after fixing did not read back.
+    fn count_fix(&mut self, diagnostic: &mut Diagnostic) {
+        if let Some(fix) = &mut diagnostic.finding.fix
+            && Some(fix.safety) <= self.written
+        {
+            fix.obstacle.get_or_insert(Obstacle::Layout);
+        }
+        self.summary.count_fix(diagnostic.finding.fix());
     }
 
     fn print(&mut self, diagnostic: &Diagnostic) {
@@ -204,36 +234,40 @@ impl Run {
         self.summary.warnings += report.count(Severity::Warning);
         self.summary.notes += report.count(Severity::Note);
         self.summary.is_partial |= report.omitted() > 0;
-        for diagnostic in &diagnostics {
-            self.summary.count_fix(diagnostic.finding.fix());
-            self.print(diagnostic);
+        for mut diagnostic in diagnostics {
+            self.count_fix(&mut diagnostic);
+            self.print(&diagnostic);
         }
     }
 
-    /// The faults of one file: always on standard error, and in the output too where a program reads that.
-    fn unreadable(&mut self, diagnostics: &[Diagnostic]) {
+    fn remainder(&mut self, Remainder { unreadable, encrypted }: Remainder, is_ours: bool) {
+        self.summary.skipped.add(Skip::Encrypted, encrypted);
+        if is_ours {
+            self.unreadable(unreadable);
+        } else if !unreadable.is_empty() {
+            self.summary.skipped.add(Skip::Foreign, 1);
+        }
+    }
+
+    /// Reports the faults of one file: on standard error, and in the output where a program reads that.
+    fn unreadable(&mut self, diagnostics: Vec<Diagnostic>) {
         self.summary.unreadable += usize::from(!diagnostics.is_empty());
-        for diagnostic in diagnostics {
-            self.summary.count_fix(diagnostic.finding.fix());
-            if !self.is_stderr_json {
-                say(format_args!("{}\n", render(diagnostic, self.summary.tried)));
+        for mut diagnostic in diagnostics {
+            self.count_fix(&mut diagnostic);
+            if self.format != Format::Concise {
+                self.say(format!("{}\n", render(&diagnostic)));
             }
             if self.format != Format::Text {
-                self.print(diagnostic);
+                self.print(&diagnostic);
             }
         }
     }
 }
 
-fn diff(source: &Source, fixed: &str) -> String {
-    let (old, new, name) =
-        (source.with_mark(&source.text), source.with_mark(fixed), file_name(&source.name).to_string());
-    similar::TextDiff::configure()
-        .timeout(DIFF_PATIENCE)
-        .diff_lines(&old, &new)
-        .unified_diff()
-        .header(&name, &name)
-        .to_string()
+/// Prints what was read of standard input, and then the rest. An editor saves what `--fix -` prints, even nothing.
+fn echo_input(read: &[u8]) {
+    // The run fails already, and says why.
+    let _ = to_stdout(read).map(|()| io::copy(&mut io::stdin(), &mut io::stdout()));
 }
 
 fn to_stdout(bytes: &[u8]) -> Result<()> {

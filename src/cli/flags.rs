@@ -64,10 +64,13 @@ pub struct ExcludeArgs {
     /// Leave out the paths that match, as a line of .agentuiignore would
     #[arg(long = "exclude", value_name = "GLOB")]
     globs: Vec<String>,
+    /// Treat named files as if found in their folder, so that ignored files, templates and patches are skipped
+    #[arg(long)]
+    force_exclude: bool,
 }
 
 impl ExcludeArgs {
     pub fn parse(&self) -> Result<Excludes> {
-        Excludes::new(self.globs.clone())
+        Excludes::new(self.globs.clone(), self.force_exclude)
     }
 }

@@ -4,17 +4,17 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::flags::{CatalogArgs, ExcludeArgs};
 use super::output::{Reported, render, say};
 use super::summary::Skipped;
 use super::{DENIED, FAILED};
-use crate::files::folders::Entry;
+use crate::files::folders::{Entry, Skip};
 use crate::files::source::{STDIN, Source};
-use crate::manifest::migrate::{Migrated, Outcome, Refusal, migrate};
+use crate::manifest::mentions_us;
+use crate::manifest::migrate::{Migrated, Outcome, Refusal, join, migrate};
 use crate::text::{LIST_LIMIT, file_name, listed, quoted};
-use crate::value::json::is_json;
 
 #[derive(clap::Args)]
 #[command(
@@ -40,32 +40,35 @@ pub fn run(args: Args) -> Result<ExitCode> {
     );
     let catalog = args.catalog.load()?;
     let (mut status, mut pages, mut skipped, mut results) = (0, 0, Skipped::default(), Vec::new());
-    for entry in args.exclude.parse()?.entries(&args.paths)? {
-        match entry {
+    for found in args.exclude.parse()?.find(&args.paths)? {
+        match found.read() {
             Entry::Manifest { source, is_named } => match migrate(&source.name, &source.text, &catalog) {
-                Ok(migrated) if is_named || !migrated.pages.is_empty() => {
+                Ok(migrated) => {
+                    skipped.add(Skip::Encrypted, migrated.encrypted);
                     pages += migrated.pages.len();
-                    results.push((source, migrated));
+                    if is_named || !migrated.pages.is_empty() {
+                        results.push((source, migrated));
+                    }
                 }
-                Ok(_) => {}
+                Err(Refusal::Unreadable(_)) if !is_named && !mentions_us(&source.text) => skipped.add(Skip::Foreign, 1),
                 Err(refusal) => status = status.max(refuse(&source, refusal)),
             },
-            Entry::Unreadable(diagnostic) => {
-                say(render(&diagnostic, None));
+            Entry::Unreadable { is_foreign: true, .. } => skipped.add(Skip::Foreign, 1),
+            Entry::Unreadable { fault, .. } => {
+                say(render(&fault));
                 status = FAILED;
             }
-            Entry::ChartTemplate => skipped.templates += 1,
-            Entry::KustomizePatch => skipped.patches += 1,
+            Entry::Skipped(reason) => skipped.add(reason, 1),
         }
     }
     skipped.lines().for_each(say);
-    ensure!(pages > 0 || status != 0, "no AgentUI found in the input");
+    ensure!(pages > 0 || status != 0 || skipped.has(Skip::Encrypted), "no AgentUI found in the input");
 
     if args.in_place {
         for (source, migrated) in results.iter().filter(|(source, migrated)| migrated.text != source.text) {
             let name = file_name(&source.name);
             match source.replace(&migrated.text) {
-                Ok(()) => say(format!("migrated {name}")),
+                Ok(()) => say(format!("migrated {}", source.name_and_target())),
                 Err(error) => {
                     say(format!("error: cannot write {name}: {error:#}"));
                     status = FAILED;
@@ -76,7 +79,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
     } else if status == 0 {
         let mut out = io::stdout().lock();
-        out.write_all(&joined(&results)).and_then(|()| out.flush())?;
+        out.write_all(&joined(&results)?).and_then(|()| out.flush())?;
         results.iter().flat_map(|(_, migrated)| &migrated.pages).for_each(say_what_is_lost);
     } else {
         say("nothing was migrated");
@@ -87,11 +90,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
 fn refuse(source: &Source, refusal: Refusal) -> u8 {
     let file = file_name(&source.name);
     let (status, text) = match refusal {
-        Refusal::Unreadable(diagnostic) => (FAILED, render(&diagnostic, None)),
-        Refusal::Invalid(errors) => (
-            DENIED,
-            format!("{}\n\n{file} stays as it is: fix these errors first", Reported::in_file(&source.name, errors)),
-        ),
+        Refusal::Unreadable(diagnostic) => (FAILED, render(&diagnostic)),
+        Refusal::Invalid(errors) => {
+            (DENIED, format!("{}\n\n{file} stays as it is: mend this first", Reported::in_file(&source.name, errors)))
+        }
         Refusal::InvalidAsView { name, error } => {
             (DENIED, format!("{file} stays as it is: as a view, {} would be denied at {error}", quoted(&name)))
         }
@@ -112,12 +114,12 @@ fn say_what_is_lost(Outcome { name, lost_names }: &Outcome) {
 }
 
 /// One file keeps its encoding. Several become one stream that kubectl reads.
-fn joined(results: &[(Source, Migrated)]) -> Vec<u8> {
+fn joined(results: &[(Source, Migrated)]) -> Result<Vec<u8>> {
     if let [(source, migrated)] = results {
-        return source.encode(&migrated.text);
+        return Ok(source.encode(&migrated.text));
     }
-    let texts = results.iter().map(|(_, migrated)| migrated.text.as_str());
-    let separator = if texts.clone().all(is_json) { "" } else { "---\n" };
-    let parts = texts.map(|text| [separator, text, if text.ends_with('\n') { "" } else { "\n" }].concat());
-    parts.collect::<String>().into_bytes()
+    let texts: Vec<_> = results.iter().map(|(_, migrated)| migrated.text.as_str()).collect();
+    let stream = join(&texts)
+        .context("these files cannot be joined into one stream; migrate them one by one, or with --in-place")?;
+    Ok(stream.into_bytes())
 }

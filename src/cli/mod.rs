@@ -5,6 +5,7 @@ mod catalog;
 mod check;
 mod completions;
 mod daemon;
+mod diff;
 mod explain;
 mod flags;
 mod gate;

@@ -1,14 +1,16 @@
-//! Diagnostics as text, JSON or workflow annotations.
+//! Diagnostics as text, as single lines, as JSON or as workflow annotations.
 
 use std::fmt;
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
 
+use crate::files::paths::{HERE, real};
 use crate::files::source::STDIN_NAME;
-use crate::finding::{Fix, Safety, Severity};
+use crate::finding::{Fix, Obstacle, Severity};
 use crate::manifest::Diagnostic;
 use crate::resource::MAX_NAME;
 use crate::text::{escaped, file_name};
@@ -18,6 +20,8 @@ use crate::value::place::Place;
 pub enum Format {
     /// Diagnostics with source lines
     Text,
+    /// One line for each finding
+    Concise,
     /// One object with a list of findings
     Json,
     /// GitHub Actions annotations
@@ -38,14 +42,14 @@ impl std::error::Error for Reported {}
 
 impl From<Box<Diagnostic>> for Reported {
     fn from(diagnostic: Box<Diagnostic>) -> Self {
-        Reported(render(&diagnostic, None))
+        Reported(render(&diagnostic))
     }
 }
 
 impl Reported {
     pub fn in_file(file: &Arc<str>, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
         let rendered =
-            diagnostics.into_iter().map(|diagnostic| render(&Diagnostic { file: file.clone(), ..diagnostic }, None));
+            diagnostics.into_iter().map(|diagnostic| render(&Diagnostic { file: file.clone(), ..diagnostic }));
         Reported(rendered.collect::<Vec<_>>().join("\n\n"))
     }
 }
@@ -54,8 +58,6 @@ impl Reported {
 pub struct Printer<W> {
     out: W,
     format: Format,
-    /// The fixes that this run has tried to write.
-    tried: Option<Safety>,
     is_first: bool,
 }
 
@@ -74,15 +76,16 @@ struct JsonFinding<'a> {
 }
 
 impl<W: Write> Printer<W> {
-    pub fn new(out: W, format: Format, tried: Option<Safety>) -> Self {
-        Printer { out, format, tried, is_first: true }
+    pub fn new(out: W, format: Format) -> Self {
+        Printer { out, format, is_first: true }
     }
 
     pub fn print(&mut self, diagnostic: &Diagnostic) -> io::Result<()> {
         let Diagnostic { file, namespace, name, finding, .. } = diagnostic;
         let is_first = std::mem::take(&mut self.is_first);
         match self.format {
-            Format::Text => writeln!(self.out, "{}\n", render(diagnostic, self.tried)),
+            Format::Text => writeln!(self.out, "{}\n", render(diagnostic)),
+            Format::Concise => writeln!(self.out, "{}", one_line(diagnostic)),
             Format::Github => writeln!(self.out, "{}", annotation(diagnostic)),
             Format::Json => {
                 let finding = JsonFinding {
@@ -108,7 +111,7 @@ impl<W: Write> Printer<W> {
         match self.format {
             Format::Text => writeln!(self.out, "{}", summary.take().unwrap_or_default())?,
             Format::Json => writeln!(self.out, "{}]}}", if self.is_first { "{\"findings\": [" } else { "\n" })?,
-            Format::Github => {}
+            Format::Concise | Format::Github => {}
         }
         self.out.flush().map(|()| summary.into_iter().for_each(say))
     }
@@ -124,19 +127,45 @@ pub fn say_verbatim(line: impl fmt::Display) {
     let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
-/// Such as `spec.tools[0] in support/desk`.
-fn subject(Diagnostic { namespace, name, finding, .. }: &Diagnostic) -> String {
-    let object = [namespace, name].into_iter().flatten().map(|part| escaped(part, MAX_NAME).to_string());
-    let parts = [finding.field(), object.collect::<Vec<_>>().join("/")];
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" in ")
+/// Returns the object's name, such as `support/desk`.
+fn object_name(Diagnostic { namespace, name, .. }: &Diagnostic) -> String {
+    let parts = [namespace, name].into_iter().flatten().map(|part| escaped(part, MAX_NAME).to_string());
+    parts.collect::<Vec<_>>().join("/")
 }
 
-/// Why a fix has to be made by hand.
-fn left_alone(fix: &Fix, tried: Option<Safety>) -> Option<&'static str> {
-    if fix.is_shared {
-        Some("--fix leaves this alone: an alias or merge key reaches it, so an edit could change other places too")
-    } else {
-        (Some(fix.safety) <= tried).then_some("--fix could not write this without changing something else")
+/// Returns the field and its object, such as `spec.tools[0] in support/desk`.
+fn subject(diagnostic: &Diagnostic) -> String {
+    join_filled([diagnostic.finding.field(), object_name(diagnostic)], " in ")
+}
+
+fn join_filled<const N: usize>(parts: [String; N], separator: &str) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(separator)
+}
+
+/// Returns `file:line:column`, as far as that is known.
+fn position(file: &str, place: &Option<Place>) -> String {
+    match place {
+        Some(place) => format!("{}:{}:{}", file_name(file), place.line, place.column),
+        None => file_name(file).to_string(),
+    }
+}
+
+fn one_line(diagnostic: &Diagnostic) -> String {
+    let Diagnostic { file, place, finding, .. } = diagnostic;
+    let severity = finding.severity().as_str().to_owned();
+    join_filled(
+        [position(file, place), severity, object_name(diagnostic), finding.field(), finding.coded_message()],
+        ": ",
+    )
+}
+
+/// Says why a fix has to be made by hand.
+fn left_alone(obstacle: Obstacle) -> &'static str {
+    match obstacle {
+        Obstacle::Shared => {
+            "--fix leaves this alone: an alias or merge key reaches it, so an edit could change other places too"
+        }
+        Obstacle::Layout => "--fix could not write this without changing something else",
     }
 }
 
@@ -151,7 +180,7 @@ fn snippet<'a>(
 }
 
 /// With colour codes, which an `anstream` writer drops where there is no terminal.
-pub fn render(diagnostic: &Diagnostic, tried: Option<Safety>) -> String {
+pub fn render(diagnostic: &Diagnostic) -> String {
     let Diagnostic { file, place, related, finding, .. } = diagnostic;
     let level = match finding.severity() {
         Severity::Error => Level::ERROR,
@@ -177,7 +206,7 @@ pub fn render(diagnostic: &Diagnostic, tried: Option<Safety>) -> String {
         group = group.element(Level::NOTE.with_name("at").message(subject));
     }
     group = group.element(Level::HELP.message(&finding.help));
-    let note = finding.fix().and_then(|fix| left_alone(fix, tried));
+    let note = finding.fix().and_then(|fix| fix.obstacle).map(left_alone);
     Renderer::styled().render(&[group.elements(note.map(|note| Level::NOTE.message(note)))])
 }
 
@@ -186,14 +215,21 @@ fn annotation(diagnostic: &Diagnostic) -> String {
     let Diagnostic { file, place, finding, .. } = diagnostic;
     let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let command = if finding.severity() == Severity::Note { "notice" } else { finding.severity().as_str() };
-    let file = file.strip_prefix("./").unwrap_or(file);
-    let (mut properties, mut text) = (String::new(), file_name(file).to_string());
+    let (file, mut properties) = (in_workspace(file), String::new());
     if file != STDIN_NAME {
-        properties = format!("file={},", data(file).replace(':', "%3A").replace(',', "%2C"));
+        properties = format!("file={},", data(&file).replace(':', "%3A").replace(',', "%2C"));
         properties.extend(place.as_ref().map(|place| format!("line={},col={},", place.line, place.column)));
     }
-    text.extend(place.as_ref().map(|place| format!(":{}:{}", place.line, place.column)));
-    let parts = [text, subject(diagnostic), finding.message()];
-    let text = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
+    let text = join_filled([position(&file, place), subject(diagnostic), finding.message()], ": ");
     format!("::{command} {properties}title={}::{}", finding.code(), data(&text))
+}
+
+/// GitHub looks for an annotation's file from the root of the checkout, wherever the step runs.
+fn in_workspace(file: &str) -> String {
+    let workspace = std::env::var_os("GITHUB_WORKSPACE").filter(|path| !path.is_empty());
+    let root = workspace.map_or_else(|| HERE.clone(), |path| real(Path::new(&path)));
+    match real(Path::new(file)).strip_prefix(root) {
+        Ok(path) if file != STDIN_NAME => path.to_string_lossy().into(),
+        _ => file.strip_prefix("./").unwrap_or(file).into(),
+    }
 }

@@ -1,5 +1,8 @@
 //! The lines that close a run of `check`.
 
+use std::collections::BTreeMap;
+
+use crate::files::folders::Skip;
 use crate::finding::{Fix, Safety};
 use crate::text::counted;
 
@@ -26,14 +29,11 @@ pub struct Summary {
 }
 
 #[derive(Default)]
-pub struct Skipped {
-    pub templates: usize,
-    pub patches: usize,
-}
+pub struct Skipped(BTreeMap<Skip, usize>);
 
 impl Summary {
     pub fn count_fix(&mut self, fix: Option<&Fix>) {
-        if let Some(fix) = fix.filter(|fix| !fix.is_shared && Some(fix.safety) > self.tried) {
+        if let Some(fix) = fix.filter(|fix| fix.obstacle.is_none() && Some(fix.safety) > self.tried) {
             self.fixable[fix.safety as usize] += 1;
         }
     }
@@ -78,16 +78,31 @@ impl Summary {
 }
 
 impl Skipped {
+    pub fn add(&mut self, reason: Skip, count: usize) {
+        if count > 0 {
+            *self.0.entry(reason).or_default() += count;
+        }
+    }
+
+    pub fn has(&self, reason: Skip) -> bool {
+        self.0.contains_key(&reason)
+    }
+
     pub fn lines(&self) -> impl Iterator<Item = String> {
-        let patches =
-            if self.patches == 1 { "1 kustomize patch".into() } else { format!("{} kustomize patches", self.patches) };
-        let kinds = [
-            (self.templates, counted(self.templates, "Helm template"), "helm template CHART"),
-            (self.patches, patches, "kubectl kustomize FOLDER"),
-        ];
-        let skipped = kinds.into_iter().filter(|(count, ..)| *count > 0);
-        skipped.map(|(_, what, render)| {
-            format!("skipped {what}; check the rendered output with: {render} | agentui check -")
+        self.0.iter().map(|(reason, count)| match reason {
+            Skip::ChartTemplate => {
+                let templates = counted(*count, "Helm template");
+                format!("skipped {templates}; check the rendered output with: helm template CHART | agentui check -")
+            }
+            Skip::KustomizePatch => {
+                let patches = format!("{count} kustomize {}", if *count == 1 { "patch" } else { "patches" });
+                format!("skipped {patches}; check the rendered output with: kubectl kustomize FOLDER | agentui check -")
+            }
+            Skip::Encrypted => {
+                let documents = counted(*count, "document");
+                format!("skipped {documents} encrypted with SOPS; check the plain text with: sops decrypt FILE | agentui check -")
+            }
+            Skip::Foreign => format!("skipped {} with no mention of a page", counted(*count, "unreadable file")),
         })
     }
 }

@@ -1,58 +1,96 @@
-//! Finds the manifests below a folder, and passes over those that are whole only once a tool has rendered them.
+//! Finds the manifests among the paths that a user gives, and says why it passes over the others.
 
 use std::collections::HashSet;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Mutex, PoisonError};
-use std::{fs, io};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 use ignore::WalkBuilder;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::source::{STDIN, Source};
-use crate::manifest::Diagnostic;
+use super::paths::{HERE, from_here, real};
+use super::source::{STDIN, Source, read_bytes};
+use super::unrendered::{Unrendered, folder_of};
+use crate::manifest::{Diagnostic, mentions_us};
 use crate::text::{escaped, quoted};
-use crate::value::file::read_all;
 
-/// Not git's, which often lists the rendered manifests that are most worth checking.
+/// We do not read git's, which often lists the rendered manifests that are most worth checking.
 const IGNORE_FILE: &str = ".agentuiignore";
-const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
-static HERE: LazyLock<PathBuf> = LazyLock::new(|| real(Path::new(".")));
-
-/// Globs for the paths to leave out.
+/// Which files to leave out.
 pub struct Excludes {
     globs: Vec<String>,
+    /// A file that is named is treated as if it had been found in its folder.
+    is_forced: bool,
+}
+
+/// A file that is yet to be read.
+#[derive(Clone)]
+pub enum Found {
+    Named(PathBuf),
+    InFolder { path: PathBuf, is_in_chart: bool },
+    Patch,
+    Unreadable(Box<Diagnostic>),
 }
 
 pub enum Entry {
-    Manifest { source: Source, is_named: bool },
-    Unreadable(Box<Diagnostic>),
+    Manifest {
+        source: Source,
+        is_named: bool,
+    },
+    Unreadable {
+        fault: Box<Diagnostic>,
+        /// What was read, where the fault lies in that.
+        bytes: Vec<u8>,
+        /// It was found in a folder, and does not mention us.
+        is_foreign: bool,
+    },
+    Skipped(Skip),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Skip {
     ChartTemplate,
     KustomizePatch,
+    /// A document with a `sops` block.
+    Encrypted,
+    /// A file in a folder that does not parse, and mentions neither our group nor our kinds.
+    Foreign,
 }
 
 impl Excludes {
-    pub fn new(globs: Vec<String>) -> Result<Self> {
-        let excludes = Excludes { globs };
+    pub fn new(globs: Vec<String>, is_forced: bool) -> Result<Self> {
+        let excludes = Excludes { globs, is_forced };
         excludes.rooted_at(Path::new(".")).map(|_| excludes)
     }
 
-    /// Reads each file only when its turn comes, and once however many paths lead to it.
-    pub fn entries(&self, paths: &[PathBuf]) -> Result<impl Iterator<Item = Entry> + use<>> {
-        let (here, mut found) = (self.rooted_at(Path::new("."))?, Vec::new());
+    /// Lists each file once, however many paths lead to it.
+    pub fn find(&self, paths: &[PathBuf]) -> Result<Vec<Found>> {
+        let here = self.rooted_at(Path::new("."))?;
         let is_excluded = |path: &Path| path.ancestors().any(|part| here.matched(part, part != path).is_ignore());
+        let (mut files, mut unrendered) = (Vec::new(), Unrendered::default());
+        let mut is_any_forced = false;
         for path in paths {
-            if path != STDIN && path.is_dir() {
-                found.extend(walk(path, here.clone(), self.rooted_at(path)?));
-            } else if path == STDIN || !is_excluded(from_here(path)) {
-                found.push(Found::Named(path.clone()));
+            if path == STDIN {
+                files.push(Found::Named(path.clone()));
+            } else if path.is_dir() {
+                files.extend(self.walk(path, &mut unrendered)?);
+            } else if is_excluded(from_here(path)) {
+                continue;
+            } else if !self.is_forced || !path.exists() {
+                files.push(Found::Named(path.clone()));
+            } else if is_manifest(path) && path.is_file() && !is_ignored(path) {
+                unrendered.survey(&folder_of(path));
+                is_any_forced |= folder_of(path).starts_with(&*HERE);
+                files.push(Found::InFolder { path: path.clone(), is_in_chart: false });
             }
         }
-        if paths.len() > 1 {
-            drop_repeats(&mut found);
+        if is_any_forced {
+            // A kustomization in any folder may name the file as its patch.
+            self.walk(Path::new("."), &mut unrendered)?;
         }
-        Ok(found.into_iter().map(Found::read))
+        Ok(sorted_out(files, &unrendered))
     }
 
     fn rooted_at(&self, root: &Path) -> Result<Gitignore> {
@@ -64,97 +102,113 @@ impl Excludes {
         }
         Ok(builder.build()?)
     }
+
+    /// Lists the manifests below `root` by name, without hidden ones, and each folder once however many links lead to it.
+    fn walk(&self, root: &Path, unrendered: &mut Unrendered) -> Result<Vec<Found>> {
+        let (excluded_here, excluded_in_root) = (self.rooted_at(Path::new("."))?, self.rooted_at(root)?);
+        let visited = Mutex::new(HashSet::from([real(root)]));
+        let mut walk = WalkBuilder::new(root);
+        walk.standard_filters(false).hidden(true).parents(true).add_custom_ignore_filename(IGNORE_FILE);
+        walk.follow_links(true).sort_by_file_name(Ord::cmp).filter_entry(move |entry| {
+            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+            !excluded_here.matched(from_here(entry.path()), is_folder).is_ignore()
+                && !excluded_in_root.matched(entry.path(), is_folder).is_ignore()
+                && (!is_folder || visited.lock().unwrap_or_else(PoisonError::into_inner).insert(real(entry.path())))
+        });
+
+        let mut files = Vec::new();
+        for entry in walk.build() {
+            match entry {
+                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {
+                    files.extend(entry.error().and_then(|error| unreadable(root, error)).map(Found::Unreadable));
+                    unrendered.survey(&real(entry.path()));
+                }
+                // Reading a FIFO or a device could take for ever.
+                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) && is_manifest(entry.path()) => {
+                    files.push(Found::InFolder { path: entry.into_path(), is_in_chart: false });
+                }
+                Ok(_) => {}
+                Err(error) => files.extend(unreadable(root, &error).map(Found::Unreadable)),
+            }
+        }
+        Ok(files)
+    }
 }
 
-enum Found {
-    Named(PathBuf),
-    InFolder { path: PathBuf, is_in_chart: bool },
-    Patch,
-    Unreadable(Box<Diagnostic>),
+/// Drops repeats, and marks templates and patches. A file that is named stays named, since in its folder it may be skipped.
+fn sorted_out(files: Vec<Found>, unrendered: &Unrendered) -> Vec<Found> {
+    let named = files.iter().filter_map(|found| if let Found::Named(path) = found { Some(real(path)) } else { None });
+    let (named, mut seen, mut kept) = (named.collect::<HashSet<_>>(), HashSet::new(), Vec::new());
+    for found in files {
+        match found {
+            Found::Named(path) if !seen.insert(real(&path)) => {}
+            Found::InFolder { path, .. } => {
+                let target = real(&path);
+                if named.contains(&target) || !seen.insert(target.clone()) {
+                    continue;
+                }
+                let is_in_chart = unrendered.is_in_chart(&path);
+                kept.push(if unrendered.is_patch(&target) {
+                    Found::Patch
+                } else {
+                    Found::InFolder { path, is_in_chart }
+                });
+            }
+            other => kept.push(other),
+        }
+    }
+    kept
 }
 
 impl Found {
-    fn read(self) -> Entry {
+    pub fn read(self) -> Entry {
         let (path, is_named, is_in_chart) = match self {
             Found::Named(path) => (path, true, false),
             Found::InFolder { path, is_in_chart } => (path, false, is_in_chart),
-            Found::Patch => return Entry::KustomizePatch,
-            Found::Unreadable(diagnostic) => return Entry::Unreadable(diagnostic),
+            Found::Patch => return Entry::Skipped(Skip::KustomizePatch),
+            Found::Unreadable(fault) => return Entry::Unreadable { fault, bytes: Vec::new(), is_foreign: false },
         };
-        match Source::read(&path) {
-            Ok(source) if is_in_chart && source.text.contains("{{") => Entry::ChartTemplate,
+        let bytes = match read_bytes(&path) {
+            Ok(bytes) => bytes,
+            Err(fault) => return Entry::Unreadable { fault, bytes: Vec::new(), is_foreign: false },
+        };
+        match Source::decode(&path, &bytes) {
+            Ok(source) if is_in_chart && source.text.contains("{{") => Entry::Skipped(Skip::ChartTemplate),
             Ok(source) => Entry::Manifest { source, is_named },
-            Err(diagnostic) => Entry::Unreadable(diagnostic),
-        }
-    }
-}
-
-/// A file that is named stays as such, since in its folder it may be skipped.
-fn drop_repeats(found: &mut Vec<Found>) {
-    let named: HashSet<_> =
-        found.iter().filter_map(|found| if let Found::Named(path) = found { Some(real(path)) } else { None }).collect();
-    let mut seen = HashSet::new();
-    found.retain(|found| match found {
-        Found::Named(path) => seen.insert(real(path)),
-        Found::InFolder { path, .. } => {
-            let target = real(path);
-            !named.contains(&target) && seen.insert(target)
-        }
-        Found::Patch | Found::Unreadable(_) => true,
-    });
-}
-
-/// By name, without hidden entries, and each folder once however many links lead to it.
-fn walk(root: &Path, excluded_here: Gitignore, excluded_in_root: Gitignore) -> Vec<Found> {
-    let visited = Mutex::new(HashSet::from([real(root)]));
-    let mut walk = WalkBuilder::new(root);
-    walk.standard_filters(false).hidden(true).parents(true).add_custom_ignore_filename(IGNORE_FILE);
-    walk.follow_links(true).sort_by_file_name(Ord::cmp).filter_entry(move |entry| {
-        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-        !excluded_here.matched(from_here(entry.path()), is_folder).is_ignore()
-            && !excluded_in_root.matched(entry.path(), is_folder).is_ignore()
-            && (!is_folder || visited.lock().unwrap_or_else(PoisonError::into_inner).insert(real(entry.path())))
-    });
-
-    let (mut files, mut folders) = (Vec::new(), real(root).ancestors().skip(1).map(Path::to_owned).collect::<Vec<_>>());
-    for entry in walk.build() {
-        match entry {
-            Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {
-                files.extend(entry.error().and_then(|error| unreadable(root, error)).map(Err));
-                folders.push(entry.into_path());
+            Err(fault) => {
+                // UTF-16 that lacks its mark has a zero beside each letter.
+                let is_foreign = !is_named && !mentions_us(&String::from_utf8_lossy(&bytes).replace('\0', ""));
+                Entry::Unreadable { fault, bytes, is_foreign }
             }
-            Ok(entry) => files.extend(is_manifest(entry.path()).then(|| Ok(entry.into_path()))),
-            Err(error) => files.extend(unreadable(root, &error).map(Err)),
         }
     }
-    let charts: HashSet<_> =
-        folders.iter().filter(|folder| folder.join("Chart.yaml").is_file()).map(|chart| real(chart)).collect();
-    let patches: HashSet<_> = folders.iter().flat_map(|folder| patches_of(folder)).collect();
-    let mut seen = HashSet::new();
-    let mut sort = |path: PathBuf| {
-        let folder = real(path.parent().unwrap_or(root));
-        let is_in_chart = folder.ancestors().any(|folder| charts.contains(folder));
-        let target = real(&path);
-        let found = if patches.contains(&target) { Found::Patch } else { Found::InFolder { path, is_in_chart } };
-        seen.insert(target).then_some(found)
-    };
-    files.into_iter().filter_map(|file| file.map_or_else(|fault| Some(Found::Unreadable(fault)), &mut sort)).collect()
-}
-
-/// So that a glob means the same for absolute and relative paths.
-fn from_here(path: &Path) -> &Path {
-    path.strip_prefix(&*HERE).unwrap_or(path)
-}
-
-fn real(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
 fn is_manifest(path: &Path) -> bool {
     path.extension().is_some_and(|found| ["yaml", "yml", "json"].iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
-/// `None` where nothing is lost: a link back to a folder above, or one to nothing that is not named like a manifest.
+/// Whether a search of the working directory would pass over this file: it is hidden, or an ignore file lists it.
+///
+/// A hidden folder on the way to it does not count, since a search can start in one.
+fn is_ignored(file: &Path) -> bool {
+    let Some(name) = file.file_name() else { return false };
+    let file = folder_of(file).join(name);
+    let ignore_files = file.ancestors().skip(1).map(|folder| folder.join(IGNORE_FILE)).filter(|path| path.is_file());
+    let lists: Vec<_> = ignore_files.map(|path| Gitignore::new(path).0).collect();
+    let is_listed = |part: &Path| {
+        let above = lists.iter().filter(|list| part != list.path() && part.starts_with(list.path()));
+        // The nearest file that says anything of a path decides.
+        above
+            .map(|list| list.matched(part, part != file))
+            .find(|found| !found.is_none())
+            .is_some_and(|found| found.is_ignore())
+    };
+    name.as_encoded_bytes().starts_with(b".")
+        || file.ancestors().take_while(|part| !HERE.starts_with(part)).any(is_listed)
+}
+
+/// Returns `None` where nothing is lost: a link back to a folder above, or one to nothing that is not named like a manifest.
 fn unreadable(path: &Path, error: &ignore::Error) -> Option<Box<Diagnostic>> {
     match error {
         ignore::Error::Loop { .. } => None,
@@ -177,20 +231,4 @@ fn unreadable(path: &Path, error: &ignore::Error) -> Option<Box<Diagnostic>> {
             )
         }
     }
-}
-
-/// The files that a folder's kustomization names as patches.
-fn patches_of(folder: &Path) -> Vec<PathBuf> {
-    let mut patches = Vec::new();
-    for source in KUSTOMIZATIONS.iter().filter_map(|name| Source::read(&folder.join(name)).ok()) {
-        for document in read_all(&source.text).unwrap_or_default() {
-            let lists = document.root().fields(["patches", "patchesStrategicMerge", "patchesJson6902"]);
-            let paths = lists
-                .into_iter()
-                .flat_map(|list| list.items())
-                .filter_map(|patch| patch.as_str().or(patch.get("path").as_str()));
-            patches.extend(paths.map(|path| real(&folder.join(path))));
-        }
-    }
-    patches
 }

@@ -1,7 +1,10 @@
 //! Manifests on disk: finding them, reading them and writing them back.
 
 pub mod folders;
+pub mod paths;
+mod replace;
 pub mod source;
+mod unrendered;
 
 use std::path::PathBuf;
 

@@ -66,6 +66,22 @@ impl Code {
     pub fn breaks_on_screen(self) -> bool {
         self.group() == Group::Screen
     }
+
+    /// Whether a placeholder in the value at the finding would be its cause. A prompt or an argument may hold braces.
+    pub fn judges_whole_value(self) -> bool {
+        use Code::*;
+        !matches!(
+            self,
+            TooLong
+                | LineBreak
+                | DuplicateName
+                | Repeated
+                | RepeatedKey
+                | UnknownParameter
+                | DoubleBraces
+                | TemplateInArgs
+        )
+    }
 }
 
 // Each has an entry in explanations/.
@@ -113,6 +129,7 @@ codes! {
         IncompleteItem "incomplete-item"
         SuspectValue "suspect-value"
         Repeated "repeated"
+        RepeatedKey "repeated-key"
         ToolRefSpelling "tool-ref-spelling"
         DoubleBraces "double-braces"
         NotAPlaceholder "not-a-placeholder"

@@ -76,8 +76,12 @@ impl Findings {
         let mut others =
             findings.split_off(findings.partition_point(|finding| finding.code.severity() == Severity::Error));
         let faulty: Set<_> = findings.iter().filter(|_| !others.is_empty()).map(|error| &error.path).collect();
-        let is_covered =
-            |other: &mut Finding| other.code.severity() == Severity::Warning && faulty.contains(&other.path);
+        // A value that a repeated key has dropped is a loss of its own, whatever is wrong with the value that stays.
+        let is_covered = |other: &mut Finding| {
+            other.code.severity() == Severity::Warning
+                && other.code != Code::RepeatedKey
+                && faulty.contains(&other.path)
+        };
         for covered in others.extract_if(.., is_covered) {
             counts.iter_mut().filter(|count| count.code == covered.code).for_each(|count| count.times -= 1);
         }

@@ -2,11 +2,15 @@
 
 use serde_json::Value;
 
+use super::safety::as_text;
 use super::suggest::{Guess, Suggester};
-use super::{Code, Detail, Edit, Finding, Fix, Related, Safety};
+use super::{Code, Detail, Edit, Finding, Fix, Related};
 use crate::text::{CHOICE_LIMIT, LIST_LIMIT, listed, listed_up_to, quoted};
+use crate::value::syntax::looks_unrendered;
 use crate::value::yaml::scalar::is_retyped;
-use crate::value::{At, Json, Path};
+use crate::value::{At, Json, Path, Span};
+
+pub const RENDER_FIRST: &str = "this looks like a placeholder, so render the file first and check the result";
 
 /// The first help and the first fix that it gets stay, so a rule lists them from best to last resort.
 pub struct Draft<'a, 's> {
@@ -18,7 +22,15 @@ pub struct Draft<'a, 's> {
 
 impl<'a, 's> Draft<'a, 's> {
     pub(super) fn new(code: Code, at: At<'a>, suggester: &'s mut Suggester, detail: Detail) -> Self {
-        Draft { finding: Finding::new(code, Path::default(), "", ""), at, suggester, detail }
+        let draft = Draft { finding: Finding::new(code, Path::default(), "", ""), at, suggester, detail };
+        let is_unrendered = code.judges_whole_value() && looks_unrendered(draft.written());
+        if is_unrendered && !draft.is_for_model() { draft.help(RENDER_FIRST) } else { draft }
+    }
+
+    /// Returns the string or key at the finding's place.
+    fn written(&self) -> &'a str {
+        let value = self.at.value();
+        if self.at.is_key { value.key() } else { value }.as_str().unwrap_or_default()
     }
 
     pub fn problem(mut self, problem: impl Into<String>) -> Self {
@@ -63,35 +75,42 @@ impl<'a, 's> Draft<'a, 's> {
         self
     }
 
-    /// Help that comes with the edits that follow it.
-    pub fn fix<E: IntoIterator<Item = Edit>>(
-        self,
-        help: impl Into<String>,
-        safety: Safety,
-        edits: impl FnOnce() -> E,
-    ) -> Self {
-        self.shared_fix(help, || Fix::new(safety, edits()))
+    /// Gives help that comes with the edits that follow it.
+    pub fn fix<E: IntoIterator<Item = Edit>>(self, help: impl Into<String>, edits: impl FnOnce() -> E) -> Self {
+        let at = self.at;
+        self.shared_fix(help, || Fix::new(at, edits()))
     }
 
-    /// For a fix that several findings have in common.
+    /// Gives help whose fix several findings have in common.
     pub fn shared_fix(mut self, help: impl Into<String>, fix: impl FnOnce() -> Option<Fix>) -> Self {
-        if !self.has_help() && self.detail != Detail::Messages {
+        if self.wants_fix() {
             self.finding.fix = fix();
         }
         self.help(help)
     }
 
-    /// Help whose fix is another value at the finding's place.
-    pub fn replace(self, help: impl Into<String>, safety: Safety, value: impl Into<Value>) -> Self {
-        let old = self.at.value();
-        self.fix(help, safety, || old.is_present().then(|| Edit::replace(old, value.into())))
+    pub fn wants_fix(&self) -> bool {
+        !self.has_help() && self.detail != Detail::Messages
     }
 
-    pub fn related(mut self, label: &'static str, at: impl Into<At<'a>>) -> Self {
+    /// Gives help whose fix is another value at the finding's place.
+    pub fn replace(self, help: impl Into<String>, value: impl Into<Value>) -> Self {
+        let old = self.at.value();
+        self.fix(help, || old.is_present().then(|| Edit::replace(old, value.into())))
+    }
+
+    pub fn related(self, label: &'static str, at: impl Into<At<'a>>) -> Self {
         let at = at.into();
         // A fill and its page are two texts.
-        let is_beside = std::ptr::eq(at.reached.document(), self.at.reached.document());
-        self.finding.related = at.span().filter(|_| is_beside).map(|span| Related { label, span });
+        let is_same_text = std::ptr::eq(at.reached.document(), self.at.reached.document());
+        match at.span() {
+            Some(span) if is_same_text => self.related_span(label, span),
+            _ => self,
+        }
+    }
+
+    pub fn related_span(mut self, label: &'static str, span: Span) -> Self {
+        self.finding.related = Some(Related { label, span });
         self
     }
 
@@ -105,35 +124,35 @@ impl<'a, 's> Draft<'a, 's> {
 
     /// "Did you mean" for the string or key at the finding's place, if one of `names` is near it.
     pub fn guess<'n>(mut self, names: impl Iterator<Item = &'n str> + Clone) -> Self {
-        let (value, is_key) = (self.at.value(), self.at.is_key);
-        let written = if is_key { value.key() } else { value }.as_str().unwrap_or_default();
-        if is_key && is_retyped(value.key()) && names.clone().any(|name| Some(name) == value.key().source()) {
+        let (value, written) = (self.at.value(), self.written());
+        if !self.at.is_key {
+            let guess = self.nearest(written, names);
+            return self.offer(guess, |name| Some(Edit::replace(value, name.into())));
+        }
+        if is_retyped(value.key()) && names.clone().any(|name| Some(name) == value.key().source()) {
             return self.quote(value.key());
         }
-        let guess = self.nearest(written, names);
-        if !is_key {
-            return self.offer(written, guess, |name| Some(Edit::replace(value, name.into())));
-        }
-        // Renaming a key to one that is taken would lose a value.
-        let is_free = |name| !value.parent().get(name).is_present();
-        let guess = match guess {
-            Guess::Tie(free, taken) | Guess::Tie(taken, free) if is_free(free) && !is_free(taken) => Guess::One(free),
-            other => other,
+        let guess = match self.nearest(written, names) {
+            Guess::Tie(one, other) => match (self.is_taken(one), self.is_taken(other)) {
+                (false, true) => Guess::One(one),
+                (true, false) => Guess::One(other),
+                _ => Guess::Tie(one, other),
+            },
+            guess => guess,
         };
-        self.offer(written, guess, |name| is_free(name).then(|| Edit::rename(value, name)))
+        let is_taken = matches!(guess, Guess::One(name) if self.is_taken(name));
+        self.offer(guess, |name| (!is_taken).then(|| Edit::rename(value, name)))
+    }
+
+    /// Whether the mapping around the finding has this key. Renaming another key to it would lose a value.
+    fn is_taken(&mut self, key: &str) -> bool {
+        self.suggester.has_key(self.at.reached.parent(), key)
     }
 
     /// Turns a guess into help, and into a fix where it is the only good one.
-    pub fn offer<'n, E: IntoIterator<Item = Edit>>(
-        self,
-        written: &str,
-        guess: Guess<'n>,
-        edits: impl FnOnce(&'n str) -> E,
-    ) -> Self {
+    pub fn offer<'n, E: IntoIterator<Item = Edit>>(self, guess: Guess<'n>, edits: impl FnOnce(&'n str) -> E) -> Self {
         match (guess, guess.question()) {
-            (Guess::One(name), Some(question)) => {
-                self.fix(question, Safety::of_respelling(written, name), || edits(name))
-            }
+            (Guess::One(name), Some(question)) => self.fix(question, || edits(name)),
             (_, Some(question)) => self.help(question),
             (_, None) => self,
         }
@@ -151,20 +170,19 @@ impl<'a, 's> Draft<'a, 's> {
         self.guess(names.clone()).choices(names, otherwise)
     }
 
-    /// For a value or key that YAML read as a number or boolean.
-    pub fn quote(self, value: Json) -> Self {
+    /// Tells the author to quote a value or key that YAML read as a number or boolean.
+    pub fn quote(mut self, value: Json) -> Self {
         let read_as = value.as_str().map_or_else(|| value.to_value().to_string(), str::to_owned);
-        let typed = value.as_typed().unwrap_or(&read_as);
-        let mut help = format!("quote it: {}", quoted(typed));
+        let typed = as_text(value);
+        let mut help = format!("quote it: {}", quoted(&typed));
         if typed != read_as && !self.is_for_model() {
             help += &format!(" (without quotes, YAML reads it as {read_as})");
         }
-        match self.at {
-            At { is_key: true, reached, .. } => self.fix(help, Safety::Safe, || {
-                (!reached.parent().get(typed).is_present()).then(|| Edit::rename(reached, typed))
-            }),
-            _ => self.replace(help, Safety::Safe, typed),
+        if !self.at.is_key {
+            return self.replace(help, typed);
         }
+        let (entry, is_taken) = (self.at.reached, self.is_taken(&typed));
+        self.fix(help, || (!is_taken).then(|| Edit::rename(entry, &typed)))
     }
 
     pub(super) fn finish(self) -> Option<Finding> {

@@ -1,34 +1,27 @@
-//! A fix: edits to one object, and how sure they are.
+//! A fix: edits to one object. How safe it is follows from those edits.
 
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::value::{At, Id, Json, Path, Step};
-
-/// Whether a fix can change what the author meant.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Safety {
-    /// It cannot: quotes, letter case, a tool's key, or a list around one value.
-    Safe,
-    /// It is a good guess, such as the nearest name.
-    Unsafe,
-}
-
-impl Safety {
-    pub(crate) fn of_respelling(written: &str, name: &str) -> Safety {
-        if written.eq_ignore_ascii_case(name) { Safety::Safe } else { Safety::Unsafe }
-    }
-}
+use super::safety::{Effect, Safety};
+use crate::value::{At, Id, Json, Path, Span, Step};
 
 /// The edits that end a finding. None of them deletes what an author wrote.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fix {
     pub(crate) safety: Safety,
     pub(crate) edits: Arc<[Edit]>,
-    /// An alias or merge key reaches what it edits, so in a file the edit would show in other places too.
-    pub(crate) is_shared: bool,
+    /// Why it cannot be written into its file, although its patch is right for the object.
+    pub(crate) obstacle: Option<Obstacle>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Obstacle {
+    /// An alias or merge key reaches what it edits, so the edit would show in other places too.
+    Shared,
+    /// The text has a layout that cannot be edited alone, such as a tag or a comment in the way.
+    Layout,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -36,15 +29,16 @@ pub struct Edit {
     pub target: Id,
     pub path: Path,
     pub change: Change,
+    effect: Effect,
     is_shared: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Change {
-    /// `part` is the text that differs and its replacement, where the rest of a string stays.
+    /// Where only pieces of a string change, `parts` has the span of each in the old string, and its new text.
     Replace {
         value: Value,
-        part: Option<(String, String)>,
+        parts: Vec<(Span, String)>,
     },
     /// Gives the target's entry another key.
     Rename(String),
@@ -68,16 +62,26 @@ pub enum Holder {
 }
 
 impl Fix {
-    /// `None` without edits, or where a key is too long to name.
-    pub(crate) fn new(safety: Safety, edits: impl IntoIterator<Item = Edit>) -> Option<Fix> {
+    /// Makes the fix of a finding at `place`. It is safe if each edit retypes a value, or respells one at that place.
+    ///
+    /// Returns `None` without edits, where one would destroy something, or where a key is too long to name.
+    pub(crate) fn new(place: At, edits: impl IntoIterator<Item = Edit>) -> Option<Fix> {
         let edits: Arc<[Edit]> = edits.into_iter().collect();
-        let is_usable = !edits.is_empty() && edits.iter().all(|edit| edit.path.is_exact());
-        is_usable.then(|| Fix { safety, is_shared: edits.iter().any(|edit| edit.is_shared), edits })
+        if edits.is_empty() || edits.iter().any(|edit| edit.effect == Effect::Destroys || !edit.path.is_exact()) {
+            return None;
+        }
+        let is_safe = edits.iter().all(|edit| match edit.effect {
+            Effect::Retypes => true,
+            Effect::Respells => place.value().holds(edit.target),
+            Effect::Changes | Effect::Destroys => false,
+        });
+        let obstacle = edits.iter().any(|edit| edit.is_shared).then_some(Obstacle::Shared);
+        Some(Fix { safety: if is_safe { Safety::Safe } else { Safety::Unsafe }, edits, obstacle })
     }
 
-    /// For a fault in a file's spelling, whose repair leaves every object as it is.
+    /// Makes the fix of a fault in a file's spelling, whose repair leaves every object as it is.
     pub(crate) fn of_spelling() -> Fix {
-        Fix { safety: Safety::Safe, edits: [].into(), is_shared: false }
+        Fix { safety: Safety::Safe, edits: [].into(), obstacle: None }
     }
 
     /// True when it cannot change what the author meant.
@@ -96,33 +100,45 @@ impl Fix {
 }
 
 impl Edit {
-    fn new(target: Json, change: Change) -> Edit {
-        Edit { target: target.id(), path: At::from(target).path(), change, is_shared: target.is_shared() }
+    /// A mapping with a repeated key is never edited: what it is meant to hold is not what was read.
+    fn new(target: Json, change: Change, effect: Effect) -> Edit {
+        let moves_contents = matches!(change, Change::Replace { .. } | Change::Wrap(_) | Change::Nest { .. });
+        let meets_repeats = target.is_among_repeats() || (moves_contents && target.holds_repeats());
+        let effect = if meets_repeats { Effect::Destroys } else { effect };
+        Edit { target: target.id(), path: At::from(target).path(), change, effect, is_shared: target.is_shared() }
     }
 
     pub fn replace(old: Json, value: Value) -> Edit {
-        Edit::new(old, Change::Replace { value, part: None })
+        let effect = Effect::of_replacing(old, &value);
+        Edit::new(old, Change::Replace { value, parts: Vec::new() }, effect)
     }
 
-    /// Replaces each `old` in a string.
-    pub fn replace_part(string: Json, old: String, new: String) -> Edit {
-        let value = string.as_str().unwrap_or_default().replace(&old, &new).into();
-        Edit::new(string, Change::Replace { value, part: Some((old, new)) })
+    /// Replaces pieces of a string, which are given in order. Returns `None` where there is none.
+    pub fn replace_parts(string: Json, parts: Vec<(Span, String)>) -> Option<Edit> {
+        let (old, mut new, mut done) = (string.as_str()?, String::new(), 0);
+        for (span, text) in &parts {
+            new.extend([old.get(done..span.start)?, text]);
+            done = span.end;
+        }
+        new += old.get(done..)?;
+        let effect = if new.eq_ignore_ascii_case(old) { Effect::Respells } else { Effect::Changes };
+        (!parts.is_empty()).then(|| Edit::new(string, Change::Replace { value: new.into(), parts }, effect))
     }
 
     pub fn rename(value: Json, key: &str) -> Edit {
-        Edit { is_shared: value.key().is_shared(), ..Edit::new(value, Change::Rename(key.into())) }
+        let edit = Edit::new(value, Change::Rename(key.into()), Effect::of_renaming(value.key(), key));
+        Edit { is_shared: value.key().is_shared(), ..edit }
     }
 
     pub fn wrap(value: Json) -> Option<Edit> {
-        (!value.holds_too_deep()).then(|| Edit::new(value, Change::Wrap(value.to_value())))
+        (!value.holds_too_deep()).then(|| Edit::new(value, Change::Wrap(value.to_value()), Effect::of_wrapping(value)))
     }
 
     /// Sets a key that is absent or null, or replaces its value.
     pub fn set(object: Json, key: &'static str, value: Value) -> Option<Edit> {
         match object.get(key) {
             old if old.is_present() => Some(Edit::replace(old, value)),
-            _ => object.is_object().then(|| Edit::new(object, Change::Insert(key, value))),
+            _ => object.is_object().then(|| Edit::new(object, Change::Insert(key, value), Effect::Changes)),
         }
     }
 
@@ -130,7 +146,7 @@ impl Edit {
     pub fn append<'i>(object: Json, key: &'static str, items: impl IntoIterator<Item = &'i str>) -> Option<Edit> {
         let items = items.into_iter().map(str::to_owned);
         match object.get(key) {
-            list if list.is_list() => Some(Edit::new(list, Change::Append(items.collect()))),
+            list if list.is_list() => Some(Edit::new(list, Change::Append(items.collect()), Effect::Changes)),
             list if list.is_null() => Edit::set(object, key, items.collect()),
             _ => None,
         }
@@ -140,7 +156,7 @@ impl Edit {
         let keys = values.iter().filter_map(|value| value.key().as_str()).map(str::to_owned).collect();
         let holder = if object.get(under).is_null() { Holder::Needed } else { Holder::Exists };
         let is_shared = values.iter().chain([&object.get(under)]).any(|value| value.is_shared());
-        let edit = Edit::new(object, Change::Nest { keys, under, holder });
+        let edit = Edit::new(object, Change::Nest { keys, under, holder }, Effect::Changes);
         Edit { is_shared: is_shared || edit.is_shared, ..edit }
     }
 

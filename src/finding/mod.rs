@@ -7,17 +7,19 @@ pub mod explain;
 mod fix;
 mod levels;
 mod report;
+mod safety;
 pub mod suggest;
 
 use std::fmt;
 
 pub use code::{Code, Severity};
 pub use collector::{Detail, Findings, MAX_FOR_MODEL, MAX_SHOWN};
-pub use draft::Draft;
-pub use fix::{Change, Edit, Fix, Holder, Safety};
+pub use draft::{Draft, RENDER_FIRST};
+pub use fix::{Change, Edit, Fix, Holder, Obstacle};
 pub use levels::{BROKEN, Levels};
 pub use report::Report;
-pub use suggest::Guess;
+pub use safety::{Safety, spells};
+pub use suggest::{CaseIndex, Guess};
 
 use crate::text::counted;
 use crate::value::{Path, Span};

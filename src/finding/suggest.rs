@@ -1,6 +1,7 @@
 //! Finds the name that an author most likely meant.
 
 use crate::text::quoted_up_to;
+use crate::value::{Id, Json, Map, Set};
 
 /// Character comparisons that one report may spend, which is a few milliseconds. An honest page
 /// needs a small part of it; a page built to be costly loses its later suggestions.
@@ -8,6 +9,9 @@ const BUDGET: usize = 2_000_000;
 
 /// The longest name that is compared: that of a tool.
 const LONGEST_NAME: usize = 128;
+
+/// A mapping with no more keys than this is searched without an index.
+const FEW_KEYS: usize = 32;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Guess<'n> {
@@ -31,20 +35,59 @@ impl Guess<'_> {
     }
 }
 
+/// Names by their lower case, so that a slip in case among many names costs one look-up.
+pub struct CaseIndex<'n> {
+    all: Vec<&'n str>,
+    by_lower_case: Map<String, Vec<&'n str>>,
+}
+
+impl<'n> CaseIndex<'n> {
+    pub fn of(names: impl Iterator<Item = &'n str>) -> Self {
+        let mut index = CaseIndex { all: names.collect(), by_lower_case: Map::default() };
+        for name in &index.all {
+            index.by_lower_case.entry(name.to_ascii_lowercase()).or_default().push(name);
+        }
+        index
+    }
+
+    /// Returns the names that differ from `written` only in case, or else all of them.
+    pub fn candidates(&self, written: &str) -> impl Iterator<Item = &'n str> + Clone + use<'_, 'n> {
+        self.by_lower_case.get(&written.to_ascii_lowercase()).unwrap_or(&self.all).iter().copied()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'n str> + Clone + use<'_, 'n> {
+        self.all.iter().copied()
+    }
+}
+
 pub struct Suggester {
     budget: usize,
+    /// It serves every finding of one document, and not only the first few.
+    is_patient: bool,
+    /// The keys of the last large mapping that was asked about, since each of them may be misspelt.
+    large_mapping: Option<(Id, Set<String>)>,
 }
 
 impl Default for Suggester {
     fn default() -> Self {
-        Suggester { budget: BUDGET }
+        Suggester { budget: BUDGET, is_patient: false, large_mapping: None }
     }
 }
 
 impl Suggester {
-    /// For a run that fixes every finding, and that nobody's write waits for.
+    /// Makes one for a run that fixes every finding, and that nobody's write waits for.
     pub fn patient() -> Self {
-        Suggester { budget: 50 * BUDGET }
+        Suggester { budget: 50 * BUDGET, is_patient: true, ..Suggester::default() }
+    }
+
+    /// Whether a mapping has this key.
+    pub fn has_key(&mut self, mapping: Json, key: &str) -> bool {
+        if mapping.keys().nth(FEW_KEYS).is_none() || !self.is_patient {
+            return mapping.get(key).is_present();
+        }
+        self.large_mapping.take_if(|(id, _)| *id != mapping.id());
+        let read = || (mapping.id(), mapping.keys().map(str::to_owned).collect());
+        self.large_mapping.get_or_insert_with(read).1.contains(key)
     }
 
     /// Most slips are of one letter, and those are cheap to find even among thousands of names.

@@ -5,7 +5,7 @@ use super::event::{NO_TYPE, UI};
 use super::{Gate, prune, write};
 use crate::catalog::Expected;
 use crate::catalog::spec::NODE_KEYS;
-use crate::finding::{Code, Detail, Edit, Findings, Report, Safety};
+use crate::finding::{Code, Detail, Edit, Findings, Report};
 use crate::rules::{self, types};
 use crate::text::quoted;
 use crate::value::{Document, Json, Path, Value};
@@ -28,7 +28,7 @@ impl<'e> Attempt<'e> {
         let (event, mut out) = (document.root(), Findings::new(Detail::Repairs, gate.levels));
         if !event.get("type").is_present() {
             out.add(Code::Unreadable, event.at("type"), |finding| {
-                finding.problem(NO_TYPE).fix("set it to \"ui\"", Safety::Unsafe, || Edit::set(event, "type", UI.into()))
+                finding.problem(NO_TYPE).fix("set it to \"ui\"", || Edit::set(event, "type", UI.into()))
             });
         }
         let hook = named_hook(gate, event, &mut out);
@@ -99,9 +99,9 @@ fn named_hook(gate: &Gate, event: Json, out: &mut Findings) -> Option<HookIndex>
             out.add(Code::MissingValue, event.at("hook"), |finding| {
                 let finding = finding.problem("the event names no hook");
                 match only_one {
-                    Some(name) => finding.fix(format!("set it to {}", quoted(name)), Safety::Unsafe, || {
-                        Edit::set(event, "hook", name.into())
-                    }),
+                    Some(name) => {
+                        finding.fix(format!("set it to {}", quoted(name)), || Edit::set(event, "hook", name.into()))
+                    }
                     None => finding.offer_to_model(names, "hook"),
                 }
             });

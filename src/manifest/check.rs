@@ -2,15 +2,18 @@
 
 use std::sync::Arc;
 
+use super::fix::note_obstacles;
+use super::layout::Layout;
 use super::objects::{self, Object, Role};
 use super::parts::Part;
-use super::{Diagnostic, envelope};
+use super::{Diagnostic, envelope, repeats};
 use crate::catalog::Catalog;
 use crate::finding::{Detail, Finding, Findings, Levels, MAX_SHOWN, Report, Severity};
 use crate::page::{Origin, Page, RequestedTool};
 use crate::rules;
 use crate::rules::grants::{Classes, Grant, ObjectName};
 use crate::text::without_mark;
+use crate::value::file::Fault;
 use crate::value::place::Places;
 use crate::value::{Document, Json};
 
@@ -34,14 +37,39 @@ use crate::value::{Document, Json};
 pub fn check(text: &str, catalog: &Catalog) -> Vec<Diagnostic> {
     let (mut session, mut found) = (Session::new(catalog, Levels::default()), Vec::new());
     let text = without_mark(text);
-    let unreadable = session.check_text(&"".into(), text, &mut |page| found.extend(page.diagnostics));
-    found.into_iter().chain(unreadable).chain(session.grant_notes()).collect()
+    let remainder = session.check_text(&"".into(), text, &mut |page| found.extend(page.diagnostics));
+    found.into_iter().chain(remainder.unreadable).chain(session.grant_notes()).collect()
 }
 
 /// One AgentUI's findings, in the order of the file.
 pub struct Checked {
     pub report: Report,
     pub diagnostics: Vec<Diagnostic>,
+}
+
+/// What a file holds beside the pages that were checked.
+#[derive(Default)]
+pub struct Remainder {
+    pub unreadable: Vec<Diagnostic>,
+    /// How many documents were skipped for their `sops` block.
+    pub encrypted: usize,
+}
+
+/// A file's text, with what it takes to place a finding in it.
+pub(super) struct File<'t> {
+    pub name: Arc<str>,
+    pub places: Places<'t>,
+    pub layout: Layout<'t>,
+}
+
+impl<'t> File<'t> {
+    pub fn new(name: &Arc<str>, text: &'t str) -> Self {
+        File { name: name.clone(), places: Places::new(text), layout: Layout::of(text) }
+    }
+
+    pub fn diagnose(&self, fault: Fault) -> Diagnostic {
+        Diagnostic::of_fault(self.name.clone(), &self.places, fault)
+    }
 }
 
 /// Checks any number of files as one set of objects.
@@ -65,20 +93,23 @@ impl<'c> Session<'c> {
         Session { catalog, levels, classes: Vec::new(), requests: Vec::new() }
     }
 
-    /// Calls `each` for every AgentUI or near miss, and gives what cannot be read.
-    pub fn check_text(&mut self, file: &Arc<str>, text: &str, each: &mut dyn FnMut(Checked)) -> Vec<Diagnostic> {
-        let places = Places::new(text);
-        let faults =
-            objects::read(text, &mut |object| self.take(file, &places, &object).into_iter().for_each(&mut *each));
+    /// Calls `each` for every AgentUI or near miss.
+    pub fn check_text(&mut self, name: &Arc<str>, text: &str, each: &mut dyn FnMut(Checked)) -> Remainder {
+        let (file, mut encrypted) = (File::new(name, text), 0);
+        let faults = objects::read(text, &mut |object| {
+            encrypted += usize::from(object.role == Role::Encrypted);
+            self.take(&file, &object).into_iter().for_each(&mut *each)
+        });
         let faults = faults.unwrap_or_else(|fatal| vec![fatal]).into_iter().take(MAX_SHOWN);
-        faults.map(|fault| Diagnostic::of_fault(file.clone(), &places, fault)).collect()
+        Remainder { unreadable: faults.map(|fault| file.diagnose(fault)).collect(), encrypted }
     }
 
     /// `None` where anything is wrong with its text, which only the whole file can explain.
-    pub fn check_part(&mut self, file: &Arc<str>, part: &Part) -> Option<Vec<Checked>> {
-        let (places, mut pages) = (Places::after_lines(part.skipped_lines, &part.text), Vec::new());
-        let faults = objects::read_strictly(&part.text, &mut |object| pages.extend(self.take(file, &places, &object)));
-        faults.ok()?.is_empty().then_some(pages)
+    pub fn check_part(&mut self, name: &Arc<str>, part: &Part) -> Option<Vec<Checked>> {
+        let file = File { places: Places::after_lines(part.skipped_lines, &part.text), ..File::new(name, &part.text) };
+        let mut pages = Vec::new();
+        let faults = objects::read_strictly(&part.text, &mut |object| pages.extend(self.take(&file, &object)));
+        (faults.ok()?.is_empty() && !part.text.contains("sops")).then_some(pages)
     }
 
     /// An empty one, for input that is checked on another thread.
@@ -104,25 +135,26 @@ impl<'c> Session<'c> {
         )
     }
 
-    fn take(&mut self, file: &Arc<str>, places: &Places, object: &Object) -> Option<Checked> {
+    fn take(&mut self, file: &File, object: &Object) -> Option<Checked> {
         let root = object.document.root();
         if object.role == Role::Class {
             self.classes.push((object_name(root), Grant::read(root.get("spec").get("agentUI"))));
         }
-        (object.role == Role::Page).then(|| self.check_page(file, places, object))
+        (object.role == Role::Page).then(|| self.check_page(file, object))
     }
 
-    pub(super) fn check_page(&mut self, file: &Arc<str>, places: &Places, object: &Object) -> Checked {
+    pub(super) fn check_page(&mut self, file: &File, object: &Object) -> Checked {
         let root = object.document.root();
         let diagnose = |finding: Finding| Diagnostic {
-            file: file.clone(),
-            place: finding.span.as_ref().map(|span| places.find(span)),
-            related: finding.related.as_ref().map(|related| places.find(&related.span)),
+            file: file.name.clone(),
+            place: finding.span.as_ref().map(|span| file.places.find(span)),
+            related: finding.related.as_ref().map(|related| file.places.find(&related.span)),
             namespace: metadata(root, "namespace"),
             name: metadata(root, "name"),
             finding,
         };
-        let (report, tools) = examine(object, self.catalog, Detail::Fixes, self.levels);
+        let (mut report, tools) = examine(object, self.catalog, Detail::Fixes, self.levels);
+        note_obstacles(&mut report, &object.document, file.layout);
         if !tools.is_empty() {
             let diagnostic = diagnose(Finding { span: root.at("spec").at("tools").span(), ..Finding::more(0) });
             self.requests.push(ToolRequest { page: object_name(root), tools, diagnostic });
@@ -143,6 +175,7 @@ pub(super) fn examine(
     levels: Levels,
 ) -> (Report, Vec<RequestedTool>) {
     let mut out = Findings::new(detail, levels);
+    repeats::check(&object.document, &mut out);
     let tools = envelope::check(object, &mut out).map(|()| {
         let page = Page::read(object.document.root(), catalog, Origin::File);
         rules::apply(&page, &mut out);
@@ -168,11 +201,11 @@ pub fn checked_pages<'t>(
     catalog: &Catalog,
     levels: Levels,
 ) -> Result<(Vec<CheckedPage<'t>>, Vec<Diagnostic>), Box<Diagnostic>> {
-    let (places, mut session) = (Places::new(text), Session::new(catalog, levels));
-    let diagnose = |fault| Diagnostic::of_fault(file.clone(), &places, fault);
+    let (file, mut session) = (File::new(file, text), Session::new(catalog, levels));
+    let diagnose = |fault| file.diagnose(fault);
     let (objects, unportable) = objects::read_all(text).map_err(diagnose)?;
     let pages = objects.into_iter().filter(|object| object.role == Role::Page).map(|object| {
-        let checked = session.check_page(file, &places, &object);
+        let checked = session.check_page(&file, &object);
         (object.document, checked)
     });
     Ok((pages.collect(), unportable.into_iter().take(MAX_SHOWN).map(diagnose).collect()))

@@ -4,7 +4,7 @@ use super::metadata;
 use super::objects::Object;
 use crate::catalog::spec::SPEC_KEYS;
 use crate::finding::suggest::is_misspelling;
-use crate::finding::{Code, Edit, Findings, Safety};
+use crate::finding::{Code, Edit, Findings};
 use crate::page::{Known, field, unless_broken};
 use crate::resource::{API_VERSION, PAGE_KIND};
 use crate::text::quoted;
@@ -52,9 +52,8 @@ fn names_our_type(object: Json, key: &'static str, wanted: &str, out: &mut Findi
             let problem = written.map_or(format!("{key} is missing or not a string"), |text| {
                 format!("{} is not the {key} of an AgentUI", quoted(text))
             });
-            let safety = Safety::of_respelling(written.unwrap_or_default(), wanted);
             let edit = || Edit::set(object, key, wanted.into()).filter(|_| object.get(key).str_or_empty().is_some());
-            finding.problem(problem).fix(format!("write \"{wanted}\""), safety, edit)
+            finding.problem(problem).fix(format!("write \"{wanted}\""), edit)
         });
     }
     Ok(())

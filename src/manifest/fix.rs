@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -9,15 +10,17 @@ use super::check::examine;
 use super::layout::{self, Layout, Splice};
 use super::objects::{self, Object, Role};
 use crate::catalog::Catalog;
-use crate::finding::{Change, Detail, Edit, Fix, Holder, Levels, Safety};
+use crate::finding::{Change, Detail, Edit, Fix, Holder, Levels, Obstacle, Report, Safety};
 use crate::text::without_mark;
-use crate::value::{Map, Path, Set};
+use crate::value::{Document, Map, Path, Set};
 
 /// One fix can uncover another, as a node's key does its component and that its props, 32 nodes deep.
 const MAX_ROUNDS: usize = 200;
 
-/// Readings that one round may spend on finding the fixes that do not read back.
-const MAX_TRIALS: usize = 64;
+/// Layouts that cannot be edited are known before the text is read back, so a fix that fails there is rare.
+/// One round may spend this many readings on finding such fixes, and as many more as make up [`TRIAL_BYTES`].
+const MIN_TRIALS: usize = 64;
+const TRIAL_BYTES: usize = 32 << 20;
 
 /// A manifest after [`fix`].
 #[derive(Debug, Clone)]
@@ -66,28 +69,41 @@ struct Plan {
     change: Option<(usize, Fix)>,
 }
 
-/// `None` when nothing changes.
+/// Marks each fix of a page that could not be written into its file, so that none is announced in vain.
+pub(super) fn note_obstacles(report: &mut Report, document: &Document, layout: Layout) {
+    let mut new_keys = Set::default();
+    for fix in report.findings.iter_mut().filter_map(|finding| finding.fix.as_mut()) {
+        // Of two keys that would be renamed to one, only the first can be.
+        let is_second = matches!(&*fix.edits, [edit @ Edit { change: Change::Rename(key), .. }] if !new_keys.insert(edit.beside(key)));
+        if fix.obstacle.is_none() && (is_second || layout.splices(document, fix).is_none()) {
+            fix.obstacle = Some(Obstacle::Layout);
+        }
+    }
+}
+
+/// Writes every fix that does not depend on another. Returns `None` when nothing changes.
 fn round(text: &str, catalog: &Catalog, up_to: Safety, levels: Levels) -> Option<Fixed> {
     let (objects, unportable) = objects::read_all(text).ok()?;
-    let (layout, mut claims, mut plans) = (Layout::of(text), Claims::default(), Vec::new());
+    let (layout, faults, mut claims, mut plans) = (Layout::of(text), unportable.len(), Claims::default(), Vec::new());
     for splice in unportable.into_iter().filter_map(|fault| Some(Splice::new(fault.span, fault.repair?))) {
         plans.extend(claims.take(Plan { splices: vec![splice], change: None }));
     }
     for (index, object) in objects.iter().enumerate().filter(|(_, object)| object.role == Role::Page) {
-        let fixes =
-            examine(object, catalog, Detail::EveryFix, levels).0.findings.into_iter().filter_map(|finding| finding.fix);
-        for fix in fixes.filter(|fix| fix.safety <= up_to && !fix.is_shared) {
-            if claims.has_any(index, &fix) {
-                continue;
+        let (report, _) = examine(object, catalog, Detail::EveryFix, levels);
+        // Many findings may share one fix of many edits.
+        let mut seen = Set::default();
+        for fix in report.findings.iter().filter_map(|finding| finding.fix.as_ref()) {
+            let is_wanted = fix.safety <= up_to && fix.obstacle.is_none() && seen.insert(Arc::as_ptr(&fix.edits));
+            if is_wanted
+                && !claims.has_any(index, fix)
+                && let Some(splices) = layout.splices(&object.document, fix)
+            {
+                plans.extend(claims.take(Plan { splices, change: Some((index, fix.clone())) }));
             }
-            let splices =
-                fix.edits.iter().map(|edit| layout.splices(&object.document, edit)).collect::<Option<Vec<_>>>();
-            plans.extend(
-                splices.and_then(|splices| claims.take(Plan { splices: splices.concat(), change: Some((index, fix)) })),
-            );
         }
     }
-    let mut trial = Trial { text, objects: &objects, accepted: Vec::new(), result: None, left: MAX_TRIALS };
+    let left = MIN_TRIALS + TRIAL_BYTES / text.len().max(1);
+    let mut trial = Trial { text, objects: &objects, faults, accepted: Vec::new(), result: None, left };
     trial.accept(&plans);
     Some(Fixed { text: trial.result.filter(|result| result != text)?, count: trial.accepted.len() })
 }
@@ -136,6 +152,8 @@ fn destinations(edit: &Edit) -> Vec<Path> {
 struct Trial<'t> {
     text: &'t str,
     objects: &'t [Object<'t>],
+    /// How many places in `text` kubectl cannot read.
+    faults: usize,
     accepted: Vec<&'t Plan>,
     result: Option<String>,
     left: usize,
@@ -175,12 +193,14 @@ impl<'t> Trial<'t> {
             json_patch::patch(value, &serde_json::from_value::<json_patch::Patch>(fix.patch()).ok()?).ok()?;
         }
         let result = layout::apply(self.text, self.accepted.iter().flat_map(|plan| &plan.splices))?;
-        reads_as(&result, self.objects, &intended).then_some(result)
+        reads_as(&result, self.objects, &intended, self.faults).then_some(result)
     }
 }
 
 /// Whether `text` holds `objects`, with the values of `intended` in place of those at its indices.
-pub fn reads_as(text: &str, objects: &[Object], intended: &Map<usize, Value>) -> bool {
+///
+/// It may have `faults` places that kubectl cannot read, as the text before it had, and no more.
+pub fn reads_as(text: &str, objects: &[Object], intended: &Map<usize, Value>, faults: usize) -> bool {
     let (mut count, mut is_same) = (0, true);
     let result = objects::read(text, &mut |new| {
         is_same &= match intended.get(&count) {
@@ -189,5 +209,5 @@ pub fn reads_as(text: &str, objects: &[Object], intended: &Map<usize, Value>) ->
         };
         count += 1;
     });
-    result.is_ok() && is_same && count == objects.len()
+    result.is_ok_and(|left| left.len() <= faults) && is_same && count == objects.len()
 }

@@ -1,7 +1,7 @@
 //! How a file is laid out around a value, and replacing parts of its text.
 
 use crate::value::yaml::write;
-use crate::value::{Json, Span, json};
+use crate::value::{Json, Span};
 
 /// New text for a span of the old.
 #[derive(Debug, Clone)]
@@ -36,17 +36,16 @@ pub fn apply<'s>(text: &str, splices: impl Iterator<Item = &'s Splice>) -> Optio
 pub struct Layout<'a> {
     pub text: &'a str,
     pub newline: &'static str,
-    is_json: bool,
 }
 
 impl<'a> Layout<'a> {
     pub fn of(text: &'a str) -> Self {
-        let newline = match text.find(['\n', '\r']).and_then(|offset| text.get(offset..)) {
+        let newline = match memchr::memchr2(b'\n', b'\r', text.as_bytes()).and_then(|offset| text.get(offset..)) {
             Some(rest) if rest.starts_with("\r\n") => "\r\n",
             Some(rest) if rest.starts_with('\r') => "\r",
             _ => "\n",
         };
-        Layout { text, newline, is_json: json::is_json(text) }
+        Layout { text, newline }
     }
 
     pub fn slice(self, span: Span) -> &'a str {
@@ -77,8 +76,26 @@ impl<'a> Layout<'a> {
     /// Whether new strings beside `value` must be quoted as in JSON.
     pub fn wants_json(self, value: Json) -> bool {
         let key = value.document().root().entries().next().map(|(_, first)| first.key());
-        self.is_json
-            || (is_flow(value.document().root()) && key.and_then(Json::source).is_some_and(|key| key.starts_with('"')))
+        is_flow(value.document().root()) && key.and_then(Json::source).is_some_and(|key| key.starts_with('"'))
+    }
+
+    /// Whether a tag such as `!!int` stands before the value. It would hold for a new value too.
+    pub fn has_tag(self, value: Json) -> bool {
+        let before = self.slice(0..value.span().unwrap_or_default().start);
+        if !before.ends_with(char::is_whitespace) {
+            return false;
+        }
+        let is_in_word = |character: char| !character.is_whitespace() && !"[]{},\"'".contains(character);
+        let mut rest = before.trim_end();
+        // An anchor may stand between the tag and the value.
+        for _ in 0..2 {
+            let (start, word) = rest.split_at(rest.trim_end_matches(is_in_word).len());
+            if !word.starts_with('&') {
+                return word.starts_with('!');
+            }
+            rest = start.trim_end();
+        }
+        false
     }
 
     /// A new value, spelt for a place in the container `holder`.
@@ -102,9 +119,18 @@ pub fn entry_span(value: Json) -> Option<Span> {
     Some(value.key().span()?.start..value.span()?.end)
 }
 
+/// Splits after each LF, CR LF or lone CR.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive('\n').flat_map(|line| {
+        let (start, end) =
+            line.split_at(line.strip_suffix("\r\n").unwrap_or(line).rfind('\r').map_or(0, |last| last + 1));
+        start.split_inclusive('\r').chain((!end.is_empty()).then_some(end))
+    })
+}
+
 /// Swaps the margin of every line but the first.
 pub fn reindent(text: &str, old: &str, new: &str) -> String {
-    let mut lines = text.split_inclusive('\n');
+    let mut lines = lines(text);
     let mut result = lines.next().unwrap_or_default().to_owned();
     for line in lines {
         let margin = line.bytes().zip(old.bytes()).take_while(|(ours, theirs)| ours == theirs).count();

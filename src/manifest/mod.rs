@@ -10,8 +10,10 @@ mod metadata;
 pub mod migrate;
 mod objects;
 pub mod parts;
+mod repeats;
 mod splice;
 
-pub use check::{Checked, Session, check, checked_pages, only_page};
+pub use check::{Checked, Remainder, Session, check, checked_pages, only_page};
 pub use diagnostic::Diagnostic;
 pub use fix::{Fixed, fix, fix_unless_allowed};
+pub use objects::mentions_us;

@@ -1,14 +1,18 @@
 //! The objects of a file, and which of them are ours.
 
+use memchr::memmem;
+
 use crate::resource::{API_VERSION, CLASS_KIND, GROUP, PAGE_KIND};
 use crate::value::file::{self, Fault, Found};
-use crate::value::{Document, Json};
+use crate::value::{Document, Json, Span};
 
 pub struct Object<'a> {
     pub document: Document<'a>,
     pub role: Role,
     /// It has neither `kind` nor `apiVersion`, and takes both from its list.
     pub is_typed_by_list: bool,
+    /// How many lists it is an item of.
+    depth: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -16,39 +20,79 @@ pub enum Role {
     /// An AgentUI, or a near miss that would otherwise be skipped in silence.
     Page,
     Class,
+    /// A document with a `sops` block. Its values are ciphertext, and any edit would break its checksum.
+    Encrypted,
     Other,
 }
 
-/// Calls `each` for every object, and gives what kubectl could not read.
-///
-/// That is left out for a file without a page, which may never be meant for kubectl.
-pub fn read<'a>(text: &'a str, each: &mut dyn FnMut(Object<'a>)) -> Result<Vec<Fault>, Fault> {
-    let mut has_page = false;
-    let unportable = read_strictly(text, &mut |object| {
-        has_page |= object.role == Role::Page;
-        each(object);
-    })?;
-    Ok(if has_page { unportable } else { Vec::new() })
+/// Whether a text names our group or one of our kinds. One that does not, and does not parse, is someone else's.
+pub fn mentions_us(text: &str) -> bool {
+    [GROUP, PAGE_KIND, CLASS_KIND].iter().any(|word| text.contains(word))
 }
 
-/// Gives what kubectl could not read, whatever the objects are.
+/// Calls `each` for every object, and returns what kubectl could not read.
+///
+/// That is left out for a file without a page, which may never be meant for kubectl. Only a fault in a page keeps
+/// its repair, since other documents must keep every byte.
+pub fn read<'a>(text: &'a str, each: &mut dyn FnMut(Object<'a>)) -> Result<Vec<Fault>, Fault> {
+    let mut pages = Vec::new();
+    let mut unportable = read_strictly(text, &mut |object| {
+        if object.role == Role::Page {
+            pages.push((object.document.root().span().unwrap_or_default(), object.depth));
+        }
+        each(object);
+    })?;
+    if pages.is_empty() || unportable.is_empty() {
+        return Ok(Vec::new());
+    }
+    let owned = text_of_pages(text, pages);
+    for fault in &mut unportable {
+        let page = owned.get(owned.partition_point(|page| page.end < fault.span.end));
+        if page.is_none_or(|page| page.start > fault.span.start) {
+            fault.repair = None;
+        }
+    }
+    Ok(unportable)
+}
+
+/// Widens the span of each page that is a document of its own to the separators around it.
+fn text_of_pages(text: &str, pages: Vec<(Span, usize)>) -> Vec<Span> {
+    let mut separators: Vec<_> =
+        ["\n---", "\n..."].iter().flat_map(|mark| memmem::find_iter(text.as_bytes(), mark)).collect();
+    separators.sort();
+    let widen = |(span, depth): (Span, usize)| {
+        if depth > 0 {
+            return span;
+        }
+        let (before, after) = separators.split_at(separators.partition_point(|offset| *offset < span.start));
+        before.last().map_or(0, |offset| *offset)..after.first().map_or(text.len(), |offset| *offset)
+    };
+    pages.into_iter().map(widen).collect()
+}
+
+/// Calls `each` for every object, and returns what kubectl could not read, whatever the objects are.
 pub fn read_strictly<'a>(text: &'a str, each: &mut dyn FnMut(Object<'a>)) -> Result<Vec<Fault>, Fault> {
     let mut unportable = Vec::new();
-    let mut hand_over = |document: Document<'a>, list_kind: Option<&str>| {
-        let role = role(document.root(), list_kind);
-        each(Object { is_typed_by_list: list_kind.is_some() && is_untyped(document.root()), document, role });
-    };
-    // The API sorts keys, so a list's kind comes after the items that need it.
-    let mut waiting: Vec<(Document, usize)> = Vec::new();
+    // The API sorts keys, so a list's kind comes after the items that need it. So does its `sops` block.
+    let may_be_encrypted =
+        ["sops:", "\"sops\""].iter().any(|key| memmem::find(text.as_bytes(), key.as_bytes()).is_some());
+    let mut waiting: Vec<Object> = Vec::new();
     file::read(text, &mut |found| match found {
         Found::Unportable(fault) => unportable.push(fault),
         Found::Object { document, depth } => {
-            let first_item = waiting.iter().rposition(|(_, other)| *other <= depth).map_or(0, |last| last + 1);
-            waiting.drain(first_item..).for_each(|(item, _)| hand_over(item, item_kind(document.root())));
-            if depth > 0 && (is_untyped(document.root()) || !waiting.is_empty()) {
-                waiting.push((document, depth));
-            } else {
-                hand_over(document, None);
+            let root = document.root();
+            let (role, is_untyped) = (role(root, None), is_untyped(root));
+            for item in waiting.iter_mut().rev().take_while(|item| item.depth > depth) {
+                if role == Role::Encrypted {
+                    item.role = Role::Other;
+                } else if item.depth == depth + 1 {
+                    item.take_type_from(root);
+                }
+            }
+            let must_wait = depth > 0 && (is_untyped || may_be_encrypted || !waiting.is_empty());
+            waiting.push(Object { document, role, is_typed_by_list: false, depth });
+            if !must_wait {
+                waiting.drain(..).for_each(&mut *each);
             }
         }
     })?;
@@ -58,6 +102,15 @@ pub fn read_strictly<'a>(text: &'a str, each: &mut dyn FnMut(Object<'a>)) -> Res
 pub fn read_all(text: &str) -> Result<(Vec<Object<'_>>, Vec<Fault>), Fault> {
     let mut objects = Vec::new();
     read(text, &mut |object| objects.push(object)).map(|unportable| (objects, unportable))
+}
+
+impl Object<'_> {
+    fn take_type_from(&mut self, list: Json) {
+        let root = self.document.root();
+        if is_untyped(root) && item_kind(list).is_some() {
+            (self.role, self.is_typed_by_list) = (role(root, item_kind(list)), true);
+        }
+    }
 }
 
 fn is_untyped(object: Json) -> bool {
@@ -71,7 +124,8 @@ fn item_kind(list: Json<'_>) -> Option<&str> {
 
 fn role(object: Json, list_kind: Option<&str>) -> Role {
     let [api_version, kind] = object.fields(["apiVersion", "kind"]).map(Json::as_str);
-    match list_kind.filter(|_| is_untyped(object)) {
+    match list_kind {
+        _ if object.get("sops").is_object() => Role::Encrypted,
         Some(PAGE_KIND) => Role::Page,
         Some(CLASS_KIND) => Role::Class,
         _ if (api_version, kind) == (Some(API_VERSION), Some(CLASS_KIND)) => Role::Class,

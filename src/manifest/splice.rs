@@ -5,19 +5,33 @@
 
 use serde_json::Value as Owned;
 
-use super::layout::{Layout, Splice, entry_span, is_flow, is_in_flow, reindent};
-use crate::finding::{Change, Edit};
+use super::layout::{Layout, Splice, entry_span, is_flow, is_in_flow, lines, reindent};
+use crate::finding::{Change, Edit, Fix};
+use crate::value::syntax::is_action_character;
 use crate::value::yaml::{scalar, write};
 use crate::value::{Document, Json, Span, Value};
 
 impl Layout<'_> {
-    pub fn splices(self, document: &Document, edit: &Edit) -> Option<Vec<Splice>> {
+    pub fn splices(self, document: &Document, fix: &Fix) -> Option<Vec<Splice>> {
+        let mut splices = Vec::new();
+        for edit in fix.edits.iter() {
+            splices.extend(self.splices_of_edit(document, edit)?);
+        }
+        Some(splices)
+    }
+
+    fn splices_of_edit(self, document: &Document, edit: &Edit) -> Option<Vec<Splice>> {
         let target = document.get(edit.target);
         match &edit.change {
-            Change::Replace { value, part } => part
-                .as_ref()
-                .and_then(|(old, new)| self.replace_part(target, old, new))
-                .or_else(|| self.replace(target, value)),
+            Change::Replace { value, .. }
+                if self.has_tag(target) && !(target.as_str().is_some() && value.is_string()) =>
+            {
+                None
+            }
+            Change::Wrap(_) if self.has_tag(target) => None,
+            Change::Replace { value, parts } => {
+                self.replace_parts(target, parts).or_else(|| self.replace(target, value))
+            }
             Change::Rename(key) => Some(vec![Splice::new(target.key().span()?, self.respell(target.key(), key)?)]),
             Change::Wrap(_) => self.wrap(target),
             Change::Append(items) => Some(vec![self.append(target, items)?]),
@@ -38,13 +52,28 @@ impl Layout<'_> {
         }
     }
 
-    /// Leaves the string's folds and escapes alone, unless one of them hides `old`.
-    fn replace_part(self, string: Json, old: &str, new: &str) -> Option<Vec<Splice>> {
-        let start = string.span()?.start;
-        let found =
-            string.source()?.match_indices(old).map(|(at, _)| Splice::new(start + at..start + at + old.len(), new));
-        Some(found.collect::<Vec<_>>())
-            .filter(|found| Some(found.len()) == string.as_str().map(|text| text.matches(old).count()))
+    /// Leaves the string's folds and escapes alone, unless one of them lies in a part.
+    ///
+    /// Each part starts at a brace, so it is found in the file by counting braces.
+    fn replace_parts(self, string: Json, parts: &[(Span, String)]) -> Option<Vec<Splice>> {
+        if parts.is_empty() {
+            return None;
+        }
+        let (text, source, start) = (string.as_str()?, string.source()?, string.span()?.start);
+        if text.matches('{').count() != source.matches('{').count() {
+            return None;
+        }
+        let mut braces = text.match_indices('{').zip(source.match_indices('{'));
+        let mut splices = Vec::new();
+        for (span, new) in parts {
+            let (_, (offset, _)) = braces.find(|((in_text, _), _)| *in_text == span.start)?;
+            let is_plain = new.chars().all(|character| is_action_character(character) || "{}".contains(character));
+            if !is_plain || !source.get(offset..)?.starts_with(text.get(span.clone())?) {
+                return None;
+            }
+            splices.push(Splice::new(start + offset..start + offset + span.len(), new));
+        }
+        Some(splices)
     }
 
     fn replace(self, old: Json, new: &Owned) -> Option<Vec<Splice>> {
@@ -89,10 +118,16 @@ impl Layout<'_> {
     fn wrap(self, value: Json) -> Option<Vec<Splice>> {
         let (span, source) = (value.span()?, value.source()?);
         if value.is_object() && !is_flow(value) {
-            let later_lines = source.match_indices('\n').map(|(at, _)| span.start + at + 1);
-            let indents =
-                later_lines.filter(|start| self.line_end(*start) > *start).map(|start| Splice::insert(start, "  "));
-            return Some([Splice::insert(span.start, "- ")].into_iter().chain(indents).collect());
+            let (mut splices, mut offset) = (Vec::new(), span.start);
+            for line in lines(source) {
+                if offset == span.start {
+                    splices.push(Splice::insert(offset, "- "));
+                } else if !line.starts_with(['\n', '\r']) {
+                    splices.push(Splice::insert(offset, "  "));
+                }
+                offset += line.len();
+            }
+            return Some(splices);
         }
         Some(vec![Splice::new(span, format!("[{}]", self.in_flow(value)?))])
     }
@@ -110,7 +145,7 @@ impl Layout<'_> {
 
     fn append(self, list: Json, items: &[String]) -> Option<Splice> {
         let items: Vec<_> = items.iter().map(|item| self.spell(&item.as_str().into(), list)).collect();
-        let Some(last) = list.items().last() else {
+        let Some(last) = list.last_member() else {
             return Some(Splice::insert(list.span()?.start + 1, items.join(", ")));
         };
         let last = last.span()?;

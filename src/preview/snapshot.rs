@@ -43,7 +43,7 @@ pub fn finding(diagnostic: &Diagnostic, node: Option<Path>) -> Value {
         "code": finding.code(),
         "problem": finding.headline(),
         "help": finding.help,
-        "isFixSafe": finding.fix().filter(|fix| !fix.is_shared).map(|fix| fix.is_safe()),
+        "isFixSafe": finding.fix().filter(|fix| fix.obstacle.is_none()).map(|fix| fix.is_safe()),
         "file": &*diagnostic.file,
         "line": diagnostic.line(),
         "node": node.map(|path| path.pointer()),

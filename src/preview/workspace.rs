@@ -86,16 +86,16 @@ impl Workspace {
     /// Every page, and each file that looks like one and has never parsed.
     pub fn list(&mut self) -> Vec<Value> {
         let mut listed = Vec::new();
-        for entry in self.files.exclude.entries(std::slice::from_ref(&self.files.pages)).into_iter().flatten() {
-            let (source, is_named) = match entry {
+        for found in self.files.exclude.find(std::slice::from_ref(&self.files.pages)).unwrap_or_default() {
+            let (source, is_named) = match found.read() {
                 Entry::Manifest { source, is_named } => (source, is_named),
                 // Its last good page stays on show, under the fault.
-                Entry::Unreadable(fault) => {
+                Entry::Unreadable { fault, .. } => {
                     let known = self.manifests.get(&fault.file).filter(|manifest| manifest.path.exists());
                     listed.extend(known.into_iter().flat_map(|manifest| manifest.listed(&fault.file, true)));
                     continue;
                 }
-                Entry::ChartTemplate | Entry::KustomizePatch => continue,
+                Entry::Skipped(_) => continue,
             };
             let is_known = is_named || self.manifests.contains_key(&source.name);
             if !is_known && !source.text.contains(PAGE_KIND) {

@@ -2,22 +2,28 @@
 
 use std::cell::LazyCell;
 
-use crate::finding::{Code, Edit, Findings, Safety};
+use crate::finding::{CaseIndex, Code, Edit, Findings};
 use crate::page::{Action, Broken, Fires, Known, Node};
 use crate::text::{QUOTE_LIMIT, escaped, quoted};
 use crate::value::syntax::{has_line_break, is_action_name};
 use crate::value::{At, Map, Set};
 
+/// A stray field is compared with this many inputs more than its form has fields, so many forms cost no more than one.
+const MAX_SPARE_INPUTS: usize = 1000;
+
 pub fn fields_are_inputs(form: Node, out: &mut Findings) -> Known<()> {
     let (action_name, action) = action_of(form)?;
     let fields = form.items("fields")?;
-    let taken = LazyCell::new(|| fields.clone().filter_map(|field| field.text("name").ok()).collect::<Set<_>>());
+    let spare_inputs = LazyCell::new(|| {
+        let taken: Set<_> = fields.clone().filter_map(|field| field.text("name").ok()).collect();
+        CaseIndex::of(action.inputs.names().filter(|input| !taken.contains(input)).take(taken.len() + MAX_SPARE_INPUTS))
+    });
     let filled = LazyCell::new(|| action.filled_names().collect::<Set<_>>());
     for field in fields.clone() {
         let Some(name) = field.text("name").ok().filter(|name| action.inputs.get(name).is_none()) else { continue };
         let at = if field.source.is_null() { At::from(field.source) } else { field.at("name") };
         out.add(Code::UnknownInput, at, |finding| {
-            let (shown, free) = (quoted(action_name), action.inputs.names().filter(|input| !taken.contains(input)));
+            let (shown, free) = (quoted(action_name), spare_inputs.names());
             if name.is_empty() {
                 let problem = format!("the field has no name, so it is no input of the action {shown}");
                 let help = free
@@ -26,8 +32,9 @@ pub fn fields_are_inputs(form: Node, out: &mut Findings) -> Known<()> {
                     .map(|input| format!("write {{name: {}}}, or remove the field", escaped(input, QUOTE_LIMIT)));
                 return finding.problem(problem).help(help.unwrap_or("remove the field".into()));
             }
-            let finding =
-                finding.problem(format!("{} is not an input of the action {shown}", quoted(name))).guess(free.clone());
+            let finding = finding
+                .problem(format!("{} is not an input of the action {shown}", quoted(name)))
+                .guess(spare_inputs.candidates(name));
             // A fill cannot change an action, and no input may have a parameter's name.
             if form.is_in_fill || !is_action_name(name) || form.page.parameters.get(name).is_some() {
                 return finding
@@ -40,7 +47,7 @@ pub fn fields_are_inputs(form: Node, out: &mut Findings) -> Known<()> {
                 Ok(Fires::Prompt) => format!(", and put {{{name}}} in its prompt"),
                 _ => format!(", and put {{$param: {name}}} in its args"),
             };
-            finding.fix(format!("add it to that action's inputs{also}"), Safety::Unsafe, add)
+            finding.fix(format!("add it to that action's inputs{also}"), add)
         });
     }
     Ok(())
@@ -59,12 +66,14 @@ pub fn values_name_fields(form: Node, out: &mut Findings) -> Known<()> {
     // A value for an input may be for a field whose name is wrong.
     let stray =
         action_of(form).ok().filter(|(_, action)| takes_lines.keys().any(|name| action.inputs.get(name).is_none()));
+    let names = LazyCell::new(|| CaseIndex::of(takes_lines.keys().copied().filter(|name| !name.is_empty())));
     for (key, value) in values.entries() {
         match takes_lines.get(key) {
             None if stray.is_some_and(|(_, action)| action.inputs.get(key).is_some()) => {}
             None => out.add(Code::UnknownFormField, value.at_key(), |finding| {
-                let names = takes_lines.keys().copied().filter(|name| !name.is_empty());
-                finding.problem(format!("the form has no field named {}", quoted(key))).guess_or(names, "remove it")
+                let typed = value.key().as_typed().unwrap_or(key);
+                let finding = finding.problem(format!("the form has no field named {}", quoted(key)));
+                finding.guess(names.candidates(typed)).choices(names.names(), "remove it")
             }),
             Some(false) if value.as_str().is_some_and(has_line_break) => out.add(Code::LineBreak, value, |finding| {
                 finding

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use crate::finding::{Code, Finding};
 use crate::page::RequestedTool;
 use crate::resource::MAX_NAME;
-use crate::text::{listed, quoted_up_to};
-use crate::value::{Json, Path, Set};
+use crate::text::{LIST_LIMIT, listed, quoted_up_to};
+use crate::value::{Json, Path};
 
 /// The part of an AgentClass that matters here.
 #[derive(Debug, Clone, PartialEq)]
@@ -33,7 +33,15 @@ pub struct ObjectName {
 #[derive(Debug, Default)]
 pub struct Classes {
     page_of_class: HashMap<ObjectName, ObjectName>,
-    tools_by_page_and_class: HashMap<ObjectName, BTreeMap<String, BTreeSet<String>>>,
+    by_page: HashMap<ObjectName, Grants>,
+}
+
+/// What the classes of one page grant.
+#[derive(Debug, Default)]
+struct Grants {
+    tools_by_class: BTreeMap<String, BTreeSet<String>>,
+    /// How many of the classes grant each tool.
+    counts: HashMap<String, usize>,
 }
 
 impl Classes {
@@ -41,17 +49,23 @@ impl Classes {
     pub fn set(&mut self, class: ObjectName, grant: Option<Grant>) -> Vec<ObjectName> {
         let mut affected = Vec::new();
         if let Some(page) = self.page_of_class.remove(&class) {
-            if let Some(classes) = self.tools_by_page_and_class.get_mut(&page) {
-                classes.remove(&class.name);
-                if classes.is_empty() {
-                    self.tools_by_page_and_class.remove(&page);
+            if let Some(grants) = self.by_page.get_mut(&page) {
+                for tool in grants.tools_by_class.remove(&class.name).unwrap_or_default() {
+                    grants.counts.entry(tool).and_modify(|count| *count -= 1);
+                }
+                if grants.tools_by_class.is_empty() {
+                    self.by_page.remove(&page);
                 }
             }
             affected.push(page);
         }
         if let Some(Grant { page, tools }) = grant {
             let page = ObjectName { namespace: class.namespace.clone(), name: page };
-            self.tools_by_page_and_class.entry(page.clone()).or_default().insert(class.name.clone(), tools);
+            let grants = self.by_page.entry(page.clone()).or_default();
+            for tool in &tools {
+                *grants.counts.entry(tool.clone()).or_default() += 1;
+            }
+            grants.tools_by_class.insert(class.name.clone(), tools);
             self.page_of_class.insert(class, page.clone());
             affected.push(page);
         }
@@ -59,12 +73,12 @@ impl Classes {
     }
 
     pub fn coverage<'a>(&'a self, page: &'a ObjectName, requested: &'a [RequestedTool]) -> Coverage<'a> {
-        let classes = self.tools_by_page_and_class.get(page).into_iter().flatten();
-        let granted: Set<&str> = classes.clone().flat_map(|(_, tools)| tools).map(String::as_str).collect();
-        let (eligible, missing): (Vec<_>, _) = requested.iter().partition(|tool| granted.contains(tool.name.as_str()));
+        let grants = self.by_page.get(page);
+        let is_granted = |name| grants.and_then(|grants| grants.counts.get(name)).is_some_and(|count| *count > 0);
+        let (eligible, missing): (Vec<_>, _) = requested.iter().partition(|tool| is_granted(&tool.name));
         Coverage {
             page: &page.name,
-            classes: classes.map(|(name, _)| name.as_str()).collect(),
+            classes: grants.map(|grants| &grants.tools_by_class),
             eligible: eligible.iter().map(|tool| tool.name.as_str()).collect(),
             missing,
         }
@@ -74,7 +88,7 @@ impl Classes {
 /// How far a page's tools are granted.
 pub struct Coverage<'a> {
     page: &'a str,
-    classes: Vec<&'a str>,
+    classes: Option<&'a BTreeMap<String, BTreeSet<String>>>,
     pub eligible: BTreeSet<&'a str>,
     pub missing: Vec<&'a RequestedTool>,
 }
@@ -103,15 +117,15 @@ impl Coverage<'_> {
                 problem += &format!(", and the page uses {used}, so it stays invalid until granted");
             }
         }
-        let help = if self.classes.is_empty() {
+        let help = if let Some(classes) = self.classes {
+            let classes = listed(classes.keys().map(String::as_str).take(LIST_LIMIT), "or");
+            format!("add {them} to spec.agentUI.grantedTools of AgentClass {classes}")
+        } else {
             let page = quoted_up_to(self.page, MAX_NAME);
             format!(
                 "no AgentClass refers to this page yet: in one, set spec.agentUI.ref to {page} \
                  and add {them} to spec.agentUI.grantedTools"
             )
-        } else {
-            let classes = listed(self.classes.iter().copied(), "or");
-            format!("add {them} to spec.agentUI.grantedTools of AgentClass {classes}")
         };
         Some(Finding::new(Code::MissingGrant, Path::of_keys(&["spec", "tools"]), problem, help))
     }

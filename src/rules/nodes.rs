@@ -4,7 +4,7 @@ use super::types;
 use crate::catalog::spec::{NODE_KEYS, SPEC_KEYS};
 use crate::catalog::{Catalog, Expected, HOOK, PAGE};
 use crate::finding::suggest::is_misspelling;
-use crate::finding::{Code, Draft, Edit, Findings, Safety};
+use crate::finding::{Code, Draft, Edit, Findings};
 use crate::page::{Known, MAX_DEPTH, MAX_NODES, Node, Page, unless_broken};
 use crate::text::quoted;
 use crate::value::{Json, Value};
@@ -119,7 +119,7 @@ pub fn unknown_component<'n>(
         let mut finding = finding.problem(format!("unknown component {}", quoted(name))).guess(candidates.clone());
         // Everyone calls it a hook, but for the catalog.
         if is_misspelling(name, "oap:hook") && candidates.clone().any(|candidate| candidate == HOOK) {
-            finding = finding.replace(format!("did you mean \"{HOOK}\"?"), Safety::Unsafe, HOOK);
+            finding = finding.replace(format!("did you mean \"{HOOK}\"?"), HOOK);
         }
         finding
             .offer_to_model(candidates.clone(), "component")
@@ -144,8 +144,7 @@ fn has_only_known_keys(node: Node, out: &mut Findings) {
                     .tell_model("remove it, since only the page can declare that")
                     .help("move it out of the page, to stand directly under spec")
             } else if misplaced_component == Some(value.id()) {
-                let safety = Safety::of_respelling(key, "component");
-                finding.fix("did you mean \"component\"?", safety, || [Edit::rename(value, "component")])
+                finding.fix("did you mean \"component\"?", || [Edit::rename(value, "component")])
             } else {
                 finding.guess_or(NODE_KEYS.into_iter(), "remove it")
             }
@@ -156,7 +155,7 @@ fn has_only_known_keys(node: Node, out: &mut Findings) {
 
 /// Where `props` is yet to be made, the first finding moves them all: a second patch that made it would empty it.
 fn move_under_props<'a, 's>(finding: Draft<'a, 's>, node: Node, value: Json, is_first: bool) -> Draft<'a, 's> {
-    finding.fix("move it under props", Safety::Unsafe, || match node.field("props").ok()? {
+    finding.fix("move it under props", || match node.field("props").ok()? {
         props if props.is_object() => Some(Edit::nest(node.source, &[value], "props")),
         props if props.is_null() && is_first => {
             let known = &node.component?.props;

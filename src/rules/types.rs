@@ -1,10 +1,12 @@
 //! That a value has the right type and an object only known keys, and how to get there from what was written.
 
 use crate::catalog::Expected;
-use crate::finding::{Code, Draft, Edit, Findings, Safety};
+use crate::finding::{Code, Draft, Edit, Findings, spells};
 use crate::text::{listed, quoted};
+use crate::value::json::Reader;
+use crate::value::syntax::looks_like_json;
 use crate::value::yaml::scalar;
-use crate::value::{Json, Value};
+use crate::value::{Json, Set, Value};
 
 /// Checks that a value is null or of the expected type. True only for the latter.
 pub fn optional(value: Json, expected: Expected, out: &mut Findings) -> bool {
@@ -39,7 +41,7 @@ pub fn expect_with<'a>(
         out.add(Code::WrongType, value, |finding| {
             let found = value.value();
             let finding = finding.predicate(format!("must be {}, not {}", expected.name(), describe(found, expected)));
-            advise_by_type(advise(finding), value, expected)
+            advise_by_type(advise(decode(finding, value, expected)), value, expected)
         });
     }
     matches
@@ -75,7 +77,23 @@ pub fn is_one_name(value: Json) -> bool {
 
 pub fn wrap<'a, 's>(finding: Draft<'a, 's>, value: Json) -> Draft<'a, 's> {
     let help = list_help(&finding);
-    finding.fix(help, Safety::Safe, || Edit::wrap(value))
+    finding.fix(help, || Edit::wrap(value))
+}
+
+/// For a list or object that is sent as JSON text: offers the value that the text spells.
+pub fn decode<'a, 's>(finding: Draft<'a, 's>, value: Json, expected: Expected) -> Draft<'a, 's> {
+    let Some(text) = value.as_str().filter(|text| looks_like_json(text)) else { return finding };
+    let mut reader = Reader::new(text);
+    let Ok(document) = reader.document() else { return finding };
+    let decoded = document.root();
+    if !expected.matches(decoded.value()) {
+        return finding;
+    }
+    let help =
+        format!("write the {} itself, and not text that holds it", if decoded.is_list() { "list" } else { "object" });
+    let has_repeats = decoded.descendants().any(|inner| inner.keys().collect::<Set<_>>().len() < inner.keys().count());
+    let is_whole = reader.flaws.huge_number.or(reader.flaws.half_surrogate).is_none() && !decoded.holds_too_deep();
+    if is_whole && !has_repeats { finding.replace(help, decoded.to_value()) } else { finding.help(help) }
 }
 
 fn list_help(finding: &Draft) -> &'static str {
@@ -104,24 +122,23 @@ fn only_item(list: Json<'_>, expected: Expected) -> Option<Json<'_>> {
 fn advise_by_type<'a, 's>(finding: Draft<'a, 's>, value: Json<'a>, expected: Expected) -> Draft<'a, 's> {
     if let Some(item) = only_item(value, expected) {
         let shown = item.as_str().map_or_else(|| item.to_value().to_string(), |text| quoted(text).to_string());
-        return finding.replace(format!("write {shown} alone, not in a list"), Safety::Unsafe, item.to_value());
+        return finding.replace(format!("write {shown} alone, not in a list"), item.to_value());
     }
     let help = match (expected, value.value(), meant(value, expected)) {
         (_, Value::Null, _) => "fill it in or remove it",
         (Expected::String, Value::Boolean(flag), None) if !finding.is_for_model() => {
             let help = "quote it, since YAML reads a bare yes, no, on or off as a boolean too";
-            return finding.replace(help, Safety::Safe, flag.to_string());
+            return finding.replace(help, flag.to_string());
         }
         (Expected::String, Value::Integer(_) | Value::Float(_) | Value::Boolean(_), _) => return finding.quote(value),
         (_, Value::String(_), Some(Value::Boolean(flag))) => {
-            return finding.replace("remove the quotes", Safety::Safe, flag);
+            return finding.replace("remove the quotes", flag);
         }
-        // Without quotes, YAML would read "010" as 8.
-        (_, Value::String(text), Some(Value::Integer(number))) if text.parse() == Ok(number) => {
-            return finding.replace("remove the quotes", Safety::Safe, number);
+        (_, Value::String(text), Some(Value::Integer(number))) if spells(text, &number.into()) => {
+            return finding.replace("remove the quotes", number);
         }
-        (_, Value::String(text), Some(Value::Float(number))) if text.parse() == Ok(number) => {
-            return finding.replace("remove the quotes", Safety::Safe, number);
+        (_, Value::String(text), Some(Value::Float(number))) if spells(text, &number.into()) => {
+            return finding.replace("remove the quotes", number);
         }
         (Expected::String, ..) if finding.is_for_model() => "write text in quotes",
         (Expected::String, Value::Object, _) => "write text, in quotes if it starts with \"{\" or holds \": \"",

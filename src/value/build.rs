@@ -1,15 +1,9 @@
 //! Filling a document, token by token.
 
-use std::ops::Range;
-
-use super::view::Contents;
-use super::{Document, Extent, Id, Json, Map, Span, Token};
+use super::{Document, Extent, Id, Json, Span, Token};
 
 /// About what a page takes, so that its tokens seldom have to move.
 const BYTES_PER_TOKEN: usize = 10;
-
-/// With more entries than this, repeated keys are found by hashing.
-const FEW_ENTRIES: usize = 12;
 
 impl Token {
     pub(super) fn number(number: f64) -> Token {
@@ -84,38 +78,13 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// Of each key that the open object holds twice, keeps the last entry. Keys within `merged` are no repeats.
-    pub(super) fn keep_last_entries(&mut self, object: usize, merged: &[Range<usize>]) {
-        let contents = Contents { document: self, next: object as u32 + 1, end: self.tokens.len() as u32 };
-        let keys = contents.step_by(2);
-        let is_few = keys.clone().nth(FEW_ENTRIES).is_none();
-        let is_repeat =
-            |(index, key): (usize, Json)| keys.clone().take(index).any(|first| first.as_str() == key.as_str());
-        if is_few && !keys.clone().enumerate().any(is_repeat) {
-            return;
-        }
-        let is_written = |key: Json| {
-            let index = key.id.0 as usize;
-            merged.get(merged.partition_point(|range| range.end <= index)).is_none_or(|range| range.start > index)
-        };
-        let (mut latest, mut dropped, mut repeated_key) = (Map::default(), Vec::new(), None);
-        for key in keys {
-            if let Some(earlier) = latest.insert(key.as_str(), key) {
-                dropped.push(Id(earlier.id.0 + 1));
-                repeated_key = repeated_key.or(key.span().filter(|_| is_written(earlier) && is_written(key)));
-            }
-        }
-        self.repeated_key = self.repeated_key.take().or(repeated_key);
-        self.remove_from(object + 1, dropped);
-    }
-
     /// Removes the entries that have these values. Ids from before mean nothing afterwards.
     pub fn remove_entries(&mut self, values: Vec<Id>) {
         self.remove_from(0, values);
         self.parents.take();
     }
 
-    fn remove_from(&mut self, start: usize, mut values: Vec<Id>) {
+    pub(super) fn remove_from(&mut self, start: usize, mut values: Vec<Id>) {
         if values.is_empty() {
             return;
         }

@@ -10,6 +10,7 @@ mod found;
 pub mod json;
 mod path;
 pub mod place;
+mod repeats;
 pub mod syntax;
 mod view;
 pub mod yaml;
@@ -18,6 +19,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 pub use path::{At, Path, Step};
+use repeats::Repeats;
 pub use view::{Id, Json, Value, sorted_entries};
 
 pub type Set<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
@@ -82,8 +84,8 @@ pub struct Document<'a> {
     spans: Option<Vec<Extent>>,
     /// What aliases and merge keys reach, in order and apart. An edit there would show in other places too.
     shared: Vec<Span>,
-    /// The first key that a mapping holds twice.
-    repeated_key: Option<Span>,
+    /// The keys that a mapping in a file holds twice, and the mappings themselves.
+    repeats: Repeats,
     /// Some token is [`Token::TooDeep`].
     is_cut: bool,
     /// Each token's container and position in it, worked out at the first finding.
@@ -93,9 +95,5 @@ pub struct Document<'a> {
 impl Document<'_> {
     pub fn root(&self) -> Json<'_> {
         self.get(Id::ROOT)
-    }
-
-    pub fn repeated_key(&self) -> Option<&Span> {
-        self.repeated_key.as_ref()
     }
 }

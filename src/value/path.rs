@@ -50,6 +50,24 @@ impl<'a> Json<'a> {
         self.link().map_or(0, |(_, position)| position)
     }
 
+    /// Returns a list's last item, or the value of an object's last entry, without passing over the others.
+    pub fn last_member(self) -> Option<Json<'a>> {
+        let mut inner = self.document.get(Id(self.end().checked_sub(1)?));
+        while inner.id != self.id && inner.is_present() {
+            let parent = inner.parent();
+            if parent.id == self.id {
+                return Some(inner);
+            }
+            inner = parent;
+        }
+        None
+    }
+
+    /// Whether `other` is this value, or lies inside it.
+    pub fn holds(self, other: Id) -> bool {
+        (self.id.0..self.end()).contains(&other.0)
+    }
+
     fn link(self) -> Option<(Json<'a>, usize)> {
         if self.id == Id::ROOT {
             return None;

@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use time::OffsetDateTime;
 use time::format_description::well_known::Rfc3339;
 
+use super::Span;
+
 pub const MAX_TOOL_NAME: usize = 128;
 pub const MAX_ACTION_NAME: usize = 64;
 pub const MAX_PROMPT: usize = 2000;
@@ -37,6 +39,18 @@ pub fn tool_key(raw: &str) -> Cow<'_, str> {
     }
     let lowered = raw.chars().take(MAX_TOOL_NAME).map(|character| character.to_ascii_lowercase());
     lowered.map(|character| if is_tool_character(character) { character } else { '-' }).collect()
+}
+
+/// Whether text holds something that a template tool is yet to fill in, such as `${TEAM}` or `{{ .Values.team }}`.
+pub fn looks_unrendered(text: &str) -> bool {
+    let is_variable =
+        text.strip_prefix('$').is_some_and(|name| name.starts_with(|first: char| first.is_ascii_uppercase()));
+    is_variable || ["${", "$(", "{{", "{%", "<%", "<path:"].iter().any(|start| text.contains(start))
+}
+
+/// Whether text starts as a list or an object does.
+pub fn looks_like_json(text: &str) -> bool {
+    text.trim_start().starts_with(['[', '{'])
 }
 
 pub fn is_action_character(character: char) -> bool {
@@ -123,21 +137,27 @@ pub enum Braces<'a> {
 
 /// Scans from each `{` to the next `}`, as the platform does.
 pub fn prompt_braces(prompt: &str) -> impl Iterator<Item = Braces<'_>> {
+    placed_braces(prompt).map(|(braces, _)| braces)
+}
+
+/// The same, with the span of each, braces included.
+pub fn placed_braces(prompt: &str) -> impl Iterator<Item = (Braces<'_>, Span)> {
     let is_name = |text: &str| !text.is_empty() && !text.contains('{');
     let mut rest = prompt;
     std::iter::from_fn(move || {
         loop {
             let (inside, after) = rest.split_once('{')?.1.split_once('}')?;
             rest = after;
+            let end = prompt.len() - after.len();
             if is_name(inside) {
-                return Some(Braces::Placeholder(inside));
+                return Some((Braces::Placeholder(inside), end - inside.len() - 2..end));
             }
             if let Some((before, name)) = inside.rsplit_once('{')
                 && (before.is_empty() || before.ends_with('{'))
                 && is_name(name)
                 && after.starts_with('}')
             {
-                return Some(Braces::Doubled(name));
+                return Some((Braces::Doubled(name), end - name.len() - 3..end + 1));
             }
         }
     })

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::{Document, Span, Token};
+use super::{Document, Repeats, Span, Token};
 
 /// Tells one value of a document from the others.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -58,7 +58,7 @@ impl Default for Json<'_> {
             tokens: Vec::new(),
             spans: None,
             shared: Vec::new(),
-            repeated_key: None,
+            repeats: Repeats::NONE,
             is_cut: false,
             parents: OnceLock::new(),
         };

@@ -58,10 +58,25 @@ fn corners() -> Vec<(String, bool)> {
         "!!int a",
         "!!binary '!'",
     ];
-    let admitted_flows =
-        ["{text: 'Ready?'}", "{text: -}", "{text: Note:}", "{text: a:b}", "{\n\t\"text\": \"a\"\n\t}", "{? text : a}"];
-    let refused_flows =
-        ["{text: Ready?}", "{text: a ? b}", "{text: :a}", "{text:}", "{text\n    : a}", "{text: a\n\t}"];
+    let admitted_flows = [
+        "{text: 'Ready?'}",
+        "{text: -}",
+        "{text: Note:}",
+        "{text: a:b}",
+        "{\n\t\"text\": \"a\"\n\t}",
+        "{? text : a}",
+        "{\n    \t\"text\": a\n    }",
+    ];
+    let refused_flows = [
+        "{text: Ready?}",
+        "{text: a ? b}",
+        "{text: :a}",
+        "{text:}",
+        "{text\n    : a}",
+        "{text: a\n\t}",
+        "{te\n    xt: a}",
+        "{text: a\n\t\n    b}",
+    ];
     let admitted = [
         format!("\u{feff}{good}---\n\u{feff}{other}").replace('\n', "\r\n"),
         format!("{good}---#c\n{other}"),
@@ -185,7 +200,9 @@ fn check_agrees_with_server_side_apply() {
         if (applied.stderr.ends_with("]\n") && checked.code != Some(2)) || is_admitted {
             compared[usize::from(is_admitted)] += 1;
             let report: Value = serde_json::from_str(&checked.stdout).unwrap();
-            let findings = report["findings"].as_array().unwrap();
+            // kubectl has dropped the first of two keys before any webhook is called.
+            let findings = report["findings"].as_array().unwrap().iter();
+            let findings: Vec<_> = findings.filter(|finding| finding["code"] != "repeated-key").collect();
             assert_eq!(applied.stderr.matches("]\n").count(), findings.len(), "{context}");
             for finding in findings {
                 let [field, code] = ["field", "code"].map(|key| finding[key].as_str().unwrap());

@@ -82,7 +82,7 @@ pub const DIMENSIONS: [(&str, Grow); 12] = [
 ];
 
 /// Each wants a suggestion for everything, or strains one part of the validator.
-pub const WORST_CASES: [(&str, Grow); 8] = [
+pub const WORST_CASES: [(&str, Grow); 9] = [
     ("near misses among long names", |count| {
         let long = |index: usize, last: char| format!("{index:0>63}{last}");
         let args = list(count, |index| json!({"$param": long(index, 'b')}));
@@ -111,6 +111,12 @@ pub const WORST_CASES: [(&str, Grow); 8] = [
     ("empty bindings", |count| {
         let bindings: Map<_, _> = (0..count).map(|index| (format!("{index:06x}"), 0.into())).collect();
         json!({"view": {"component": "ap:text", "bindings": bindings}})
+    }),
+    ("inputs with a field each, and 50 stray fields", |count| {
+        let fields = list(count + 50, |index| json!({"name": format!("{index:05x}")}));
+        let inputs = list(count, |index| format!("{index:05x}").into());
+        let view = node("ap:form", json!({"action": "a", "fields": fields}));
+        json!({"actions": [{"name": "a", "prompt": "Go", "inputs": inputs}], "view": view})
     }),
     ("one-byte values", |count| json!({"view": node("ap:table", json!({"rows": list(count, |_| 0.into())}))})),
 ];

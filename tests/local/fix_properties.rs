@@ -83,7 +83,7 @@ fn with_slips(spec: &Value, slips: &[Slip], change: impl Fn(&str, &Slip) -> Stri
     spec
 }
 
-fn faulty_spec() -> impl Strategy<Value = Value> {
+pub fn faulty_spec() -> impl Strategy<Value = Value> {
     let slips = (select(clean_specs()), prop::collection::vec(slip(), 1..4));
     let typos = slips.clone().prop_map(|(spec, slips)| with_slips(&spec, &slips, slipped));
     let shouts = slips.prop_map(|(spec, slips)| with_slips(&spec, &slips, |name, _| name.to_uppercase()));

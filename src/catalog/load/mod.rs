@@ -40,9 +40,9 @@ impl Catalog {
             let (groups, components): (Vec<_>, Vec<_>) = entries.partition(|(name, _)| name.ends_with('*'));
             groups.into_iter().try_for_each(|(name, entry)| self.switch_off_group(name, entry))?;
             components.into_iter().try_for_each(|(name, entry)| self.load_component(name, entry, author))?;
-            if let Some(key) = document.repeated_key() {
-                let name = text.get(key.clone()).unwrap_or_default().trim_matches(['"', '\'']);
-                return Err(Fault::new(key, format!("{} stands twice", quoted(name)), "keep one"));
+            if let Some((value, _)) = document.repeated_keys().first() {
+                let (key, name) = (value.key(), value.key().as_str().unwrap_or_default());
+                return Err(fault(key, format!("{} stands twice", quoted(name)), "keep one"));
             }
         }
         Ok(())

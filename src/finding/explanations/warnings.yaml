@@ -43,6 +43,25 @@ repeated:
     tools: [desk_count]
     view: {component: oap:generative, props: {name: main, allowedComponents: [ap:text]}}
 
+repeated-key:
+  meaning: >-
+    A mapping in a file has one key twice.
+  why: >-
+    kubectl keeps the last value and drops the other in silence, so only `check` can see this. The usual cause is a
+    missing dash between two items. No fix and no migration touches such a mapping.
+  wrong: |
+    view:
+      component: ap:stack
+      children:
+        - component: ap:heading
+          component: ap:text
+  right: |
+    view:
+      component: ap:stack
+      children:
+        - component: ap:heading
+        - component: ap:text
+
 tool-ref-spelling:
   meaning: >-
     A binding's tool `ref` differs from the key that it is turned into.

@@ -1,25 +1,28 @@
 //! Rewrites legacy `slots` as the view that they stand for, and leaves the rest of the text alone.
 
+mod stream;
 mod text;
 
 use std::sync::Arc;
 
 use serde_json::{Value, json};
+pub use stream::join;
 
+use super::check::File;
 use super::fix::reads_as;
-use super::layout::{self, Layout};
 use super::objects::{self, Role};
-use super::{Checked, Diagnostic, Session};
+use super::{Diagnostic, Session, layout};
 use crate::catalog::{Catalog, HOOK, STACK};
-use crate::finding::{Detail, Finding, Levels};
+use crate::finding::{Code, Detail, Finding, Levels, Severity};
 use crate::page::{Form, Node, Origin, Page};
 use crate::rules;
-use crate::value::place::Places;
-use crate::value::{Document, Map};
+use crate::value::{Document, Json, Map, Path};
 
 pub struct Migrated {
     pub text: String,
     pub pages: Vec<Outcome>,
+    /// How many documents were left alone for their `sops` block.
+    pub encrypted: usize,
 }
 
 pub struct Outcome {
@@ -38,24 +41,28 @@ pub enum Refusal {
     },
 }
 
-pub fn migrate(file: &Arc<str>, text: &str, catalog: &Catalog) -> Result<Migrated, Refusal> {
-    let (places, layout) = (Places::new(text), Layout::of(text));
-    let unreadable = |fault| Refusal::Unreadable(Diagnostic::of_fault(file.clone(), &places, fault).into());
-    let (objects, _) = objects::read_all(text).map_err(unreadable)?;
+pub fn migrate(name: &Arc<str>, text: &str, catalog: &Catalog) -> Result<Migrated, Refusal> {
+    let file = File::new(name, text);
+    let (objects, unportable) =
+        objects::read_all(text).map_err(|fault| Refusal::Unreadable(file.diagnose(fault).into()))?;
     let pages = objects.iter().enumerate().filter(|(_, object)| object.role == Role::Page);
-    let checked =
-        pages.clone().map(|(_, object)| Session::new(catalog, Levels::default()).check_page(file, &places, object));
-    let errors: Vec<_> = checked.flat_map(Checked::errors).collect();
-    if !errors.is_empty() {
-        return Err(Refusal::Invalid(errors));
+    let mut faults = Vec::new();
+    for (_, object) in pages.clone() {
+        let checked = Session::new(catalog, Levels::default()).check_page(&file, object);
+        let slots = object.document.root().get("spec").get("slots");
+        // With the first value of a key already dropped, a rewrite would make that loss final.
+        let would_lose = slots.has_items() && (slots.is_among_repeats() || slots.holds_repeats());
+        let stops = |finding: &Finding| {
+            finding.severity == Severity::Error || (would_lose && finding.code == Code::RepeatedKey)
+        };
+        faults.extend(checked.diagnostics.into_iter().filter(|diagnostic| stops(&diagnostic.finding)));
+    }
+    if !faults.is_empty() {
+        return Err(Refusal::Invalid(faults));
     }
 
-    let tangled = || {
-        let problem = "the slots cannot be rewritten without changing something else";
-        let help = "write out the anchors, aliases and merge keys that reach spec or its slots";
-        Refusal::Unreadable(Diagnostic::unreadable(file.clone(), problem, help).into())
-    };
     let (mut splices, mut intended, mut outcomes) = (Vec::new(), Map::default(), Vec::new());
+    let mut rewritten = Vec::new();
     for (index, object) in pages {
         let root = object.document.root();
         let page = Page::read(root, catalog, Origin::File);
@@ -78,13 +85,30 @@ pub fn migrate(file: &Arc<str>, text: &str, catalog: &Catalog) -> Result<Migrate
             return Err(Refusal::InvalidAsView { name, error: error.clone().into() });
         }
         intended.insert(index, value);
-        splices.extend(text::rewrite(layout, stack).ok_or_else(tangled)?);
+        splices.extend(text::rewrite(file.layout, stack).ok_or_else(|| cannot_rewrite(&file, &[stack.source]))?);
+        rewritten.push(root.get("spec").get("slots"));
         let lost = page.slots().filter(|slot| slot.is_writable == Ok(false)).filter_map(|slot| slot.name.as_str());
         outcomes.push(Outcome { name, lost_names: Some(lost.map(str::to_owned).collect()) });
     }
-    let text =
-        layout::apply(text, splices.iter()).filter(|new| reads_as(new, &objects, &intended)).ok_or_else(tangled)?;
-    Ok(Migrated { text, pages: outcomes })
+    let new = layout::apply(text, splices.iter()).filter(|new| reads_as(new, &objects, &intended, unportable.len()));
+    let text = new.ok_or_else(|| cannot_rewrite(&file, &rewritten))?;
+    let encrypted = objects.iter().filter(|object| object.role == Role::Encrypted).count();
+    Ok(Migrated { text, pages: outcomes, encrypted })
+}
+
+/// `lists` are the `slots` of the pages that may be the cause.
+fn cannot_rewrite(file: &File, lists: &[Json]) -> Refusal {
+    let shared = lists.iter().flat_map(|slots| slots.descendants()).find(|value| value.is_shared());
+    let help = if shared.is_some() {
+        "write out the anchors, aliases and merge keys that reach spec or its slots"
+    } else {
+        "take out any tag or \"?\" key around them, or write the view by hand"
+    };
+    let problem = "the slots cannot be rewritten without changing something else";
+    let mut diagnostic = Diagnostic::unreadable(file.name.clone(), problem, help);
+    diagnostic.place = shared.or(lists.first().copied()).and_then(Json::span).map(|span| file.places.find(&span));
+    diagnostic.finding.path = Path::of_keys(&["spec", "slots"]);
+    Refusal::Unreadable(diagnostic.into())
 }
 
 /// The node as an author would write it in a view.

@@ -4,7 +4,7 @@ use std::iter::once;
 
 use super::hook_props;
 use crate::catalog::{HOOK, STACK};
-use crate::manifest::layout::{Layout, Splice, entry_span, is_flow, is_in_flow, reindent};
+use crate::manifest::layout::{Layout, Splice, entry_span, is_flow, is_in_flow, lines, reindent};
 use crate::page::{Form, Node};
 use crate::value::yaml::write;
 use crate::value::{Json, Span};
@@ -37,6 +37,7 @@ pub fn rewrite(layout: Layout, stack: Node) -> Option<Vec<Splice>> {
         dash_step: if layout.indentation(slots.span()?.start) == Some(&margin) { "" } else { STEP },
         comments: comments(layout, stack, &span)?,
         region: span.clone(),
+        puts_component_last: !is_flow_style && would_join_block_text(layout, stack, &span),
         out: String::new(),
     };
     writer.out = writer.word("view") + ":";
@@ -57,6 +58,19 @@ pub fn rewrite(layout: Layout, stack: Node) -> Option<Vec<Splice>> {
     Some(splices)
 }
 
+/// Whether the view would end in a block of text that takes in the blank lines or comments after the slots.
+///
+/// Until now, a later key of its slot kept them apart.
+fn would_join_block_text(layout: Layout, stack: Node, region: &Span) -> bool {
+    let Some(last) = stack.descendants().last().filter(|node| node.form == Form::Written) else { return false };
+    let default = std::iter::successors(Some(last), |node| node.parent()).take_while(|node| node.form == Form::Written);
+    let Some(text) = default.last().and_then(|node| node.source.descendants().last()) else { return false };
+    let is_block = text.source().is_some_and(|source| source.starts_with(['|', '>']));
+    let was_followed = text.span().is_some_and(|span| layout.line_end(span.end) < region.end);
+    let next_line = lines(layout.slice(region.end..layout.text.len())).nth(1).map(str::trim);
+    is_block && was_followed && next_line.is_some_and(|line| line.is_empty() || line.starts_with('#'))
+}
+
 struct Writer<'a> {
     layout: Layout<'a>,
     as_json: bool,
@@ -65,6 +79,7 @@ struct Writer<'a> {
     /// Those that are not written yet, last first.
     comments: Vec<Span>,
     region: Span,
+    puts_component_last: bool,
     out: String,
 }
 
@@ -100,6 +115,7 @@ impl Writer<'_> {
     fn block(&mut self, node: Node, margin: &str) -> Option<()> {
         match node.form {
             Form::Written => return self.default(node.source, margin, false),
+            Form::SlotsRoot if self.puts_component_last => self.out += "children:",
             Form::SlotsRoot => self.out += &format!("component: {STACK}"),
             Form::SlotHook => {
                 self.out += &format!("component: {HOOK}");
@@ -109,7 +125,9 @@ impl Writer<'_> {
                 }
             }
         }
+        let is_component_last = node.form == Form::SlotsRoot && self.puts_component_last;
         match node.children().next() {
+            _ if is_component_last => {}
             Some(_) => self.line(margin, "children:"),
             None if node.form == Form::SlotsRoot => self.line(margin, "children: []"),
             None => {}
@@ -121,6 +139,9 @@ impl Writer<'_> {
             self.block(child, &format!("{dash}{STEP}"))?;
         }
         self.comments_before(if node.form == Form::SlotsRoot { usize::MAX } else { 0 }, &dash);
+        if is_component_last {
+            self.line(margin, &format!("component: {STACK}"));
+        }
         Some(())
     }
 
@@ -190,8 +211,14 @@ fn copied_span(layout: Layout, value: Json, region: &Span) -> Option<Span> {
 fn comments(layout: Layout, stack: Node, region: &Span) -> Option<Vec<Span>> {
     let mut opaque = Vec::new();
     for (key, value) in stack.source.items().flat_map(Json::entries) {
-        let span =
-            if key == "default" && value.is_object() { copied_span(layout, value, region) } else { value.span() };
+        let span = if key == "default" && value.is_object() {
+            copied_span(layout, value, region)
+        } else if value.source()?.starts_with(['|', '>']) {
+            // The header of a block of text may have a comment after it.
+            value.span().map(|span| layout.line_end(span.start).min(span.end)..span.end)
+        } else {
+            value.span()
+        };
         opaque.extend(span.filter(|span| region.contains(&span.start)));
     }
     opaque.sort_by_key(|span| span.start);

@@ -4,9 +4,11 @@ use std::cell::LazyCell;
 
 use serde_json::json;
 
+use crate::catalog::Expected;
 use crate::catalog::spec::PARAM;
-use crate::finding::{Code, Findings, Safety};
+use crate::finding::{Code, Findings};
 use crate::page::{Action, Fires, Known, Node, Page, Placeholder, Source};
+use crate::rules::types;
 use crate::text::quoted;
 use crate::value::syntax::{innermost_braces, is_action_name};
 use crate::value::{Json, Set, Value};
@@ -32,7 +34,7 @@ fn check(page: &Page, action: Option<&Action>, args: Json, out: &mut Findings) {
             let example = bare
                 .filter(|name| is_action_name(name))
                 .map_or("id: 42".into(), |name| format!("{name}: {{$param: {name}}}"));
-            finding
+            types::decode(finding, args, Expected::Object)
                 .problem(
                     "a tool takes named arguments, so this call is always denied, with a message about read-only data",
                 )
@@ -85,12 +87,11 @@ fn has_no_template(
             let finding = finding.problem(format!("{} is sent to the tool as it stands, braces and all", quoted(text)));
             match name {
                 Some(name) => finding.replace(
-                    format!("write {{$param: {}}}", quoted(&name)),
-                    Safety::Unsafe,
+                    format!("write {{$param: {}}}, or render the file first if this is for a template", quoted(&name)),
                     json!({PARAM: name}),
                 ),
                 None if is_expression => {
-                    finding.help("write {$param: NAME}, where NAME is a parameter or an input of the action")
+                    finding.help("write {$param: NAME}, where NAME is a parameter or an input of the action, or render the file first")
                 }
                 None => {
                     finding.help("only a whole value can be filled in, so give {$param: NAME} an argument of its own")

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 
 use crate::catalog::Kind;
-use crate::finding::{Code, Edit, Findings, Safety};
+use crate::finding::{Code, Edit, Findings};
 use crate::page::{Known, Node, Page};
 use crate::text::quoted;
 
@@ -60,11 +60,9 @@ pub fn chosen_options_are_set(page: &Page, out: &mut Findings) -> Known<()> {
                     .flatten()
                     .and_then(|mut options| options.next()?.text("value").ok());
                 match first.filter(|value| !value.is_empty()) {
-                    Some(first) => finding.fix(
-                        format!("set value to {}, or add a placeholder", quoted(first)),
-                        Safety::Unsafe,
-                        || Edit::set(select.written.props, "value", first.into()),
-                    ),
+                    Some(first) => finding.fix(format!("set value to {}, or add a placeholder", quoted(first)), || {
+                        Edit::set(select.written.props, "value", first.into())
+                    }),
                     None => finding.help("add a placeholder, or set value to an option that is not empty"),
                 }
             });
@@ -103,11 +101,7 @@ pub fn choices_fit_kind(question: Node, out: &mut Findings) -> Known<()> {
         }),
         (false, Some(_)) => out.add(Code::ChoicesIgnored, question.at("choices"), |finding| {
             let edit = || Edit::set(question.written.props, "kind", "choice".into());
-            finding.problem("the question shows a text area, and never these choices").fix(
-                "set kind to choice",
-                Safety::Unsafe,
-                edit,
-            )
+            finding.problem("the question shows a text area, and never these choices").fix("set kind to choice", edit)
         }),
         _ => {}
     }
@@ -116,11 +110,9 @@ pub fn choices_fit_kind(question: Node, out: &mut Findings) -> Known<()> {
             let effect =
                 if choice.source.get("label").is_null() { "it is left out" } else { "its radio button has no text" };
             let value = choice.text("value").ok().filter(|value| !value.is_empty());
-            finding.problem(format!("the choice has no label, so {effect}")).fix(
-                "set label to the text to show",
-                Safety::Unsafe,
-                || Edit::set(choice.source, "label", value?.into()),
-            )
+            finding
+                .problem(format!("the choice has no label, so {effect}"))
+                .fix("set label to the text to show", || Edit::set(choice.source, "label", value?.into()))
         });
     }
     Ok(())

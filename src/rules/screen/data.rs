@@ -4,10 +4,10 @@ use std::cell::{LazyCell, OnceCell};
 
 use serde_json::json;
 
-use crate::finding::{Code, Draft, Edit, Findings, Fix, Safety};
+use crate::finding::{CaseIndex, Code, Draft, Edit, Findings, Fix};
 use crate::page::{Known, Node, Record, unless_broken};
 use crate::text::quoted;
-use crate::value::{Json, Map, Set};
+use crate::value::{At, Json, Map, Set};
 
 /// A fix that adds more columns than this would be no help.
 const MAX_GUESSED_COLUMNS: usize = 20;
@@ -16,7 +16,7 @@ pub fn table_has_columns(table: Node, out: &mut Findings) -> Known<()> {
     if !table.has_content("columns")? && table.has_content("rows")? {
         out.add(Code::TableWithoutColumns, table.at("columns"), |finding| {
             let finding = finding.problem("the table has no columns and never infers them, so its rows show no data");
-            finding.fix("add columns, each with the key to read from a row", Safety::Unsafe, || {
+            finding.fix("add columns, each with the key to read from a row", || {
                 let row = table.literal_items("rows").ok()??.next()?.source;
                 let keys = row.entries().filter(|(key, value)| !key.is_empty() && value.is_scalar());
                 let columns: Vec<_> = keys.take(MAX_GUESSED_COLUMNS + 1).map(|(key, _)| json!({"key": key})).collect();
@@ -95,32 +95,32 @@ type LazyData<'a, 'f> = LazyCell<Data<'a>, &'f dyn Fn() -> Data<'a>>;
 
 /// The keys that a list's items do have.
 struct Data<'a> {
-    unused: Set<&'a str>,
+    unused: CaseIndex<'a>,
     /// The entries whose key YAML read as a boolean or number, by what was typed, and the fix that quotes them all.
     retyped: Map<&'a str, (Vec<Json<'a>>, OnceCell<Option<Fix>>)>,
 }
 
 impl<'a> Data<'a> {
     fn of(items: impl Iterator<Item = Json<'a>>, used: &Set<&str>) -> Self {
-        let mut data = Data { unused: Set::default(), retyped: Map::default() };
+        let (mut unused, mut retyped) = (Set::default(), Map::<_, (Vec<_>, _)>::default());
         for (key, value) in items.flat_map(Json::entries).filter(|(key, _)| !used.contains(key)) {
-            data.unused.insert(key);
+            unused.insert(key);
             if let Some(typed) = value.key().as_typed().filter(|typed| *typed != key) {
-                data.retyped.entry(typed).or_default().0.push(value);
+                retyped.entry(typed).or_default().0.push(value);
             }
         }
-        data
+        Data { unused: CaseIndex::of(unused.into_iter()), retyped }
     }
 
     fn unused(&self) -> impl Iterator<Item = &str> + Clone {
-        self.unused.iter().copied()
+        self.unused.names()
     }
 
     fn suggest<'d, 's>(&self, finding: Draft<'d, 's>, name: &str) -> Draft<'d, 's> {
-        let Some((values, fix)) = self.retyped.get(name) else { return finding.guess(self.unused()) };
+        let Some((values, fix)) = self.retyped.get(name) else { return finding.guess(self.unused.candidates(name)) };
         let help =
             format!("quote the key in the data: {} (without quotes, YAML does not read it as text)", quoted(name));
-        let quote_all = || Fix::new(Safety::Safe, values.iter().map(|value| Edit::rename(*value, name)));
+        let quote_all = || Fix::new(At::default(), values.iter().map(|value| Edit::rename(*value, name)));
         finding.shared_fix(help, || fix.get_or_init(quote_all).clone())
     }
 }

@@ -1,6 +1,6 @@
 //! That a control sends the inputs which its action uses, and none that the action refuses.
 
-use crate::finding::{Code, Edit, Findings, Guess, Safety};
+use crate::finding::{Code, Edit, Findings, Guess};
 use crate::page::{Action, Fires, Known, Node, unless_broken};
 use crate::text::{QUOTE_LIMIT, counted, escaped, listed, quoted};
 use crate::value::syntax::is_action_name;
@@ -108,16 +108,16 @@ pub fn row_keys_are_inputs(table: Node, out: &mut Findings) -> Known<()> {
         ));
         let guess = finding.nearest(first, inputs.names().filter(|input| !keys.contains_key(input)));
         if let (Guess::One(input), Some(question)) = (guess, guess.question()) {
-            return finding.fix(question, Safety::Unsafe, || rename_key(table, first, input));
+            return finding.fix(question, || rename_key(table, first, input));
         }
         // A fill cannot change an action, and no input may have a parameter's name.
         match table.is_in_fill
             || strays.clone().any(|key| !is_action_name(key) || table.page.parameters.get(key).is_some())
         {
             true => finding.help("give the rows only keys that the action lists as inputs"),
-            false => finding.fix("add each key to the action's inputs", Safety::Unsafe, || {
-                Edit::append(action.source, "inputs", strays)
-            }),
+            false => {
+                finding.fix("add each key to the action's inputs", || Edit::append(action.source, "inputs", strays))
+            }
         }
     });
     Ok(())

@@ -1,7 +1,7 @@
 //! That a binding to memory makes a query which the platform can run.
 
-use crate::catalog::Kind;
-use crate::finding::{Code, Draft, Edit, Findings, Safety};
+use crate::catalog::{Expected, Kind};
+use crate::finding::{Code, Draft, Edit, Findings};
 use crate::page::{Known, Page, Placeholder, Source};
 use crate::rules::types;
 use crate::text::quoted;
@@ -25,7 +25,7 @@ pub fn args_are_valid(args: Json, out: &mut Findings) -> bool {
     };
     if !args.is_null() && (!args.is_object() || Placeholder::of(args).is_some()) {
         fault(args.into(), "memory takes named arguments", &|finding| {
-            finding.help("write key: value pairs, such as {limit: 20}")
+            types::decode(finding, args, Expected::Object).help("write key: value pairs, such as {limit: 20}")
         });
         return false;
     }
@@ -44,6 +44,7 @@ pub fn args_are_valid(args: Json, out: &mut Findings) -> bool {
                 }
             }
             (Some("tags" | "ids"), _) => fault(value.into(), "this is not a list", &|finding| {
+                let finding = types::decode(finding, value, Expected::List);
                 let is_item = types::is_one_name(value) || placeholder_name(value).is_some();
                 if is_item { types::wrap(finding, value) } else { finding.help("write a list of strings") }
             }),
@@ -51,7 +52,7 @@ pub fn args_are_valid(args: Json, out: &mut Findings) -> bool {
                 .as_str()
                 .and_then(|text| text.parse::<i64>().ok().filter(|number| number.to_string() == text))
             {
-                Some(number) => finding.replace("remove the quotes", Safety::Safe, number),
+                Some(number) => finding.replace("remove the quotes", number),
                 None => finding.help("write one, such as 20: a placeholder always gives a string"),
             }),
             _ if placeholder_name(value).is_some() || value.as_str().is_some_and(is_any_rfc_3339) => {}
@@ -63,7 +64,7 @@ pub fn args_are_valid(args: Json, out: &mut Findings) -> bool {
 
 fn as_time<'a, 's>(finding: Draft<'a, 's>, value: Json) -> Draft<'a, 's> {
     match value.as_str().filter(|text| is_date_or_timestamp(text)).map(|date| format!("{date}T00:00:00Z")) {
-        Some(time) => finding.fix(format!("write \"{time}\""), Safety::Unsafe, || [Edit::replace(value, time.into())]),
+        Some(time) => finding.fix(format!("write \"{time}\""), || [Edit::replace(value, time.into())]),
         None => finding.help(TIME_HELP),
     }
 }

@@ -36,7 +36,13 @@ pub fn is_json(text: &str) -> bool {
     starts_with_object && std::iter::from_fn(|| reader.has_next_value().then(|| reader.skip())).all(|next| next.is_ok())
 }
 
-/// For a text that [`is_json`].
+/// Returns the text of each value in a text that [`is_json`].
+pub fn values(text: &str) -> impl Iterator<Item = &str> {
+    let mut reader = Reader::new(text);
+    std::iter::from_fn(move || if reader.has_next_value() { reader.skip().ok() } else { None })
+}
+
+/// Reads a text that [`is_json`].
 pub fn read_file<'a>(text: &'a str, each: &mut dyn FnMut(Found<'a>)) -> std::result::Result<(), Fault> {
     let (mut reader, mut file) = (Reader::new(text), File { each, fault: None });
     while reader.has_next_value() && file.object(&mut reader, 0).is_ok() {}

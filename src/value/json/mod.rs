@@ -10,8 +10,8 @@ mod walk;
 
 use std::borrow::Cow;
 
-pub use file::is_json;
 pub(super) use file::read_file;
+pub use file::{is_json, values};
 
 use super::Document;
 use walk::{Builder, Skipper};

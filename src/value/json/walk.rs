@@ -145,7 +145,7 @@ impl<'a> Visitor<'a> for Builder<'_, 'a> {
     fn close(&mut self, container: usize, is_object: bool, end: usize) {
         self.level -= 1;
         if is_object && self.drops_repeats {
-            self.document.keep_last_entries(container, &[]);
+            self.document.keep_last_entries(container, end, &[]);
         }
         let token = |tokens| if is_object { Token::Object { tokens } } else { Token::List { tokens } };
         self.document.close(container, end, token);

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use granit_parser::{Event as Parsed, Parser, ScalarStyle, ScanError, StrInput, StructureStyle};
 
+use super::leniency::as_written;
 use super::portability::Watch;
 use super::scalar::Style;
 use crate::value::Span;
@@ -17,6 +18,14 @@ const MAX_PARSED_DEPTH: usize = 10_100;
 /// Aliases may expand a file by this much, plus [`ALIAS_FACTOR`] times its size.
 const ALIAS_ALLOWANCE: usize = 4 * MIB;
 const ALIAS_FACTOR: usize = 16;
+
+pub fn parser(text: &str) -> Parser<'_, StrInput<'_>> {
+    let options = granit_parser::options! {
+        flow_nesting_limit: MAX_PARSED_DEPTH,
+        block_nesting_limit: MAX_PARSED_DEPTH,
+    };
+    Parser::new_from_str_with_options(text, options)
+}
 
 pub enum Stop {
     Syntax(Box<ScanError>),
@@ -73,12 +82,8 @@ pub struct Events<'p> {
 impl<'p> Events<'p> {
     /// `parsed` is `text` with stand-ins.
     pub fn new(text: &'p str, parsed: &'p str) -> Self {
-        let options = granit_parser::options! {
-            flow_nesting_limit: MAX_PARSED_DEPTH,
-            block_nesting_limit: MAX_PARSED_DEPTH,
-        };
         Events {
-            parser: Parser::new_from_str_with_options(parsed, options),
+            parser: parser(parsed),
             watch: Watch::new(text),
             open: Vec::new(),
             open_anchors: Vec::new(),
@@ -138,6 +143,8 @@ impl<'p> Events<'p> {
                             Some("merge") => Tag::Merge,
                             _ => Tag::Other,
                         });
+                    let value =
+                        if style == Style::Plain { as_written(value, self.watch.slice(span.clone())) } else { value };
                     let span = self.watch.scalar(&value, style, span);
                     (Event::Scalar { text: value, style, tag }, span)
                 }

@@ -4,8 +4,9 @@
 
 use std::borrow::Cow;
 
-use granit_parser::{ErrorKind, ScanError};
+use granit_parser::{ErrorKind, Event, ScalarStyle, ScanError};
 
+use super::events::parser;
 use crate::text::escaped;
 use crate::value::Span;
 use crate::value::found::Fault;
@@ -29,6 +30,40 @@ pub fn around_separators(text: &str) -> Cow<'_, str> {
     parsed
 }
 
+/// To kubectl, `[echo, Ready:, now]` is three strings: a colon ends a key only if white space follows it.
+pub fn keep_colons_in_text(parsed: &mut Cow<str>) {
+    let is_before_delimiter =
+        |offset: usize| matches!(parsed.as_bytes().get(offset..), Some([b':', b',' | b']' | b'}', ..]));
+    if !memchr::memchr_iter(b':', parsed.as_bytes()).any(is_before_delimiter) {
+        return;
+    }
+    let mut colons = Vec::new();
+    for (event, span) in parser(parsed).map_while(Result::ok) {
+        let span = span.byte_range().unwrap_or_default();
+        if matches!(event, Event::Scalar { style: ScalarStyle::Plain { .. }, .. }) && !span.is_empty() {
+            let rest = parsed.get(span.end..).unwrap_or_default();
+            let colon = parsed.len() - rest.trim_start_matches([' ', '\t']).len();
+            if is_before_delimiter(colon) {
+                colons.push(colon);
+            }
+        }
+    }
+    for colon in colons {
+        parsed.to_mut().replace_range(colon..colon + 1, "x");
+    }
+}
+
+/// Returns unquoted text without the stand-ins that the parser was given. They lie only at its ends.
+pub fn as_written<'p>(value: Cow<'p, str>, written: &'p str) -> Cow<'p, str> {
+    if value.len() == written.len() && !written.contains(['\n', '\r']) {
+        return written.into();
+    }
+    match value.strip_suffix('x') {
+        Some(start) if written.ends_with(':') => format!("{start}:").into(),
+        _ => value,
+    }
+}
+
 /// What to put in place of the text that caused `error`, where kubectl would have read on.
 pub fn stand_in(text: &str, error: &ScanError) -> Option<(Span, String)> {
     let at = error.marker().byte_offset()?;
@@ -38,23 +73,27 @@ pub fn stand_in(text: &str, error: &ScanError) -> Option<(Span, String)> {
         ErrorKind::PlainScalarStartsWithDashFlowIndicator => after.starts_with('-').then(|| (at..at + 1, "x".into())),
         ErrorKind::ExpectedFlowMappingSeparator => {
             let ends_text = !before.ends_with([' ', '\t', '\n', '"', '\'', ']', '}']);
-            (ends_text && (after.starts_with(":,") || after.starts_with(":}"))).then(|| (at..at + 1, "x".into()))
+            (ends_text && [":,", ":}", ":]"].iter().any(|end| after.starts_with(end))).then(|| (at..at + 1, "x".into()))
         }
         ErrorKind::CommentNotSeparated => Some((at..line_end(text, at), " ".repeat(line_end(text, at) - at))),
-        // Inside brackets kubectl takes tabs. Whether these are inside is known only after parsing.
-        ErrorKind::TabInBlockIndentation => {
-            let start = before.rfind('\n')? + 1;
-            let lines = text.get(start..)?.split_inclusive('\n').take_while(|line| line.starts_with('\t'));
-            let spaced = |line: &str| {
-                let content = line.trim_start_matches([' ', '\t']);
-                " ".repeat(line.len() - content.len()) + content
-            };
-            let opens = text.get(..start)?.trim_end().ends_with(['{', '[', ',', '"', '}', ']']);
-            let run: String = lines.map(spaced).collect();
-            (opens && !run.is_empty()).then(|| (start..start + run.len(), run))
-        }
+        ErrorKind::TabInBlockIndentation => tabs_as_spaces(text, before.rfind('\n')? + 1),
         _ => None,
     }
+}
+
+/// Inside brackets kubectl takes tabs. Whether the lines from `start` on are inside is known only after parsing.
+fn tabs_as_spaces(text: &str, start: usize) -> Option<(Span, String)> {
+    let (before, rest) = text.split_at_checked(start)?;
+    let line_before = before.trim_end().rsplit('\n').next()?;
+    let may_be_inside = line_before.ends_with(['{', '[', ',', '"', '}', ']'])
+        || line_before.contains('#')
+        || rest.trim_start().starts_with(['}', ']', ',', '"', '\'']);
+    let mut spaced = String::new();
+    for line in rest.split_inclusive('\n').take_while(|line| line.trim_start_matches(' ').starts_with('\t')) {
+        let content = line.trim_start_matches([' ', '\t']);
+        spaced.extend([&" ".repeat(line.len() - content.len()), content]);
+    }
+    (may_be_inside && !spaced.is_empty()).then(|| (start..start + spaced.len(), spaced))
 }
 
 /// Names the causes that the parser's own message leaves out.

@@ -22,6 +22,7 @@ pub(super) fn read_file<'a>(text: &'a str, each: &mut dyn FnMut(Found<'a>)) -> R
     let mut parsed: Cow<str> = leniency::around_separators(text);
     let (mut handed_over, mut retries) = (0, 0);
     loop {
+        leniency::keep_colons_in_text(&mut parsed);
         let mut seen = 0;
         let result = tree::read(text, &parsed, &mut |found| {
             seen += 1;

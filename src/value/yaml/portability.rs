@@ -42,7 +42,7 @@ impl<'p> Watch<'p> {
             span = at..at;
         }
         if self.is_in_flow() && !span.is_empty() {
-            self.colon_on_next_line(&span);
+            self.key_in_flow(&span);
         }
         self.token(&span);
         self.follows_plain = self.open.last().copied().filter(|_| style == Style::Plain && !span.is_empty());
@@ -50,6 +50,9 @@ impl<'p> Watch<'p> {
             Style::Plain if self.is_in_flow() => self.plain_in_flow(value, &span),
             Style::DoubleQuoted => self.escapes(value, &span),
             _ => {}
+        }
+        if style == Style::Plain {
+            self.tabs_in_plain(&span);
         }
         if matches!(style, Style::Plain | Style::Block) {
             self.old_line_breaks(&span);
@@ -96,7 +99,7 @@ impl<'p> Watch<'p> {
         self.open.last().is_some_and(|collection| collection.is_flow)
     }
 
-    fn slice(&self, span: Span) -> &'p str {
+    pub fn slice(&self, span: Span) -> &'p str {
         self.text.get(span).unwrap_or_default()
     }
 
@@ -193,10 +196,21 @@ impl<'p> Watch<'p> {
         if is_refused && content.is_empty() {
             self.report(blank.clone(), "a tab on a line that is otherwise empty", "remove it", Some(String::new()));
         } else if is_refused {
-            let spaces = " ".repeat(blank.len());
-            self.report(blank.clone(), "a tab as indentation", "indent with spaces", Some(spaces));
+            // Elsewhere, how many spaces a tab stands for decides what the line belongs to.
+            let is_width_free = content.starts_with('#') || self.slice(0..offset).ends_with('-');
+            let spaces = is_width_free.then(|| " ".repeat(blank.len()));
+            self.report(blank.clone(), "a tab as indentation", "indent with spaces", spaces);
         }
         blank.end
+    }
+
+    fn tabs_in_plain(&mut self, span: &Span) {
+        for line_break in memchr::memchr_iter(b'\n', self.slice(span.clone()).as_bytes()) {
+            let line = self.slice(span.start + line_break + 1..span.end).trim_start_matches(' ');
+            if line.starts_with('\t') {
+                self.tab(span.end - line.len());
+            }
+        }
     }
 
     fn anchor(&mut self, offset: usize) -> usize {
@@ -222,28 +236,38 @@ impl<'p> Watch<'p> {
 
     fn plain_in_flow(&mut self, value: &str, span: &Span) {
         if value.contains('?') || value.starts_with(':') {
-            // The parser may have been given a stand-in for the colon.
-            let typed = self.slice(span.clone());
-            let value = if typed.contains(['\n', '\r']) { value } else { typed };
             let what = if value.contains('?') { "holds \"?\"" } else { "starts with \":\"" };
             let what = format!("unquoted text inside {{ }} or [ ] that {what}");
-            self.report(span.clone(), &what, format!("quote it: {}", quoted(value)), Some(double_quoted(value)));
+            let help = format!("quote it: {}", quoted(value));
+            if value.starts_with('?') {
+                // kubectl may read this, as a key without its question mark. Quotes would then change the value.
+                let problem = "kubectl takes a \"?\" at the start of unquoted text for the mark of a key";
+                self.faults.push(Fault::new(span, problem, help));
+            } else {
+                self.report(span.clone(), &what, help, Some(double_quoted(value)));
+            }
         }
-        if let [b':', b',' | b'[' | b']' | b'{' | b'}', ..] = self.slice(span.end..self.text.len()).as_bytes() {
-            self.report(
-                span.end..span.end + 1,
-                "a colon with no space after it as the end of a key",
-                "add the space",
-                Some(": ".into()),
-            );
+        if let [b':', b'[' | b'{', ..] = self.slice(span.end..self.text.len()).as_bytes() {
+            let what = "a colon with no space after it as the end of a key";
+            self.report(span.end..span.end + 1, what, "add the space", Some(": ".into()));
         }
     }
 
-    fn colon_on_next_line(&mut self, key: &Span) {
+    /// kubectl wants a key and its colon on one line, unless a `?` marks the key.
+    fn key_in_flow(&mut self, key: &Span) {
         let rest = self.slice(key.end..self.text.len());
         let gap = key.end..self.text.len() - rest.trim_ascii_start().len();
-        let is_late = self.slice(gap.end..self.text.len()).starts_with(':') && self.slice(gap.clone()).contains('\n');
-        if is_late && self.find_in_gap(self.end..key.start, &['?']).is_none() {
+        let is_key = self.slice(gap.end..self.text.len()).starts_with(':');
+        if !is_key
+            || self.slice(key.clone()).starts_with('?')
+            || self.find_in_gap(self.end..key.start, &['?']).is_some()
+        {
+            return;
+        }
+        if self.slice(key.clone()).contains(['\n', '\r']) {
+            let help = "put it on one line, or add the comma that is missing between its lines";
+            self.report(key.clone(), "a key that spans lines", help, None);
+        } else if self.slice(gap.clone()).contains('\n') {
             self.report(gap, "a key whose colon stands on a later line", "join the lines", Some(String::new()));
         }
     }

@@ -82,7 +82,7 @@ impl<'a, 'p> Reader<'a, 'p, '_> {
             _ => {
                 let mapping = self.object.document.open(span.start);
                 let (end, merged) = self.entries(level)?;
-                self.object.document.keep_last_entries(mapping, &merged);
+                self.object.document.keep_last_entries(mapping, end, &merged);
                 self.object.document.close(mapping, end, |tokens| Token::Object { tokens });
                 Ok(())
             }
@@ -103,9 +103,7 @@ impl<'a, 'p> Reader<'a, 'p, '_> {
         let document = &mut self.object.document;
         let inside = if style == Style::Plain { span.clone() } else { span.start + 1..span.end.saturating_sub(1) };
         let written = self.text.get(inside.clone()).unwrap_or_default();
-        // The parser may have read a stand-in, which has the length of what was written.
-        let is_one_line = style == Style::Plain && written.len() == text.len() && !written.contains(['\n', '\r']);
-        let text = if is_one_line || span.is_empty() { written } else { text };
+        let text = if span.is_empty() { written } else { text };
 
         let is_typed = tag == Tag::Typed || (tag == Tag::None && style == Style::Plain);
         let not_finite = |_| Fault::new(&span, "Kubernetes cannot store infinity or NaN", "quote it");
