@@ -1,70 +1,82 @@
 //! Logging that can neither stop the process nor be flooded by a client.
 
+use std::fs::File;
 use std::io::{self, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::os::fd::AsFd;
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Duration;
+use std::{fmt, thread};
 
-use prometheus_client::metrics::counter::Counter;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use tracing_subscriber::fmt::MakeWriter;
+use prometheus_client::collector::Collector;
+use prometheus_client::encoding::{DescriptorEncoder, EncodeMetric};
+use prometheus_client::metrics::MetricType;
+use prometheus_client::metrics::counter::{ConstCounter, Counter};
+use prometheus_client::registry::Registry;
+use tracing_appender::non_blocking::{ErrorCounter, NonBlocking, NonBlockingBuilder, WorkerGuard};
 
-/// A pipe that has any room takes this much without blocking.
-const PIPE_BUF: usize = 4096;
+/// Lines that may wait for standard error. That covers a burst, and holds a few megabytes at most.
+const QUEUED_LINES: usize = 2048;
 
-/// For a reader that is merely behind. Once it has failed to make room, no line waits for it.
-const PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
+const FLUSH_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// Standard error, for as long as something reads it. A line is written before its review is answered.
-pub struct Stderr {
-    state: Mutex<Flow>,
-    dropped: Counter,
-}
+/// The thread that writes log lines to standard error, so that a log which nobody reads stalls nothing else.
+pub struct LogThread(WorkerGuard);
 
-#[derive(Default)]
-struct Flow {
-    is_stalled: bool,
-    is_mid_line: bool,
-    /// How many bytes are sure to fit, which spares most lines a system call.
-    room: usize,
-}
+impl LogThread {
+    pub fn start(registry: &mut Registry) -> io::Result<(NonBlocking, LogThread)> {
+        // With a handle of its own, a stalled thread does not hold the lock on `io::stderr`.
+        let file = File::from(io::stderr().as_fd().try_clone_to_owned()?);
+        let failed = Counter::default();
+        let (queue, guard) = NonBlockingBuilder::default()
+            .lossy(true)
+            .buffered_lines_limit(QUEUED_LINES)
+            .finish(Stderr { file, failed: failed.clone() });
+        registry.register_collector(Box::new(DroppedLines { overflowed: queue.error_counter(), failed }));
+        Ok((queue, LogThread(guard)))
+    }
 
-impl Stderr {
-    pub fn new(dropped: Counter) -> Self {
-        Stderr { state: Mutex::default(), dropped }
+    /// Waits a moment for the lines that are still queued.
+    pub fn flush(self) {
+        // When the queue is full, the guard complains on standard output, which may be stalled too.
+        let (done, flushed) = mpsc::channel();
+        thread::spawn(move || {
+            drop(self.0);
+            let _ = done.send(());
+        });
+        let _ = flushed.recv_timeout(FLUSH_TIMEOUT);
     }
 }
 
-impl<'a> MakeWriter<'a> for Stderr {
-    type Writer = &'a Stderr;
-
-    fn make_writer(&'a self) -> &'a Stderr {
-        self
-    }
+/// Counts the lines that fail to be written, which the appender would drop in silence.
+struct Stderr {
+    file: File,
+    failed: Counter,
 }
 
-impl Write for &Stderr {
-    /// The subscriber hands over each line whole.
+impl Write for Stderr {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        let (mut flow, mut stderr) = (lock(&self.state), io::stderr());
-        let rest_of_cut_line = flow.is_mid_line.then_some(&b"\n"[..]);
-        for piece in rest_of_cut_line.into_iter().chain(line.chunks(PIPE_BUF)) {
-            let wait = if flow.is_stalled { Timespec::default() } else { PATIENCE };
-            if flow.room < piece.len() && poll(&mut [PollFd::new(&stderr, PollFlags::OUT)], Some(&wait)) == Ok(1) {
-                flow.room = PIPE_BUF;
-            }
-            flow.is_stalled = flow.room < piece.len() || stderr.write_all(piece).is_err();
-            flow.room = flow.room.saturating_sub(piece.len());
-            if flow.is_stalled {
-                self.dropped.inc();
-                break;
-            }
-            flow.is_mid_line = !piece.ends_with(b"\n");
+        if self.file.write_all(line).is_err() {
+            self.failed.inc();
         }
         Ok(line.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+#[derive(Debug)]
+struct DroppedLines {
+    overflowed: ErrorCounter,
+    failed: Counter,
+}
+
+impl Collector for DroppedLines {
+    fn encode(&self, mut out: DescriptorEncoder) -> fmt::Result {
+        let help = "Log lines that standard error did not take.";
+        let count = ConstCounter::new(self.overflowed.dropped_lines() as u64 + self.failed.get());
+        count.encode(out.encode_descriptor("log_lines_dropped", help, None, MetricType::Counter)?)
     }
 }
 

@@ -126,9 +126,10 @@ fn the_charts_docs_and_its_copy_of_the_defaults_follow_its_values() {
     let mut table = String::from("\n| Value | Default | Meaning |\n|---|---|---|\n");
     for (key, value) in document.root().entries() {
         let is_group = value.entries().next().is_some_and(|(_, first)| comment_above(text, first).is_some());
-        let rows: Vec<_> = match is_group {
-            true => value.entries().map(|(inner, value)| (format!("{key}.{inner}"), value)).collect(),
-            false => vec![(key.to_owned(), value)],
+        let rows: Vec<_> = if is_group {
+            value.entries().map(|(inner, value)| (format!("{key}.{inner}"), value)).collect()
+        } else {
+            vec![(key.to_owned(), value)]
         };
         for (name, value) in rows {
             let comment = comment_above(text, value).unwrap_or_else(|| panic!("{name} has no comment"));

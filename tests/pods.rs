@@ -16,8 +16,8 @@ use harness::http::{Client, Response};
 use harness::process::{Daemon, Outcome, run};
 use harness::release::CHART;
 use harness::reviews::{API_VERSION, bad_spec, good_spec, page};
-use harness::steady::{assert_all_defaulted, writes_during};
 use harness::tools::tools;
+use harness::writer::{assert_all_defaulted, writes_during};
 use harness::{assert_has, project_path, wait_for};
 use serde_json::{Value, json};
 

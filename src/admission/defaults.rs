@@ -54,7 +54,9 @@ impl Defaults {
                 .push(PatchOperation::Add(AddOperation { path: PointerBuf::from_tokens(path.iter().copied()), value }));
         };
         if spec.is_object() {
-            fields.into_iter().for_each(|(key, value)| add(&["spec", key], value));
+            for (key, value) in fields {
+                add(&["spec", key], value);
+            }
         } else if spec.is_null() && !fields.is_empty() {
             add(&["spec"], Value::from_iter(fields));
         }

@@ -163,10 +163,10 @@ impl Policy {
             return Decision::default();
         }
         let report = if breaks_schema { self.check(request, object) } else { Report::default() };
-        match self.enforcement.denies_any(&report) {
-            true => Decision { verdict: Verdict::Denied(self.enforcement), report, ..Decision::default() },
-            // Warnings show beside the schema's own denial.
-            false => Decision { verdict: Verdict::Allowed, report, patch, would_deny: false },
+        if self.enforcement.denies_any(&report) {
+            Decision { verdict: Verdict::Denied(self.enforcement), report, ..Decision::default() }
+        } else {
+            Decision { verdict: Verdict::Allowed, report, patch, would_deny: false }
         }
     }
 

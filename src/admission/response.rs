@@ -75,10 +75,8 @@ pub fn write(request: &Request, Decision { verdict, report, patch, .. }: &Decisi
         Verdict::Denied(enforcement) => Some(*enforcement),
         Verdict::Allowed | Verdict::Unchanged => None,
     };
-    let patch = match patch.is_empty() {
-        true => None,
-        false => Some(base64::prelude::BASE64_STANDARD.encode(serde_json::to_vec(patch)?)),
-    };
+    let patch =
+        if patch.is_empty() { None } else { Some(base64::prelude::BASE64_STANDARD.encode(serde_json::to_vec(patch)?)) };
     let response = Response {
         uid: &request.uid,
         allowed: denied_under.is_none(),

@@ -42,7 +42,7 @@ pub struct Request<'a> {
     pub is_dry_run: bool,
     /// Another kind, or a subresource.
     is_foreign: bool,
-    object: Option<Object<'a>>,
+    object: Option<SentPage<'a>>,
     /// The first field that has the wrong type.
     mistyped: Option<&'static str>,
     /// Its text, since it is read only where it could change the answer.
@@ -50,7 +50,7 @@ pub struct Request<'a> {
 }
 
 #[derive(Default)]
-struct Object<'a> {
+struct SentPage<'a> {
     name: Option<Cow<'a, str>>,
     /// Holds only `spec`.
     document: Document<'a>,
@@ -87,8 +87,10 @@ impl<'a> Request<'a> {
         match (&self.object, self.mistyped) {
             (_, Some(field)) => Err(format!("{field} has the wrong type")),
             (None, None) => Err("the review has no object".into()),
-            (Some(Object { flaws: Flaws { huge_number: Some(_), .. }, .. }), _) => Err("a number is too large".into()),
-            (Some(Object { flaws: Flaws { half_surrogate: Some(_), .. }, .. }), _) => {
+            (Some(SentPage { flaws: Flaws { huge_number: Some(_), .. }, .. }), _) => {
+                Err("a number is too large".into())
+            }
+            (Some(SentPage { flaws: Flaws { half_surrogate: Some(_), .. }, .. }), _) => {
                 Err("a string is not Unicode".into())
             }
             (Some(object), None) => Ok(&object.document),
@@ -99,7 +101,7 @@ impl<'a> Request<'a> {
         let Some(new) = self.object.as_ref().filter(|_| self.operation == Operation::Update) else { return false };
         let mut previous = Request::default();
         let Ok(Some(old)) = previous.object(&mut Reader::new(self.old_object)) else { return false };
-        let is_whole = |Object { flaws, .. }: &Object| flaws.huge_number.or(flaws.half_surrogate).is_none();
+        let is_whole = |SentPage { flaws, .. }: &SentPage| flaws.huge_number.or(flaws.half_surrogate).is_none();
         // What cannot be read whole can still be compared as text.
         new.spec_text == old.spec_text
             || (is_whole(new)
@@ -142,8 +144,8 @@ impl<'a> Request<'a> {
         Ok(())
     }
 
-    fn object(&mut self, reader: &mut Reader<'a>) -> Read<Option<Object<'a>>> {
-        let (is_object, mut object) = (reader.peek() == Some(b'{'), Object::default());
+    fn object(&mut self, reader: &mut Reader<'a>) -> Read<Option<SentPage<'a>>> {
+        let (is_object, mut object) = (reader.peek() == Some(b'{'), SentPage::default());
         self.within(reader, "object", |request, reader, key| match key {
             "metadata" => request.within(reader, "metadata", |request, reader, key| match key {
                 "name" => request.text(reader, "metadata.name").map(|name| object.name = name),

@@ -30,7 +30,9 @@ impl Brief<'_> {
             definitions.insert("binding".into(), self.binding());
         }
         // With this key the node is a whole event.
-        nodes.iter_mut().for_each(|node| node["properties"]["type"] = json!({"enum": ["ui"]}));
+        for node in &mut nodes {
+            node["properties"]["type"] = json!({"enum": ["ui"]});
+        }
         let mut schema = described(json!({"anyOf": Some(nodes).filter(|nodes| !nodes.is_empty())?}), self.intent());
         if !definitions.is_empty() {
             schema["$defs"] = definitions.into();
@@ -91,7 +93,7 @@ impl Brief<'_> {
         let unstated = if schema.get("enum").is_some() { Vec::new() } else { unstated_limits(prop) };
         let limits = if unstated.is_empty() { String::new() } else { format!(" ({})", unstated.join("; ")) };
         // A decoder reads the schema on every call. What our own descriptions go on to say is in the prompt.
-        let first_sentence = prop.description.split_inclusive(". ").next().filter(|_| kind != Kind::Other);
+        let first_sentence = if kind == Kind::Other { None } else { prop.description.split_inclusive(". ").next() };
         Some(described(schema, format!("{}{limits}", first_sentence.unwrap_or(&prop.description).trim_end()).trim()))
     }
 

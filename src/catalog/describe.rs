@@ -66,11 +66,11 @@ pub fn about(prop: &Prop) -> String {
     }
     for (title, limits) in [("Must be", &prop.rules), ("Should be", &prop.advice)] {
         let mut phrases = phrases(limits);
-        phrases
-            .first_mut()
-            .filter(|_| prop.spares_empty(limits))
-            .into_iter()
-            .for_each(|values| *values += ", or empty");
+        if prop.spares_empty(limits)
+            && let Some(values) = phrases.first_mut()
+        {
+            *values += ", or empty";
+        }
         phrases.splice(..0, presence(limits).map(str::to_owned));
         sentences.extend((!phrases.is_empty()).then(|| format!("{title} {}.", phrases.join("; "))));
     }
@@ -79,8 +79,11 @@ pub fn about(prop: &Prop) -> String {
 
 fn values(limits: &Limits) -> Option<String> {
     let wanted = limits.wanted(usize::MAX)?;
-    let pattern = limits.wanted_by_pattern().filter(|_| !limits.one_of.is_empty() || limits.format.is_some());
-    Some(pattern.map_or_else(|| wanted.clone(), |pattern| format!("{wanted}, and {pattern}")))
+    let has_other_limit = !limits.one_of.is_empty() || limits.format.is_some();
+    if has_other_limit && let Some(pattern) = limits.wanted_by_pattern() {
+        return Some(format!("{wanted}, and {pattern}"));
+    }
+    Some(wanted)
 }
 
 fn presence(limits: &Limits) -> Option<&'static str> {

@@ -33,8 +33,6 @@ pub struct Component {
     pub kind: Kind,
     /// No catalog file has added or replaced it, so it is known how it renders.
     pub is_stock: bool,
-    /// Some prop drives a parameter or names an action.
-    pub has_references: bool,
     is_enabled: bool,
 }
 

@@ -21,8 +21,6 @@ pub struct Prop {
     pub rules: Limits,
     /// A breach is a warning.
     pub advice: Limits,
-    /// False for most props, where there is no limit to look through.
-    pub has_limits: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -145,7 +143,7 @@ impl Shape {
 
 impl Prop {
     pub fn minds_absence(&self) -> bool {
-        self.has_limits && (self.rules.needs_value() || self.advice.needs_value())
+        self.rules.needs_value() || self.advice.needs_value()
     }
 
     /// Whether `""` passes these limits of its, although they say what the text must look like.

@@ -87,9 +87,10 @@ fn list<'c>(components: impl Iterator<Item = &'c Component>) -> String {
 
 fn props_of(component: &Component) -> String {
     let rows = describe::rows(&component.props);
-    let note = match rows.iter().any(|row| row.spares_empty) {
-        true => "\n\nTo forbid the empty string, give the prop notEmpty: true in a catalog file.",
-        false => "",
+    let note = if rows.iter().any(|row| row.spares_empty) {
+        "\n\nTo forbid the empty string, give the prop notEmpty: true in a catalog file."
+    } else {
+        ""
     };
     let table = table(rows.into_iter().map(|row| [row.name, row.kind, row.about]).collect());
     format!("{} ({})  {}\n\n{table}{note}", component.name, role(component), component.description)

@@ -7,7 +7,7 @@ use prometheus_client::registry::Registry;
 use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
 
-use crate::logs::Stderr;
+use crate::logs::LogThread;
 use crate::metrics;
 use crate::server::lifecycle::Ending;
 use crate::server::listen::Listen;
@@ -32,16 +32,15 @@ pub struct DaemonArgs {
 }
 
 impl DaemonArgs {
-    /// Gives the registry, since the first metric is the log's own.
-    pub fn start_logging(&self) -> Registry {
+    /// Starts the log. The registry is made here, since the first metric is the log's own.
+    pub fn start_logging(&self) -> Result<(Registry, LogThread)> {
         let mut registry = metrics::registry();
-        let dropped = metrics::add(&mut registry, "log_lines_dropped", "Log lines that standard error did not take");
+        let (writer, thread) = LogThread::start(&mut registry).context("cannot log to standard error")?;
         // kube repeats on every retry what we report once, and can log an object's text.
         let wanted = std::env::var("RUST_LOG").ok().filter(|filter| !filter.is_empty());
         let filter =
             EnvFilter::new(format!("kube_client=off,kube_runtime=off,{}", wanted.as_deref().unwrap_or("info")));
-        let logs =
-            tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(Stderr::new(dropped));
+        let logs = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(writer);
         // Reporting a failed write would panic when standard error is closed.
         let logs = logs.log_internal_errors(false);
         match self.log_format {
@@ -52,7 +51,7 @@ impl DaemonArgs {
         std::panic::set_hook(Box::new(|panic| {
             tracing::error!(location = panic.location().map(ToString::to_string), "internal error");
         }));
-        registry
+        Ok((registry, thread))
     }
 }
 
@@ -60,11 +59,12 @@ pub fn bind(address: Listen, flag: &str) -> Result<TcpListener> {
     address.bind().with_context(|| format!("cannot listen on {address} ({flag})"))
 }
 
-pub fn block_on(work: impl Future<Output = Result<Ending>>) -> Result<ExitCode> {
+pub fn block_on(work: impl Future<Output = Result<Ending>>, log: LogThread) -> Result<ExitCode> {
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
     let ending = runtime.block_on(work);
     // Nothing is left to wait for, and a look-up of a name could keep its thread for long.
     runtime.shutdown_background();
+    log.flush();
     Ok(if ending? == Ending::Signal { ExitCode::SUCCESS } else { super::FAILED.into() })
 }

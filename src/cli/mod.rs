@@ -1,6 +1,5 @@
 //! The `agentui` command, with one file for each subcommand.
 
-mod allocator;
 mod catalog;
 mod check;
 mod completions;

@@ -26,8 +26,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let registry = args.daemon.start_logging();
-    daemon::block_on(observe(args, registry))
+    let (registry, log) = args.daemon.start_logging()?;
+    daemon::block_on(observe(args, registry), log)
 }
 
 async fn observe(args: Args, mut registry: Registry) -> Result<Ending> {

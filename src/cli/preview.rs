@@ -54,7 +54,7 @@ pub fn run(Args { path, listen, data, events, components, exclude, catalog }: Ar
     }
     let files = Files { pages: path, exclude: exclude.parse()?, catalogs: catalog.files, data, events, components };
     let mut workspace = Workspace::open(files)
-        .map_err(|faults| Reported(faults.iter().map(|fault| render(fault)).collect::<Vec<_>>().join("\n\n")))?;
+        .map_err(|faults| Reported(faults.iter().map(render).collect::<Vec<_>>().join("\n\n")))?;
 
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let listener = bind(listen, "--listen")?;

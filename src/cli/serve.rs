@@ -101,9 +101,8 @@ fn lifetime(text: &str) -> Result<Duration> {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    super::allocator::restart_with_settings();
-    let registry = args.daemon.start_logging();
-    daemon::block_on(serve(args, registry))
+    let (registry, log) = args.daemon.start_logging()?;
+    daemon::block_on(serve(args, registry), log)
 }
 
 async fn serve(args: Args, mut registry: Registry) -> Result<Ending> {

@@ -23,7 +23,7 @@ use serde_json::json;
 use time::OffsetDateTime;
 use tokio::time::{sleep, timeout};
 
-use super::{Outage, Trouble, explain};
+use super::{LastError, Outage, explain};
 use crate::tls::Tls;
 use crate::tls::rotation::{Keys, Plan, SecretData, pem_certificates};
 
@@ -99,7 +99,7 @@ impl Keeper {
     pub async fn run(mut self) {
         let configurations = self.configuration_kinds.iter().map(|api| changes(api.clone(), &self.names.configuration));
         let mut changes = select_all(configurations.chain([changes(self.secrets.clone(), &self.names.secret)]));
-        let mut trouble = Trouble::default();
+        let mut last_error = LastError::default();
         // A client CA's file counts in the same gauge.
         let (gauge, mut is_unusable) = (self.tls.metrics.unusable.clone(), false);
         let mut set_unusable = |now| gauge.inc_by(i64::from(now) - i64::from(std::mem::replace(&mut is_unusable, now)));
@@ -109,7 +109,7 @@ impl Keeper {
             let rest = match pass.flatten() {
                 Ok(rest) => {
                     set_unusable(false);
-                    if trouble.clear() {
+                    if last_error.clear() {
                         tracing::info!("certificates are in order");
                     }
                     rest
@@ -121,7 +121,7 @@ impl Keeper {
                     }
                     let error = format!("{error:#}");
                     self.tls.metrics.reload_failures.inc();
-                    if trouble.is_news(&error) {
+                    if last_error.is_new(&error) {
                         tracing::warn!(error, "cannot keep certificates in order; trying again");
                     }
                     RETRY.min(self.rest())
@@ -199,9 +199,10 @@ impl Keeper {
         let Some(Serving { root, .. }) = &self.serving else { return };
         let mut is_trusted = true;
         for (api, configuration) in configurations {
-            is_trusted &= match ca_bundles(configuration).all(|bundle| bundle.is_empty()) {
-                true => publish(api, configuration, root).await.map_or_else(|error| error.is::<LostRace>(), |()| true),
-                false => ca_bundles(configuration).all(|bundle| pem_certificates(&bundle).contains(root)),
+            is_trusted &= if ca_bundles(configuration).all(|bundle| bundle.is_empty()) {
+                publish(api, configuration, root).await.map_or_else(|error| error.is::<LostRace>(), |()| true)
+            } else {
+                ca_bundles(configuration).all(|bundle| pem_certificates(&bundle).contains(root))
             };
         }
         self.tls.set_trusted(is_trusted);

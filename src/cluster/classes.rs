@@ -11,7 +11,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 
 use super::object::{Kind, Object, PAGE_SIZE};
-use super::{Trouble, explain};
+use super::{LastError, explain};
 use crate::finding::Finding;
 use crate::metrics::add;
 use crate::page::RequestedTool;
@@ -79,14 +79,14 @@ impl ClassCache {
 
     /// Keeps the cache current for ever.
     pub async fn follow(&self, client: Client, on_change: impl Fn(Change)) {
-        let (mut trouble, mut failing_since) = (Trouble::default(), None);
+        let (mut last_error, mut failing_since) = (LastError::default(), None);
         loop {
-            let failure = self.watch(&client, &on_change, &mut trouble).await;
+            let failure = self.watch(&client, &on_change, &mut last_error).await;
             let diagnosis = diagnose(&client, failure).await;
-            // No trouble is on record when the watch has worked since the last failure.
-            failing_since.take_if(|_| trouble.0.is_none() || diagnosis.is_none());
+            // No last_error is on record when the watch has worked since the last failure.
+            failing_since.take_if(|_| last_error.0.is_none() || diagnosis.is_none());
             if let Some((knowledge, cause)) = diagnosis {
-                if trouble.is_news(&cause) {
+                if last_error.is_new(&cause) {
                     tracing::warn!(cause, "grants are unknown until AgentClasses can be read");
                 }
                 self.is_known.set(0);
@@ -110,7 +110,7 @@ impl ClassCache {
         &self,
         client: &Client,
         on_change: &impl Fn(Change),
-        trouble: &mut Trouble,
+        last_error: &mut LastError,
     ) -> Result<(), watcher::Error> {
         let config = watcher::Config::default().page_size(PAGE_SIZE).timeout(WATCH_SECONDS);
         let mut events = pin!(watcher(Api::<Object<Class>>::all(client.clone()), config));
@@ -125,7 +125,7 @@ impl ClassCache {
                 Event::InitDone => {
                     let before = std::mem::replace(&mut *self.write(), Knowledge::Known(std::mem::take(&mut listed)));
                     self.is_known.set(1);
-                    if trouble.clear() || matches!(before, Knowledge::Pending) {
+                    if last_error.clear() || matches!(before, Knowledge::Pending) {
                         tracing::info!("watching AgentClasses");
                     }
                     on_change(Change::Everything);

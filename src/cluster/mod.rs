@@ -18,13 +18,13 @@ pub async fn connect() -> anyhow::Result<kube::Client> {
     Ok(config.try_into()?)
 }
 
-/// Lets a loop report a lasting trouble once rather than on every turn.
+/// Lets a loop report a lasting last_error once rather than on every turn.
 #[derive(Default)]
-struct Trouble(Option<String>);
+struct LastError(Option<String>);
 
-impl Trouble {
-    fn is_news(&mut self, trouble: &str) -> bool {
-        self.0.replace(trouble.to_owned()).is_none_or(|last| last != trouble)
+impl LastError {
+    fn is_new(&mut self, last_error: &str) -> bool {
+        self.0.replace(last_error.to_owned()).is_none_or(|last| last != last_error)
     }
 
     /// True if there was one.

@@ -23,7 +23,7 @@ use super::classes::{Change, ClassCache, Knowledge};
 use super::object::{Kind, Object, PAGE_SIZE};
 use super::status::{Digest, Status};
 use super::stored::Stored;
-use super::{Trouble, explain};
+use super::{LastError, explain};
 use crate::catalog::Catalog;
 use crate::logs::Throttle;
 use crate::metrics::add;
@@ -104,12 +104,12 @@ impl Observer {
     }
 
     fn watch(self: Arc<Self>, store: Writer<StoredPage>) -> impl Stream<Item = watcher::Result<StoredPage>> + Send {
-        let (mut trouble, is_listed) = (Trouble::default(), self.stored.is_listed.clone());
+        let (mut last_error, is_listed) = (LastError::default(), self.stored.is_listed.clone());
         watcher(Api::<StoredPage>::all(self.client.clone()), watcher::Config::default().page_size(PAGE_SIZE))
             .inspect(move |event| match event {
-                Err(error) if trouble.is_news(&error.to_string()) => tracing::warn!(%error, "cannot watch AgentUIs"),
+                Err(error) if last_error.is_new(&error.to_string()) => tracing::warn!(%error, "cannot watch AgentUIs"),
                 Err(_) | Ok(watcher::Event::Init) => {}
-                Ok(_) => drop(trouble.clear()),
+                Ok(_) => drop(last_error.clear()),
             })
             .backoff(Steady(WATCH_RETRY))
             .modify(move |page| page.digest = Digest::of(&std::mem::take(&mut page.spec), &self.catalog))

@@ -36,9 +36,7 @@ impl Findings {
         Findings { detail, levels, report: Report::default(), suggester, found: Default::default() }
     }
 
-    /// Cold, so that the wording stays out of the code that a sound page runs.
-    #[cold]
-    #[inline(never)]
+    /// Counts a finding, and calls `word` only if it will be shown.
     pub fn add<'a>(
         &mut self,
         code: Code,
@@ -75,7 +73,7 @@ impl Findings {
         findings.sort_by_key(|finding| (finding.severity, finding.code.severity()));
         let mut others =
             findings.split_off(findings.partition_point(|finding| finding.code.severity() == Severity::Error));
-        let faulty: Set<_> = findings.iter().filter(|_| !others.is_empty()).map(|error| &error.path).collect();
+        let faulty: Set<_> = findings.iter().map(|error| &error.path).collect();
         // A value that a repeated key has dropped is a loss of its own, whatever is wrong with the value that stays.
         let is_covered = |other: &mut Finding| {
             other.code.severity() == Severity::Warning

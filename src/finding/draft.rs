@@ -2,15 +2,16 @@
 
 use serde_json::Value;
 
+use super::advice::{Advice, Audience, list_for_model};
 use super::safety::as_text;
 use super::suggest::{Guess, Suggester};
 use super::{Code, Detail, Edit, Finding, Fix, Related};
-use crate::text::{CHOICE_LIMIT, LIST_LIMIT, listed, listed_up_to, quoted};
+use crate::text::{LIST_LIMIT, listed, quoted};
 use crate::value::syntax::looks_unrendered;
 use crate::value::yaml::scalar::is_retyped;
 use crate::value::{At, Json, Path, Span};
 
-pub const RENDER_FIRST: &str = "this looks like a placeholder, so render the file first and check the result";
+const RENDER_FIRST: &str = "this looks like a placeholder, so render the file first and check the result";
 
 /// The first help and the first fix that it gets stay, so a rule lists them from best to last resort.
 pub struct Draft<'a, 's> {
@@ -24,7 +25,7 @@ impl<'a, 's> Draft<'a, 's> {
     pub(super) fn new(code: Code, at: At<'a>, suggester: &'s mut Suggester, detail: Detail) -> Self {
         let draft = Draft { finding: Finding::new(code, Path::default(), "", ""), at, suggester, detail };
         let is_unrendered = code.judges_whole_value() && looks_unrendered(draft.written());
-        if is_unrendered && !draft.is_for_model() { draft.help(RENDER_FIRST) } else { draft }
+        if is_unrendered { draft.render_first() } else { draft }
     }
 
     /// Returns the string or key at the finding's place.
@@ -51,26 +52,34 @@ impl<'a, 's> Draft<'a, 's> {
         self
     }
 
-    pub fn is_for_model(&self) -> bool {
-        self.detail == Detail::Repairs
+    fn audience(&self) -> Audience {
+        if self.detail == Detail::Repairs { Audience::Model } else { Audience::Author }
     }
 
-    /// Help for a model, in place of what follows for an author.
-    pub fn tell_model(self, help: &str) -> Self {
-        if self.is_for_model() { self.help(help) } else { self }
+    /// Whether the reader may change the page's declarations, such as its tools and actions.
+    pub fn can_edit_page(&self) -> bool {
+        self.audience() == Audience::Author
     }
 
-    /// Gives a model all of its choices, after a guess if there is one.
-    pub fn offer_to_model<'n>(mut self, names: impl Iterator<Item = &'n str> + Clone, noun: &str) -> Self {
-        if self.is_for_model() {
-            let (help, count) = (&mut self.finding.help, names.clone().take(2).count());
-            let names = listed_up_to(names, "or", CHOICE_LIMIT);
-            match (help.as_str(), count) {
-                ("", 0) => *help = format!("there is no {noun} to use here, so leave this out"),
-                ("", _) => *help = format!("use {names}"),
-                (_, 2..) => *help += &format!(" You may use {names}"),
-                _ => {}
-            }
+    /// Returns the words in which this reader gets a piece of advice.
+    pub fn words(&self, advice: Advice) -> &'static str {
+        advice.text(self.audience())
+    }
+
+    pub fn advise(self, advice: Advice) -> Self {
+        let help = self.words(advice);
+        self.help(help)
+    }
+
+    /// Gives help for text that a template tool is yet to fill in. Only a file can hold such text.
+    pub fn render_first(self) -> Self {
+        if self.audience() == Audience::Author { self.help(RENDER_FIRST) } else { self }
+    }
+
+    /// States every name that is valid here. `noun` says what they are, such as "action".
+    pub fn valid_names<'n>(mut self, names: impl Iterator<Item = &'n str> + Clone, noun: &str) -> Self {
+        if self.audience() == Audience::Model {
+            list_for_model(&mut self.finding.help, names, noun);
         }
         self
     }
@@ -175,7 +184,10 @@ impl<'a, 's> Draft<'a, 's> {
         let read_as = value.as_str().map_or_else(|| value.to_value().to_string(), str::to_owned);
         let typed = as_text(value);
         let mut help = format!("quote it: {}", quoted(&typed));
-        if typed != read_as && !self.is_for_model() {
+        let is_author = self.audience() == Audience::Author;
+        if is_author && value.as_typed().is_none() && matches!(value.to_value(), Value::Bool(_)) {
+            help = "quote it, since YAML reads a bare yes, no, on or off as a boolean too".into();
+        } else if is_author && typed != read_as {
             help += &format!(" (without quotes, YAML reads it as {read_as})");
         }
         if !self.at.is_key {

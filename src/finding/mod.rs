@@ -1,5 +1,6 @@
 //! What is wrong with a page, as data: a code, a place, a problem, help and a fix.
 
+mod advice;
 mod code;
 mod collector;
 mod draft;
@@ -12,9 +13,10 @@ pub mod suggest;
 
 use std::fmt;
 
+pub use advice::Advice;
 pub use code::{Code, Severity};
 pub use collector::{Detail, Findings, MAX_FOR_MODEL, MAX_SHOWN};
-pub use draft::{Draft, RENDER_FIRST};
+pub use draft::Draft;
 pub use fix::{Change, Edit, Fix, Holder, Obstacle};
 pub use levels::{BROKEN, Levels};
 pub use report::Report;

@@ -1,7 +1,7 @@
 //! One `ui` event as a try at filling a hook: its envelope, and the node inside.
 
-use super::board::HookIndex;
 use super::event::{NO_TYPE, UI};
+use super::filled_page::HookIndex;
 use super::{Gate, prune, write};
 use crate::catalog::Expected;
 use crate::catalog::spec::NODE_KEYS;
@@ -32,11 +32,14 @@ impl<'e> Attempt<'e> {
             });
         }
         let hook = named_hook(gate, event, &mut out);
-        let is_clear = gate.board.knows_page() && clears(event, &mut out);
-        let Some(hook) = hook.filter(|_| !out.has_errors()) else { return Err(out.finish()) };
+        let is_clear = gate.filled.knows_page() && clears(event, &mut out);
+        let hook = match hook {
+            Some(hook) if !out.has_errors() => hook,
+            _ => return Err(out.finish()),
+        };
 
         let is_envelope = |(key, value): &(&str, Json)| match *key {
-            "clear" => gate.board.knows_page(),
+            "clear" => gate.filled.knows_page(),
             key => LABELS.contains(&key) && (value.as_str().is_some() || value.is_null()),
         };
         let entries = event.entries().filter(is_envelope).map(|(_, value)| value);
@@ -52,7 +55,7 @@ impl<'e> Attempt<'e> {
         if self.is_clear {
             types::known_keys(std::mem::take(&mut node), &[], "a clear", &mut out);
         }
-        rules::apply(&gate.board.page_with(self.hook, node), &mut out);
+        rules::apply(&gate.filled.page_with(self.hook, node), &mut out);
         let mut report = out.finish();
         let labels = LABELS.map(|label| Path::of_keys(&[label]));
         let unfixable = report.findings.iter_mut().filter(|found| found.fix.is_none());
@@ -64,7 +67,7 @@ impl<'e> Attempt<'e> {
 
     /// Drops what the catalog does not know, and says whether there was any.
     pub fn prune(&mut self, gate: &Gate) -> bool {
-        let unknown = prune::unknown_entries(self.node.root(), &gate.board);
+        let unknown = prune::unknown_entries(self.node.root(), &gate.filled);
         let has_any = !unknown.is_empty();
         if has_any {
             self.node.remove_entries(unknown);
@@ -80,16 +83,16 @@ impl<'e> Attempt<'e> {
 }
 
 fn named_hook(gate: &Gate, event: Json, out: &mut Findings) -> Option<HookIndex> {
-    let (written, board) = (event.get("hook"), &gate.board);
-    let names = board.names().filter(|name| gate.hook.is_none_or(|only| board.name(only) == *name));
-    let only_one = names.clone().next().filter(|_| names.clone().nth(1).is_none());
+    let (written, filled) = (event.get("hook"), &gate.filled);
+    let names = filled.names().filter(|name| gate.hook.is_none_or(|only| filled.name(only) == *name));
+    let only_one = if names.clone().count() == 1 { names.clone().next() } else { None };
     match written.as_str() {
-        Some(name) if board.knows_page() => {
-            let found = board.find(name).filter(|found| gate.hook.is_none_or(|only| only == *found));
+        Some(name) if filled.knows_page() => {
+            let found = filled.find(name).filter(|found| gate.hook.is_none_or(|only| only == *found));
             if found.is_none() {
                 out.add(Code::UnknownHook, written, |finding| {
                     let finding = finding.problem(format!("{} is not a hook that you may fill", quoted(name)));
-                    finding.guess(names.clone()).offer_to_model(names, "hook")
+                    finding.guess(names.clone()).valid_names(names, "hook")
                 });
             }
             found
@@ -102,7 +105,7 @@ fn named_hook(gate: &Gate, event: Json, out: &mut Findings) -> Option<HookIndex>
                     Some(name) => {
                         finding.fix(format!("set it to {}", quoted(name)), || Edit::set(event, "hook", name.into()))
                     }
-                    None => finding.offer_to_model(names, "hook"),
+                    None => finding.valid_names(names, "hook"),
                 }
             });
             None

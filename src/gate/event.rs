@@ -27,7 +27,7 @@ pub enum Input<'e> {
 }
 
 pub enum Event<'e> {
-    Ui { document: Document<'e>, has_half_character: bool },
+    Ui { document: Box<Document<'e>>, has_half_character: bool },
     AgUi,
     Other,
 }
@@ -79,7 +79,7 @@ impl<'e> Input<'e> {
                     return Err(Refusal::unreadable(problem, "flatten it"));
                 }
                 event.descendants().skip(1).filter(|inner| inner.is_object()).try_for_each(refuse_repeated_keys)?;
-                Ok(Event::Ui { document, has_half_character: flaws.half_surrogate.is_some() })
+                Ok(Event::Ui { document: Box::new(document), has_half_character: flaws.half_surrogate.is_some() })
             }
             Some(other) if name == Some(UI) => {
                 let problem = format!("the frame is named \"ui\" but its type is {}", quoted(other));

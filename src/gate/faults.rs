@@ -6,7 +6,7 @@
 use serde_json::Value;
 
 use super::attempt::Attempt;
-use super::board::is_outside_event;
+use super::filled_page::is_outside_event;
 use super::prune::is_droppable;
 use super::{Gate, Refusal, UnknownProps};
 use crate::finding::{Code, Finding, Fix, MAX_FOR_MODEL};
@@ -20,7 +20,7 @@ const MAX_COPIED: usize = 100_000;
 
 pub fn refusal<'e>(gate: &Gate, mut event: Document<'e>) -> Refusal {
     let root = event.root();
-    let component = root.get("component").as_str().filter(|name| gate.board.catalog.get(name).is_some());
+    let component = root.get("component").as_str().filter(|name| gate.filled.catalog.get(name).is_some());
     let mut list = List { refusal: Refusal::about(component), seen: Set::default(), copy: None };
     list.copy = root.descendants().nth(MAX_COPIED).is_none().then(|| root.to_value());
     let drops = gate.unknown_props == UnknownProps::Drop;
@@ -38,7 +38,8 @@ pub fn refusal<'e>(gate: &Gate, mut event: Document<'e>) -> Refusal {
             continue;
         }
         // What would be dropped hides faults too.
-        if let Some(mut attempt) = attempt.filter(|_| drops)
+        if drops
+            && let Some(mut attempt) = attempt
             && attempt.prune(gate)
         {
             list.copy = None;
@@ -72,11 +73,13 @@ impl List {
                 continue;
             }
             if let Some((fix, copy)) = error.fix.as_ref().zip(self.copy.as_mut()) {
-                match apply(fix, copy) {
-                    true => has_changed = true,
+                if apply(fix, copy) {
+                    has_changed = true;
+                } else if has_changed {
                     // An earlier fix has moved its place, so the next round finds it there.
-                    false if has_changed => continue,
-                    false => error.fix = None,
+                    continue;
+                } else {
+                    error.fix = None;
                 }
             }
             self.seen.insert(key);

@@ -243,7 +243,7 @@ impl Frames {
         self.pieces.drain(first..).reduce(|joined, next| Piece {
             line: joined.line,
             fields: joined.fields.then(next.fields),
-            start: joined.start.filter(|_| next.start.is_some()),
+            start: if next.start.is_some() { joined.start } else { None },
         })
     }
 

@@ -51,7 +51,10 @@ impl Lines {
 
     fn end_line(&mut self, each: &mut impl FnMut(Line)) {
         self.ended += 1;
-        let text = self.text.strip_prefix("\u{feff}".as_bytes()).filter(|_| self.ended == 1).unwrap_or(&self.text);
+        let mut text = &self.text[..];
+        if self.ended == 1 {
+            text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+        }
         each(Line {
             number: self.ended,
             text,

@@ -1,9 +1,9 @@
 //! Filters an agent's events, so that only what fits the catalog and the page reaches a browser.
 
 mod attempt;
-mod board;
 mod event;
 mod faults;
+mod filled_page;
 mod frames;
 mod lines;
 mod prune;
@@ -11,8 +11,8 @@ mod verdict;
 mod write;
 
 use attempt::Attempt;
-use board::{Board, HookIndex};
 use event::{Event, Input};
+use filled_page::{FilledPage, HookIndex};
 use frames::{Body, Frame, Frames};
 use lines::{Lines, MAX_FRAME};
 use verdict::{Content, Place};
@@ -42,7 +42,7 @@ use crate::value::{Document, Json};
 /// ```
 #[derive(Debug, Clone)]
 pub struct Gate<'c> {
-    board: Board<'c>,
+    filled: FilledPage<'c>,
     /// `None` where each event names its own.
     hook: Option<HookIndex>,
     /// With one hook only, nothing depends on an earlier fill.
@@ -118,8 +118,8 @@ impl<'c> Gate<'c> {
     }
 
     pub(crate) fn anywhere(catalog: &'c Catalog, levels: Levels) -> Self {
-        let (board, hook) = Board::anywhere(catalog);
-        Gate::on(board, Some(hook), levels)
+        let (filled, hook) = FilledPage::anywhere(catalog);
+        Gate::on(filled, Some(hook), levels)
     }
 
     pub(crate) fn in_page(
@@ -128,42 +128,42 @@ impl<'c> Gate<'c> {
         hook: Option<&str>,
         levels: Levels,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let board = Board::of(catalog, only_page(without_mark(manifest), catalog, levels)?);
+        let filled = FilledPage::of(catalog, only_page(without_mark(manifest), catalog, levels)?);
         let refuse = |problem, help| vec![Diagnostic::unreadable("".into(), problem, help)];
-        if board.names().next().is_none() {
+        if filled.names().next().is_none() {
             return Err(refuse("the page has no hook".into(), "add an oap:generative to it".into()));
         }
         let find = |name| {
-            board.find(name).ok_or_else(|| {
+            filled.find(name).ok_or_else(|| {
                 let help =
-                    question(name, board.names()).unwrap_or_else(|| format!("use {}", listed(board.names(), "or")));
+                    question(name, filled.names()).unwrap_or_else(|| format!("use {}", listed(filled.names(), "or")));
                 refuse(format!("the page has no hook named {}", quoted(name)), help)
             })
         };
         let hook = hook.map(find).transpose()?;
-        Ok(Gate::on(board, hook, levels))
+        Ok(Gate::on(filled, hook, levels))
     }
 
     /// For showing a valid page with its fills. Where it has one hook, events need not name that.
     pub(crate) fn following(catalog: &'c Catalog, page: Document<'static>) -> Self {
-        let board = Board::of(catalog, page);
-        let only_hook = board.names().next().filter(|_| board.names().count() == 1).and_then(|name| board.find(name));
-        Gate { keeps_fills: true, ..Gate::on(board, only_hook, Levels::default()) }
+        let filled = FilledPage::of(catalog, page);
+        let only_hook = filled.only_hook();
+        Gate { keeps_fills: true, ..Gate::on(filled, only_hook, Levels::default()) }
     }
 
     pub(crate) fn page(&self) -> Page<'_> {
-        self.board.page()
+        self.filled.page()
     }
 
     /// Where all events fill one hook: the page with that hook empty, and its name.
     pub(crate) fn surroundings(&self) -> Option<(Page<'_>, &str)> {
-        self.hook.map(|hook| (self.board.page_with(hook, Json::default()), self.board.name(hook)))
+        self.hook.map(|hook| (self.filled.page_with(hook, Json::default()), self.filled.name(hook)))
     }
 
-    fn on(board: Board<'c>, hook: Option<HookIndex>, levels: Levels) -> Self {
+    fn on(filled: FilledPage<'c>, hook: Option<HookIndex>, levels: Levels) -> Self {
         let (lines, frames) = Default::default();
         Gate {
-            board,
+            filled,
             hook,
             keeps_fills: hook.is_none(),
             levels,
@@ -209,16 +209,17 @@ impl<'c> Gate<'c> {
             }
             Event::AgUi | Event::Other => Ok(unchanged()),
             Event::Ui { document, has_half_character } => {
-                let attempt = Attempt::open(self, document).ok();
-                attempt.and_then(|attempt| self.pass(attempt, Some(input).filter(|_| !has_half_character))).ok_or_else(
-                    || {
-                        // The attempt has taken the event apart, and only a refusal needs it whole.
-                        match input.read(name) {
-                            Ok(Event::Ui { document, .. }) => faults::refusal(self, document),
-                            _ => Refusal::about(None),
-                        }
-                    },
-                )
+                let original = if has_half_character { None } else { Some(input) };
+                if let Ok(attempt) = Attempt::open(self, *document)
+                    && let Some(passed) = self.pass(attempt, original)
+                {
+                    return Ok(passed);
+                }
+                // The attempt has taken the event apart, and only a refusal needs it whole.
+                match input.read(name) {
+                    Ok(Event::Ui { document, .. }) => Err(faults::refusal(self, *document)),
+                    _ => Err(Refusal::about(None)),
+                }
             }
         }
     }
@@ -236,11 +237,11 @@ impl<'c> Gate<'c> {
             return None;
         }
         let warnings = report.findings.into_iter().filter(|finding| finding.severity == Severity::Warning);
-        remarks.extend(warnings.filter(|warning| self.board.is_news(warning)).map(Remark::Warning));
+        remarks.extend(warnings.filter(|warning| self.filled.is_news(warning)).map(Remark::Warning));
         let text = original.map_or_else(|| attempt.to_text(), Input::to_text);
-        let hook = self.board.knows_page().then(|| self.board.name(attempt.hook).to_owned());
+        let hook = self.filled.knows_page().then(|| self.filled.name(attempt.hook).to_owned());
         if self.keeps_fills {
-            remarks.extend(self.board.keep(attempt.hook, attempt.node).into_iter().map(Remark::Displaced));
+            remarks.extend(self.filled.keep(attempt.hook, attempt.node).into_iter().map(Remark::Displaced));
         }
         Some(Passed { remarks, hook, ..Passed::of(Content::Data(text)) })
     }

@@ -1,14 +1,14 @@
 //! What is dropped from an event.
 
-use super::board::{Board, is_outside_event};
+use super::filled_page::{FilledPage, is_outside_event};
 use crate::catalog::{Prop, Props, Shape};
 use crate::finding::{Code, Finding};
 use crate::value::{Id, Json, Step};
 
 /// The entries that are no part of a node, or that the catalog does not know. What is malformed stays, for the rules.
-pub fn unknown_entries(node: Json, board: &Board) -> Vec<Id> {
+pub fn unknown_entries(node: Json, filled: &FilledPage) -> Vec<Id> {
     let mut unknown = Vec::new();
-    in_node(node, board, &mut unknown);
+    in_node(node, filled, &mut unknown);
     unknown
 }
 
@@ -24,14 +24,18 @@ pub fn is_droppable(finding: &Finding) -> bool {
     matches!(finding.code, Code::UnknownProp | Code::UnknownField) && !is_in_binding && !is_outside_event(&finding.path)
 }
 
-fn in_node(node: Json, board: &Board, unknown: &mut Vec<Id>) {
-    let component = node.get("component").as_str().and_then(|name| board.catalog.get(name));
+fn in_node(node: Json, filled: &FilledPage, unknown: &mut Vec<Id>) {
+    let component = node.get("component").as_str().and_then(|name| filled.catalog.get(name));
     for (key, value) in node.entries() {
         match key {
             "component" => {}
-            "bindings" if board.knows_page() => {}
-            "props" => component.into_iter().for_each(|component| in_record(value, &component.props, unknown)),
-            "children" => value.items().for_each(|child| in_node(child, board, unknown)),
+            "bindings" if filled.knows_page() => {}
+            "props" => {
+                if let Some(component) = component {
+                    in_record(value, &component.props, unknown);
+                }
+            }
+            "children" => value.items().for_each(|child| in_node(child, filled, unknown)),
             _ => unknown.push(value.id()),
         }
     }

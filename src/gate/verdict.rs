@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
-use super::board::is_outside_event;
+use super::filled_page::is_outside_event;
 use super::frames::Fields;
 use crate::finding::{Code, Finding, Fix};
 use crate::text::quoted;
@@ -167,9 +167,12 @@ impl Refusal {
     }
 
     pub(crate) fn reasons(&self) -> impl Iterator<Item = String> {
-        self.findings.iter().map(|error| match is_outside_event(&error.path) {
-            true => format!("with it in place, the page is invalid at {error}"),
-            false => error.to_string(),
+        self.findings.iter().map(|error| {
+            if is_outside_event(&error.path) {
+                format!("with it in place, the page is invalid at {error}")
+            } else {
+                error.to_string()
+            }
         })
     }
 

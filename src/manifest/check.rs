@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::fix::note_obstacles;
 use super::layout::Layout;
-use super::objects::{self, Object, Role};
+use super::objects::{self, FileObject, Role};
 use super::parts::Part;
 use super::{Diagnostic, envelope, repeats};
 use crate::catalog::Catalog;
@@ -135,7 +135,7 @@ impl<'c> Session<'c> {
         )
     }
 
-    fn take(&mut self, file: &File, object: &Object) -> Option<Checked> {
+    fn take(&mut self, file: &File, object: &FileObject) -> Option<Checked> {
         let root = object.document.root();
         if object.role == Role::Class {
             self.classes.push((object_name(root), Grant::read(root.get("spec").get("agentUI"))));
@@ -143,7 +143,7 @@ impl<'c> Session<'c> {
         (object.role == Role::Page).then(|| self.check_page(file, object))
     }
 
-    pub(super) fn check_page(&mut self, file: &File, object: &Object) -> Checked {
+    pub(super) fn check_page(&mut self, file: &File, object: &FileObject) -> Checked {
         let root = object.document.root();
         let diagnose = |finding: Finding| Diagnostic {
             file: file.name.clone(),
@@ -169,7 +169,7 @@ impl<'c> Session<'c> {
 }
 
 pub(super) fn examine(
-    object: &Object,
+    object: &FileObject,
     catalog: &Catalog,
     detail: Detail,
     levels: Levels,

@@ -1,19 +1,19 @@
 //! The part of a manifest around `spec`, which the apiserver checks before any webhook is called.
 
 use super::metadata;
-use super::objects::Object;
+use super::objects::FileObject;
 use crate::catalog::spec::SPEC_KEYS;
 use crate::finding::suggest::is_misspelling;
 use crate::finding::{Code, Edit, Findings};
-use crate::page::{Known, field, unless_broken};
+use crate::page::{AlreadyReported, Known, field};
 use crate::resource::{API_VERSION, PAGE_KIND};
 use crate::text::quoted;
 use crate::value::Json;
 
 const KEYS: [&str; 5] = ["apiVersion", "kind", "metadata", "spec", "status"];
 
-/// Broken where a fault of the envelope explains why there is no spec to check.
-pub fn check(Object { document, is_typed_by_list, .. }: &Object, out: &mut Findings) -> Known<()> {
+/// Checks the envelope. There is no answer where a fault in it explains why there is no spec to check.
+pub fn check(FileObject { document, is_typed_by_list, .. }: &FileObject, out: &mut Findings) -> Known<()> {
     let object = document.root();
     if object.is_list() {
         out.add(Code::WrongKind, object, |finding| {
@@ -21,24 +21,31 @@ pub fn check(Object { document, is_typed_by_list, .. }: &Object, out: &mut Findi
                 .problem("kubectl cannot apply a bare list of objects")
                 .help("separate them with \"---\", or make them the items of a List")
         });
-        return unless_broken(true);
+        return Err(AlreadyReported);
     }
-    for (key, wanted) in [("apiVersion", API_VERSION), ("kind", PAGE_KIND)].into_iter().filter(|_| !is_typed_by_list) {
-        let _ = names_our_type(object, key, wanted, out);
+    if !is_typed_by_list {
+        let _ = names_our_type(object, "apiVersion", API_VERSION, out);
+        let _ = names_our_type(object, "kind", PAGE_KIND, out);
     }
     for (key, value) in object.entries().filter(|(key, _)| !KEYS.contains(key)) {
-        out.add(Code::UnknownField, value.at_key(), |finding| match SPEC_KEYS.contains(&key) {
-            true => finding.problem(format!("{key} stands beside spec")).help("indent it under spec"),
-            false => finding
-                .problem(format!("an AgentUI has no field {}", quoted(key)))
-                .guess_or(KEYS.into_iter(), "remove it"),
+        out.add(Code::UnknownField, value.at_key(), |finding| {
+            if SPEC_KEYS.contains(&key) {
+                finding.problem(format!("{key} stands beside spec")).help("indent it under spec")
+            } else {
+                finding
+                    .problem(format!("an AgentUI has no field {}", quoted(key)))
+                    .guess_or(KEYS.into_iter(), "remove it")
+            }
         });
     }
     if known_field(object, "metadata").is_ok() {
         metadata::check(object.at("metadata"), out);
     }
     let is_misplaced = |key: &str| key != "spec" && (is_misspelling(key, "spec") || matches!(key, "view" | "slots"));
-    unless_broken(object.get("spec").is_null() && object.keys().any(is_misplaced))
+    if object.get("spec").is_null() && object.keys().any(is_misplaced) {
+        return Err(AlreadyReported);
+    }
+    Ok(())
 }
 
 fn known_field<'a>(object: Json<'a>, key: &str) -> Known<Json<'a>> {
@@ -52,7 +59,8 @@ fn names_our_type(object: Json, key: &'static str, wanted: &str, out: &mut Findi
             let problem = written.map_or(format!("{key} is missing or not a string"), |text| {
                 format!("{} is not the {key} of an AgentUI", quoted(text))
             });
-            let edit = || Edit::set(object, key, wanted.into()).filter(|_| object.get(key).str_or_empty().is_some());
+            let is_text = object.get(key).str_or_empty().is_some();
+            let edit = || if is_text { Edit::set(object, key, wanted.into()) } else { None };
             finding.problem(problem).fix(format!("write \"{wanted}\""), edit)
         });
     }

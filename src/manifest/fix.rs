@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::check::examine;
 use super::layout::{self, Layout, Splice};
-use super::objects::{self, Object, Role};
+use super::objects::{self, FileObject, Role};
 use crate::catalog::Catalog;
 use crate::finding::{Change, Detail, Edit, Fix, Holder, Levels, Obstacle, Report, Safety};
 use crate::text::without_mark;
@@ -151,7 +151,7 @@ fn destinations(edit: &Edit) -> Vec<Path> {
 
 struct Trial<'t> {
     text: &'t str,
-    objects: &'t [Object<'t>],
+    objects: &'t [FileObject<'t>],
     /// How many places in `text` kubectl cannot read.
     faults: usize,
     accepted: Vec<&'t Plan>,
@@ -200,7 +200,7 @@ impl<'t> Trial<'t> {
 /// Whether `text` holds `objects`, with the values of `intended` in place of those at its indices.
 ///
 /// It may have `faults` places that kubectl cannot read, as the text before it had, and no more.
-pub fn reads_as(text: &str, objects: &[Object], intended: &Map<usize, Value>, faults: usize) -> bool {
+pub fn reads_as(text: &str, objects: &[FileObject], intended: &Map<usize, Value>, faults: usize) -> bool {
     let (mut count, mut is_same) = (0, true);
     let result = objects::read(text, &mut |new| {
         is_same &= match intended.get(&count) {

@@ -6,7 +6,7 @@ use crate::resource::{API_VERSION, CLASS_KIND, GROUP, PAGE_KIND};
 use crate::value::file::{self, Fault, Found};
 use crate::value::{Document, Json, Span};
 
-pub struct Object<'a> {
+pub struct FileObject<'a> {
     pub document: Document<'a>,
     pub role: Role,
     /// It has neither `kind` nor `apiVersion`, and takes both from its list.
@@ -34,7 +34,7 @@ pub fn mentions_us(text: &str) -> bool {
 ///
 /// That is left out for a file without a page, which may never be meant for kubectl. Only a fault in a page keeps
 /// its repair, since other documents must keep every byte.
-pub fn read<'a>(text: &'a str, each: &mut dyn FnMut(Object<'a>)) -> Result<Vec<Fault>, Fault> {
+pub fn read<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'a>)) -> Result<Vec<Fault>, Fault> {
     let mut pages = Vec::new();
     let mut unportable = read_strictly(text, &mut |object| {
         if object.role == Role::Page {
@@ -71,12 +71,12 @@ fn text_of_pages(text: &str, pages: Vec<(Span, usize)>) -> Vec<Span> {
 }
 
 /// Calls `each` for every object, and returns what kubectl could not read, whatever the objects are.
-pub fn read_strictly<'a>(text: &'a str, each: &mut dyn FnMut(Object<'a>)) -> Result<Vec<Fault>, Fault> {
+pub fn read_strictly<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'a>)) -> Result<Vec<Fault>, Fault> {
     let mut unportable = Vec::new();
     // The API sorts keys, so a list's kind comes after the items that need it. So does its `sops` block.
     let may_be_encrypted =
         ["sops:", "\"sops\""].iter().any(|key| memmem::find(text.as_bytes(), key.as_bytes()).is_some());
-    let mut waiting: Vec<Object> = Vec::new();
+    let mut waiting: Vec<FileObject> = Vec::new();
     file::read(text, &mut |found| match found {
         Found::Unportable(fault) => unportable.push(fault),
         Found::Object { document, depth } => {
@@ -90,7 +90,7 @@ pub fn read_strictly<'a>(text: &'a str, each: &mut dyn FnMut(Object<'a>)) -> Res
                 }
             }
             let must_wait = depth > 0 && (is_untyped || may_be_encrypted || !waiting.is_empty());
-            waiting.push(Object { document, role, is_typed_by_list: false, depth });
+            waiting.push(FileObject { document, role, is_typed_by_list: false, depth });
             if !must_wait {
                 waiting.drain(..).for_each(&mut *each);
             }
@@ -99,12 +99,12 @@ pub fn read_strictly<'a>(text: &'a str, each: &mut dyn FnMut(Object<'a>)) -> Res
     Ok(unportable)
 }
 
-pub fn read_all(text: &str) -> Result<(Vec<Object<'_>>, Vec<Fault>), Fault> {
+pub fn read_all(text: &str) -> Result<(Vec<FileObject<'_>>, Vec<Fault>), Fault> {
     let mut objects = Vec::new();
     read(text, &mut |object| objects.push(object)).map(|unportable| (objects, unportable))
 }
 
-impl Object<'_> {
+impl FileObject<'_> {
     fn take_type_from(&mut self, list: Json) {
         let root = self.document.root();
         if is_untyped(root) && item_kind(list).is_some() {

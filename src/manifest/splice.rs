@@ -105,9 +105,10 @@ impl Layout<'_> {
 
     fn unwrap(self, list: Json) -> Option<Vec<Splice>> {
         let (whole, item) = (list.span()?, list.items().next()?.span()?);
-        let (start, lead) = match is_flow(list) || !list.parent().is_object() {
-            true => (whole.start, ""),
-            false => (list.key().span()?.end, ": "),
+        let (start, lead) = if is_flow(list) || !list.parent().is_object() {
+            (whole.start, "")
+        } else {
+            (list.key().span()?.end, ": ")
         };
         [(start..item.start, lead), (item.end..whole.end, "")]
             .into_iter()
@@ -149,9 +150,10 @@ impl Layout<'_> {
             return Some(Splice::insert(list.span()?.start + 1, items.join(", ")));
         };
         let last = last.span()?;
-        let (offset, separator) = match is_flow(list) {
-            true => (last.end, self.separator(last.start)),
-            false => (self.line_end(last.end), [self.newline, &self.margin(list.span()?.start), "- "].concat()),
+        let (offset, separator) = if is_flow(list) {
+            (last.end, self.separator(last.start))
+        } else {
+            (self.line_end(last.end), [self.newline, &self.margin(list.span()?.start), "- "].concat())
         };
         Some(Splice::insert(offset, separator.clone() + &items.join(&separator)))
     }
@@ -167,11 +169,10 @@ impl Layout<'_> {
             return Some(Splice::insert(object.span()?.start + 1, entry));
         };
         let after = entry_span(after)?;
-        Some(match is_flow(object) {
-            true => Splice::insert(after.end, self.separator(after.start) + entry),
-            false => {
-                Splice::insert(self.line_end(after.end), [self.newline, &self.margin(after.start), entry].concat())
-            }
+        Some(if is_flow(object) {
+            Splice::insert(after.end, self.separator(after.start) + entry)
+        } else {
+            Splice::insert(self.line_end(after.end), [self.newline, &self.margin(after.start), entry].concat())
         })
     }
 
@@ -209,9 +210,10 @@ impl Layout<'_> {
                 follows_kept = true;
                 continue;
             }
-            let comma = match follows_kept {
-                true => entries.get(index - 1)?.1.end..span.start,
-                false => span.end..entries.get(index + 1)?.1.start,
+            let comma = if follows_kept {
+                entries.get(index - 1)?.1.end..span.start
+            } else {
+                span.end..entries.get(index + 1)?.1.start
             };
             splices.extend([self.over_punctuation(comma, "")?, Splice::new(span.clone(), "")]);
         }

@@ -1,6 +1,6 @@
 //! A prop whose value comes from a tool, memory, an artifact or an action.
 
-use super::{Broken, Known, field, unless_broken};
+use super::{AlreadyReported, Known, field};
 use crate::catalog::spec::BINDING_KEYS;
 use crate::value::{Document, Id, Json};
 
@@ -42,7 +42,7 @@ impl BindingData {
             Some("memory") => Ok(Source::Memory),
             Some("artifact") => Ok(Source::Artifact),
             Some("action") => Ok(Source::Action),
-            _ => Err(Broken),
+            _ => Err(AlreadyReported),
         };
         BindingData { written: written.id(), fields: fields.map(Json::id), reads, is_bindable }
     }
@@ -62,10 +62,12 @@ impl<'a> Binding<'a> {
         self.reference.as_str().filter(|name| self.reads == Ok(source) && !name.is_empty())
     }
 
-    /// Broken where the key is misspelt, or the binding has another shape altogether, such as `{tool: search}`.
+    /// There is no answer where the key is misspelt, or the binding has another shape altogether, such as `{tool: search}`.
     pub fn field(self, key: &str) -> Known<Json<'a>> {
         let is_known = |key: &str| BINDING_KEYS.contains(&key);
-        unless_broken(self.written.keys().next().is_some() && !self.written.keys().any(is_known))?;
+        if self.written.keys().next().is_some() && !self.written.keys().any(is_known) {
+            return Err(AlreadyReported);
+        }
         field(self.written, key, is_known)
     }
 }

@@ -1,6 +1,6 @@
 //! What a spec declares beside its nodes: tools, actions and slots.
 
-use super::{Broken, Known, Origin, Page, Scope, unless_broken};
+use super::{AlreadyReported, CannotBeKnown, DoesNotApply, Known, Origin, Page, Scope};
 use crate::catalog::spec::{ACTION_KEYS, SLOT_KEYS, SPEC_KEYS};
 use crate::value::syntax::{is_action_name, is_tool_name, tool_key};
 use crate::value::{Json, Set, Value};
@@ -42,7 +42,7 @@ pub enum Fires {
 impl<'a> Action<'a> {
     /// The inputs that reach its tool or the agent.
     pub fn used_inputs(&self) -> Known<&Set<&'a str>> {
-        self.used_inputs.as_ref().map_err(|broken| *broken)
+        self.used_inputs.as_ref().map_err(|reason| *reason)
     }
 }
 
@@ -56,14 +56,15 @@ pub struct Slot<'a> {
 
 /// A list that may be absent.
 fn list(field: Known<Json>) -> Known<Json> {
-    field.and_then(|value| unless_broken(!value.is_null() && !value.is_list()).map(|()| value))
+    let value = field?;
+    if value.is_null() || value.is_list() { Ok(value) } else { Err(AlreadyReported) }
 }
 
 impl<'a> Page<'a> {
     pub(super) fn declare_tools(&mut self) {
         let entries = self.declared_list("tools");
         for entry in self.tools.note(entries).unwrap_or_default().items().filter(|entry| !entry.is_null()) {
-            let Some(name) = self.tools.note(entry.as_str().ok_or(Broken)) else { continue };
+            let Some(name) = self.tools.note(entry.as_str().ok_or(AlreadyReported)) else { continue };
             let tool = self.tools.declare(tool_key(name), || Tool { first: entry, exact: None, is_used: false });
             tool.exact = tool.exact.or(is_tool_name(name).then_some(entry));
         }
@@ -73,8 +74,12 @@ impl<'a> Page<'a> {
         let entries = self.declared_list("actions");
         for source in self.actions.note(entries).unwrap_or_default().items().filter(|entry| !entry.is_null()) {
             let [name, tool] = source.fields(["name", "tool"]);
-            tool.as_str().into_iter().for_each(|tool| self.use_tool(tool));
-            self.actions.note(unless_broken(!name.as_str().is_some_and(is_action_name)));
+            if let Some(tool) = tool.as_str() {
+                self.use_tool(tool);
+            }
+            if !name.as_str().is_some_and(is_action_name) {
+                self.actions.mark_incomplete(AlreadyReported);
+            }
             let Some(name) = name.as_str() else { continue };
             match self.actions.get_mut(name) {
                 Some(first) => first.is_repeated = true,
@@ -105,7 +110,10 @@ impl<'a> Page<'a> {
 
     /// The action that a control fires, if it names one and that one is sure.
     pub fn fired_action(&self, name: &str) -> Known<&Action<'a>> {
-        self.actions.get(name).filter(|action| !name.is_empty() && !action.is_repeated).ok_or(Broken)
+        if name.is_empty() {
+            return Err(DoesNotApply);
+        }
+        self.actions.find(name)?.filter(|action| !action.is_repeated).ok_or(AlreadyReported)
     }
 
     pub fn slots(&self) -> impl Iterator<Item = Slot<'a>> + Clone {
@@ -117,7 +125,7 @@ impl<'a> Page<'a> {
         let is_writable = self.crd_field(source, "agentWritable", &SLOT_KEYS).and_then(|flag| match flag.value() {
             Value::Null => Ok(false),
             Value::Boolean(is_writable) => Ok(is_writable),
-            _ => Err(Broken),
+            _ => Err(AlreadyReported),
         });
         Slot { source, name, is_writable, default }
     }
@@ -134,7 +142,9 @@ impl<'a> Page<'a> {
     }
 
     fn declared_list(&self, key: &str) -> Known<Json<'a>> {
-        unless_broken(self.origin == Origin::Fragment)?;
+        if self.origin == Origin::Fragment {
+            return Err(CannotBeKnown);
+        }
         list(self.crd_field(self.spec.value(), key, &SPEC_KEYS))
     }
 
@@ -142,15 +152,15 @@ impl<'a> Page<'a> {
         let mut inputs = Scope::default();
         let entries = inputs.note(list(self.crd_field(source, "inputs", &ACTION_KEYS)));
         for entry in entries.unwrap_or_default().items().filter(|entry| !entry.is_null()) {
-            if let Some(name) = inputs.note(entry.as_str().ok_or(Broken)) {
+            if let Some(name) = inputs.note(entry.as_str().ok_or(AlreadyReported)) {
                 inputs.declare(name, || entry);
             }
         }
         let fires = match source.fields(["tool", "prompt"]).map(Json::str_or_empty) {
             [Some(tool), Some("")] if !tool.is_empty() => Ok(Fires::Tool),
             [Some(""), Some(prompt)] if !prompt.is_empty() => Ok(Fires::Prompt),
-            _ => Err(Broken),
+            _ => Err(AlreadyReported),
         };
-        Action { source, inputs, is_used: false, is_repeated: false, fires, used_inputs: Err(Broken) }
+        Action { source, inputs, is_used: false, is_repeated: false, fires, used_inputs: Err(CannotBeKnown) }
     }
 }

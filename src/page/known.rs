@@ -1,24 +1,28 @@
-//! The one way to say "this is already broken, stay quiet".
-//!
-//! A question about a page is answered with [`Broken`] where an error hides the answer. The rule that
-//! asked passes it on with `?`, so one mistake gives one finding. It is given only where that error is
-//! certain, and so never lets a bad page in.
+//! Why a question about a page may have no answer. The rule that asked passes that on with `?`, and stays quiet.
+
+use NoAnswer::AlreadyReported;
 
 use crate::finding::suggest::is_misspelling;
 use crate::value::Json;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Broken;
-
-pub type Known<T> = Result<T, Broken>;
-
-pub fn unless_broken(is_broken: bool) -> Known<()> {
-    if is_broken { Err(Broken) } else { Ok(()) }
+pub enum NoAnswer {
+    /// An error hides the answer, and another rule reports that error. So one mistake gives one finding.
+    /// It is given only where that error is certain, and so never lets a bad page in.
+    AlreadyReported,
+    /// The question is about something that the page does not have, such as the action of a button without one.
+    DoesNotApply,
+    /// The answer lies outside the input: in the page around a fragment, or in a component of a catalog file.
+    CannotBeKnown,
 }
 
-/// The value of `key`, unless it is absent because an unknown key, an error itself, misspells it.
+pub type Known<T> = Result<T, NoAnswer>;
+
+/// Returns the value of `key`, unless it is absent because an unknown key, an error itself, misspells it.
 pub fn field<'a>(object: Json<'a>, key: &str, is_known: impl Fn(&str) -> bool) -> Known<Json<'a>> {
     let value = object.get(key);
-    unless_broken(value.is_null() && object.keys().any(|written| !is_known(written) && is_misspelling(written, key)))?;
+    if value.is_null() && object.keys().any(|written| !is_known(written) && is_misspelling(written, key)) {
+        return Err(AlreadyReported);
+    }
     Ok(value)
 }

@@ -14,7 +14,8 @@ mod tree;
 
 pub use binding::{Binding, Source};
 pub use declared::{Action, Fires, RequestedTool, Tool};
-pub use known::{Broken, Known, field, unless_broken};
+pub use known::NoAnswer::{self, AlreadyReported, CannotBeKnown, DoesNotApply};
+pub use known::{Known, field};
 pub use node::{Form, Hook, Node};
 pub use placeholder::{Placeholder, placeholders};
 pub use record::Record;
@@ -160,10 +161,11 @@ impl<'a> Page<'a> {
     pub fn parameter(&self, key: &str) -> Known<Option<&[Driver<'a>]>> {
         let drivers = self.parameters.find(key)?;
         let may_be_unread = |name| self.unread.contains(name);
-        unless_broken(
-            drivers.is_none()
-                && (may_be_unread(key) || key.rsplit_once('.').is_some_and(|(stem, _)| may_be_unread(stem))),
-        )?;
+        if drivers.is_none()
+            && (may_be_unread(key) || key.rsplit_once('.').is_some_and(|(stem, _)| may_be_unread(stem)))
+        {
+            return Err(AlreadyReported);
+        }
         Ok(drivers.map(Vec::as_slice))
     }
 
@@ -171,13 +173,13 @@ impl<'a> Page<'a> {
         self.node(driver.node)
     }
 
-    /// The value that a control seeds its key with. Broken for a control that a catalog file describes.
+    /// Returns the value that a control seeds its key with.
     pub fn default_of(&self, driver: &Driver) -> Known<Option<Json<'_>>> {
-        let control = self.control(driver).ok_or(Broken)?;
+        let control = self.control(driver).ok_or(DoesNotApply)?;
         let default = control.prop(match control.stock_kind() {
             Kind::Select => "value",
             Kind::DateRange => driver.suffix.trim_start_matches('.'),
-            _ => return Err(Broken),
+            _ => return Err(CannotBeKnown),
         })?;
         Ok(Some(default).filter(|default| default.str_or_empty() != Some("")))
     }
@@ -185,7 +187,10 @@ impl<'a> Page<'a> {
     /// Whether some `ap:steps` declares this id.
     pub fn step(&self, id: &str) -> Known<bool> {
         let is_declared = self.steps.find(id)?.is_some();
-        unless_broken(!is_declared && self.unread.contains(id)).map(|()| is_declared)
+        if !is_declared && self.unread.contains(id) {
+            return Err(AlreadyReported);
+        }
+        Ok(is_declared)
     }
 
     fn node(&self, index: usize) -> Option<Node<'_>> {

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, Range};
 
-use super::{Binding, Broken, Known, Page, Record, Source, field, unless_broken};
+use super::{AlreadyReported, Binding, Known, Page, Record, Source, field};
 use crate::catalog::spec::{ANY_COMPONENT, BINDING_KEYS, NODE_KEYS};
 use crate::catalog::{Component, Kind};
 use crate::value::syntax::selector_fault;
@@ -98,7 +98,7 @@ impl<'a> Node<'a> {
 
     /// With a fill in place, a hook's children are that fill.
     pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
-        let inside = move |index| self.page.node(index).filter(|_| index < self.end);
+        let inside = move |index| if index < self.end { self.page.node(index) } else { None };
         std::iter::successors(inside(self.index + 1), move |child| inside(child.end))
     }
 
@@ -115,21 +115,23 @@ impl<'a> Node<'a> {
         self.page.node(self.data.enclosing_hook?)?.as_hook()
     }
 
-    /// Broken when it has the wrong type, or is absent while something misplaced or unknown may be meant for it.
+    /// There is no answer when it has the wrong type, or is absent while something misplaced or unknown may be meant for it.
     pub fn prop(self, key: &str) -> Known<Json<'a>> {
         let value = self.props().get(key)?;
-        unless_broken(value.is_null() && self.written.has_unknown_keys).map(|()| value)
+        if value.is_null() && self.written.has_unknown_keys { Err(AlreadyReported) } else { Ok(value) }
     }
 
     /// An absent one is empty.
     pub fn text(self, key: &str) -> Known<&'a str> {
-        self.prop(key)?.str_or_empty().ok_or(Broken)
+        self.prop(key)?.str_or_empty().ok_or(AlreadyReported)
     }
 
     /// The items of a list of objects, null ones too.
     pub fn items(self, key: &str) -> Known<impl Iterator<Item = Record<'a>> + Clone + use<'a>> {
         let list = self.prop(key)?;
-        unless_broken(!list.is_null() && !list.is_list())?;
+        if !list.is_null() && !list.is_list() {
+            return Err(AlreadyReported);
+        }
         let keys = self.component.and_then(|component| component.props.get(key)?.item_props());
         Ok(list.items().map(move |source| Record { source, keys }))
     }
@@ -148,34 +150,44 @@ impl<'a> Node<'a> {
         let bindings = self.written.bindings;
         let is_bound = bindings.get(key).is_present();
         let has_stray = || self.written.has_unknown_keys || bindings.keys().any(|prop| !self.is_bindable(prop));
-        unless_broken(match is_bound {
-            true => !self.is_bindable(key),
-            false => self.is_bindable(key) && (has_stray() || !(bindings.is_null() || bindings.is_object())),
-        })?;
-        Ok(is_bound)
+        let has_error = if is_bound {
+            !self.is_bindable(key)
+        } else {
+            self.is_bindable(key) && (has_stray() || !(bindings.is_null() || bindings.is_object()))
+        };
+        if has_error { Err(AlreadyReported) } else { Ok(is_bound) }
     }
 
     /// How many the author wrote, unless some may stand in the wrong place.
     pub fn written_children(self) -> Known<usize> {
         let children = self.written.children;
         let may_be_elsewhere = self.written.has_unknown_keys || self.written.props.get("children").is_present();
-        unless_broken(!children.is_list() && (!children.is_null() || may_be_elsewhere))
-            .map(|()| children.items().count())
+        if !children.is_list() && (!children.is_null() || may_be_elsewhere) {
+            return Err(AlreadyReported);
+        }
+        Ok(children.items().count())
     }
 
     /// The source and the selector of one of its bindings, if that has no error which would change its value.
     pub fn sound_binding(self, binding: Binding<'a>) -> Known<(Source, &'a str)> {
-        let selector =
-            binding.select.str_or_empty().filter(|selector| selector_fault(selector).is_none()).ok_or(Broken)?;
-        unless_broken(!binding.is_bindable || binding.written.keys().any(|key| !BINDING_KEYS.contains(&key)))?;
+        let selector = binding
+            .select
+            .str_or_empty()
+            .filter(|selector| selector_fault(selector).is_none())
+            .ok_or(AlreadyReported)?;
+        if !binding.is_bindable || binding.written.keys().any(|key| !BINDING_KEYS.contains(&key)) {
+            return Err(AlreadyReported);
+        }
         Ok((binding.reads?, selector))
     }
 
-    /// Whether a prop has neither a value nor a binding. Broken when props stand in the wrong place.
+    /// Whether a prop has neither a value nor a binding. There is no answer when props stand in the wrong place.
     pub fn lacks(self, key: &str) -> Known<bool> {
         let is_prop = |key: &str| self.component.is_some_and(|component| component.props.contains_key(key));
         if self.written.has_unknown_keys {
-            unless_broken(self.unknown_entries().any(|(key, _)| is_prop(key)))?;
+            if self.unknown_entries().any(|(key, _)| is_prop(key)) {
+                return Err(AlreadyReported);
+            }
             self.field("props")?;
             if self.is_bindable(key) {
                 self.field("bindings")?;
@@ -191,10 +203,13 @@ impl<'a> Node<'a> {
 
     /// For a node without `component`: the unknown entry that names one, as in `type: ap:text`.
     pub fn misplaced_component(self) -> Option<Json<'a>> {
+        if self.written.component.is_present() {
+            return None;
+        }
         let names_one = |value: &Json| {
             value.as_str().is_some_and(|name| self.page.catalog.get(name).is_some() || name.starts_with("ap:"))
         };
-        self.unknown_entries().map(|(_, value)| value).find(names_one).filter(|_| !self.written.component.is_present())
+        self.unknown_entries().map(|(_, value)| value).find(names_one)
     }
 
     pub fn at(self, prop: &'a str) -> At<'a> {

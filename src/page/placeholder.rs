@@ -1,6 +1,6 @@
 //! `{"$param": name}` in arguments and `{name}` in prompts, and what they refer to.
 
-use super::{Action, Fires, Known, Page, unless_broken};
+use super::{Action, AlreadyReported, Fires, Known, Page};
 use crate::catalog::spec::{ACTION_KEYS, PARAM};
 use crate::value::syntax::{Braces, innermost_braces, prompt_braces};
 use crate::value::{Json, Set};
@@ -16,7 +16,8 @@ pub struct Placeholder<'a> {
 impl<'a> Placeholder<'a> {
     pub fn of(source: Json<'a>) -> Option<Self> {
         let param = Some(source.get(PARAM)).filter(|param| param.is_present())?;
-        Some(Placeholder { source, name: param.as_str().filter(|_| source.entries().nth(1).is_none()) })
+        let has_other_keys = source.entries().nth(1).is_some();
+        Some(Placeholder { source, name: if has_other_keys { None } else { param.as_str() } })
     }
 }
 
@@ -69,9 +70,13 @@ impl<'a> Page<'a> {
             .filter_map(|braces| if let Braces::Placeholder(name) = braces { Some(name) } else { None });
         // A name that leads nowhere may be meant for an input, and an input that is a parameter too is an error.
         let mut checked = names_in(self.crd_field(action.source, "args", &ACTION_KEYS)?).chain(in_prompt);
-        unless_broken(checked.any(|name| self.resolves(Some(action), name) != Ok(true)))?;
+        if checked.any(|name| self.resolves(Some(action), name) != Ok(true)) {
+            return Err(AlreadyReported);
+        }
         let is_input = |name: &&str| action.inputs.get(name).is_some();
-        unless_broken(action.inputs.names().any(|name| self.parameters.get(name).is_some()))?;
+        if action.inputs.names().any(|name| self.parameters.get(name).is_some()) {
+            return Err(AlreadyReported);
+        }
         Ok(action.filled_names().filter(is_input).collect())
     }
 }

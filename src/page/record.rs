@@ -1,6 +1,6 @@
 //! Reading an object against its description in the catalog.
 
-use super::{Broken, Known, field, unless_broken};
+use super::{AlreadyReported, Known, field};
 use crate::catalog::Props;
 use crate::value::{At, Json};
 
@@ -13,22 +13,21 @@ pub struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
-    /// Broken when the value has the wrong type, or is absent while an unknown key may be meant for it.
+    /// There is no answer when the value has the wrong type, or is absent while an unknown key may be meant for it.
     pub fn get(self, key: &str) -> Known<Json<'a>> {
         let value = self.source.get(key);
-        unless_broken(match value.is_null() {
-            true => !(self.source.is_object() || self.source.is_null()) || self.unknown_entries().next().is_some(),
-            false => {
-                let expected = self.keys.and_then(|keys| keys.get(key)?.shape.expected());
-                expected.is_some_and(|expected| !expected.matches(value.value()))
-            }
-        })?;
-        Ok(value)
+        let has_error = if value.is_null() {
+            !(self.source.is_object() || self.source.is_null()) || self.unknown_entries().next().is_some()
+        } else {
+            let expected = self.keys.and_then(|keys| keys.get(key)?.shape.expected());
+            expected.is_some_and(|expected| !expected.matches(value.value()))
+        };
+        if has_error { Err(AlreadyReported) } else { Ok(value) }
     }
 
     /// An absent one is empty.
     pub fn text(self, key: &str) -> Known<&'a str> {
-        self.get(key)?.str_or_empty().ok_or(Broken)
+        self.get(key)?.str_or_empty().ok_or(AlreadyReported)
     }
 
     /// Whether the key is absent or null. Only a misspelling of it hides that.

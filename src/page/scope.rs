@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Broken, Known};
+use super::{Known, NoAnswer};
 use crate::value::Map;
 
 /// The names of one sort that a page declares, each with its first declaration.
@@ -18,7 +18,7 @@ impl<T> Default for Scope<'_, T> {
 }
 
 impl<'a, T> Scope<'a, T> {
-    /// Broken when the name is not there, but a declaration that cannot be read may be meant to give it.
+    /// Looks a name up. There is no answer when it is missing, but a declaration that cannot be read may give it.
     pub fn find(&self, name: &str) -> Known<Option<&T>> {
         self.get(name).map_or(self.completeness.map(|()| None), |found| Ok(Some(found)))
     }
@@ -53,6 +53,10 @@ impl<'a, T> Scope<'a, T> {
 
     /// Notes a declaration that could not be read, and passes on one that could.
     pub(super) fn note<V>(&mut self, declaration: Known<V>) -> Option<V> {
-        declaration.inspect_err(|_| self.completeness = Err(Broken)).ok()
+        declaration.inspect_err(|reason| self.mark_incomplete(*reason)).ok()
+    }
+
+    pub(super) fn mark_incomplete(&mut self, reason: NoAnswer) {
+        self.completeness = Err(reason);
     }
 }

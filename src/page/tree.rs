@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::binding::BindingData;
 use super::node::{NodeData, Written};
-use super::{Broken, Driver, Fill, Form, MAX_NODES, Origin, Page, Record, Source, Tree, unless_broken};
+use super::{AlreadyReported, CannotBeKnown, Driver, Fill, Form, MAX_NODES, Origin, Page, Record, Source, Tree};
 use crate::catalog::spec::SLOT_KEYS;
 use crate::catalog::{Component, HOOK, Kind, Prop, STACK, Shape};
 use crate::value::Json;
@@ -15,7 +15,11 @@ const MAX_READ: usize = 8 * MAX_NODES;
 
 pub fn build<'a>(page: &mut Page<'a>, fills: &[Fill<'a>]) {
     let [view, slots] = page.spec.value().fields(["view", "slots"]);
-    page.parameters.note(unless_broken(page.origin == Origin::Fragment || (view.is_null() && !slots.has_items())));
+    if page.origin == Origin::Fragment {
+        page.parameters.mark_incomplete(CannotBeKnown);
+    } else if view.is_null() && !slots.has_items() {
+        page.parameters.mark_incomplete(AlreadyReported);
+    }
     for (source, is_slots, is_set) in [(slots, true, slots.has_items()), (view, false, !view.is_null())] {
         if is_set {
             let mut builder = Builder { page, fills, is_slots, count: 0 };
@@ -74,7 +78,7 @@ impl<'a> Builder<'_, 'a> {
                 self.add(source, Form::SlotHook, self.page.catalog.get(HOOK), Written::default(), position, default)
             }
             Ok(false) => default(self, position),
-            Err(Broken) => {
+            Err(_) => {
                 self.doubt_hooks();
                 default(self, position);
             }
@@ -119,8 +123,8 @@ impl<'a> Builder<'_, 'a> {
         let index = self.page.nodes.len();
         let mut inside = Position { depth: depth + 1, parent: Some(index), hook, is_in_fill };
         if self.count > MAX_READ {
-            self.page.parameters.note::<()>(Err(Broken));
-            self.page.steps.note::<()>(Err(Broken));
+            self.page.parameters.mark_incomplete(AlreadyReported);
+            self.page.steps.mark_incomplete(AlreadyReported);
             self.doubt_hooks();
             return children(self, inside);
         }
@@ -160,7 +164,9 @@ impl<'a> Builder<'_, 'a> {
     fn declare(&mut self, node: &NodeData<'a>) {
         let props = node.written.props;
         let Some(component) = node.component else {
-            self.page.steps.note(unless_broken(props.get("steps").is_present()));
+            if props.get("steps").is_present() {
+                self.page.steps.mark_incomplete(AlreadyReported);
+            }
             if props.get("allowedComponents").is_present() {
                 self.doubt_hooks();
             }
@@ -175,9 +181,7 @@ impl<'a> Builder<'_, 'a> {
             Kind::Steps => self.declare_steps(node, component),
             _ => {}
         }
-        if component.has_references {
-            self.declare_references(node, component);
-        }
+        self.declare_references(node, component);
     }
 
     /// Gives their places among those of the page.
@@ -186,8 +190,12 @@ impl<'a> Builder<'_, 'a> {
         for (prop, written) in bindings.entries() {
             let kept = BindingData::read(written, component.can_bind(prop));
             let binding = kept.within(written.document());
-            binding.reference_to(Source::Tool).into_iter().for_each(|tool| self.page.use_tool(tool));
-            binding.reference_to(Source::Action).into_iter().for_each(|action| self.use_action(action));
+            if let Some(tool) = binding.reference_to(Source::Tool) {
+                self.page.use_tool(tool);
+            }
+            if let Some(action) = binding.reference_to(Source::Action) {
+                self.use_action(action);
+            }
             self.page.bindings.push(kept);
         }
         start..self.page.bindings.len()
@@ -206,11 +214,13 @@ impl<'a> Builder<'_, 'a> {
         let keys = component.props.get("steps").and_then(Prop::item_props);
         let format = keys.and_then(|keys| keys.get("id")?.rules.format);
         let steps = self.understood(node.props(), "steps");
-        self.page.steps.note(unless_broken(!steps.is_some_and(|steps| steps.is_null() || steps.is_list())));
+        if !steps.is_some_and(|steps| steps.is_null() || steps.is_list()) {
+            self.page.steps.mark_incomplete(AlreadyReported);
+        }
         for source in steps.unwrap_or_default().items() {
             let id = self.understood(Record { source, keys }, "id").and_then(Json::str_or_empty);
             let id = id.filter(|id| id.is_empty() || format.is_none_or(|format| (format.accepts)(id)));
-            if let Some(id) = self.page.steps.note(id.ok_or(Broken)).filter(|id| !id.is_empty()) {
+            if let Some(id) = self.page.steps.note(id.ok_or(AlreadyReported)).filter(|id| !id.is_empty()) {
                 self.page.steps.declare(id, || ());
             }
         }
@@ -225,7 +235,8 @@ impl<'a> Builder<'_, 'a> {
                 continue;
             }
             let name = self.understood(node.props(), key).and_then(Json::str_or_empty);
-            let Some(name) = self.page.parameters.note(name.ok_or(Broken)).filter(|name| !name.is_empty()) else {
+            let Some(name) = self.page.parameters.note(name.ok_or(AlreadyReported)).filter(|name| !name.is_empty())
+            else {
                 continue;
             };
             for suffix in &prop.parameter_suffixes {
@@ -240,7 +251,13 @@ impl<'a> Builder<'_, 'a> {
             Shape::List(inner) => value.items().for_each(|item| self.use_actions(inner, item)),
             Shape::Map(inner) => value.entries().for_each(|(_, value)| self.use_actions(inner, value)),
             Shape::Record(props) => props.iter().for_each(|(key, inner)| self.use_actions(inner, value.get(key))),
-            _ => value.as_str().filter(|_| prop.names_action).into_iter().for_each(|name| self.use_action(name)),
+            _ => {
+                if prop.names_action
+                    && let Some(name) = value.as_str()
+                {
+                    self.use_action(name);
+                }
+            }
         }
     }
 
@@ -262,7 +279,7 @@ impl<'a> Builder<'_, 'a> {
 
     fn doubt_hooks(&mut self) {
         if self.page.has_hook == Ok(false) {
-            self.page.has_hook = Err(Broken);
+            self.page.has_hook = Err(AlreadyReported);
         }
     }
 }

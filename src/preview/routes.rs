@@ -44,12 +44,11 @@ pub fn router(workspace: Workspace) -> Router {
 }
 
 async fn guard(request: Request, next: Next) -> Response {
-    let mut response = match is_our_own(request.headers()) {
-        true => next.run(request).await,
-        false => {
-            (StatusCode::FORBIDDEN, "the preview answers only its own pages, at localhost or a loopback address\n")
-                .into_response()
-        }
+    let mut response = if is_our_own(request.headers()) {
+        next.run(request).await
+    } else {
+        (StatusCode::FORBIDDEN, "the preview answers only its own pages, at localhost or a loopback address\n")
+            .into_response()
     };
     response
         .headers_mut()

@@ -145,9 +145,12 @@ impl Workspace {
         let events = Events { recorded: &self.events, played: question.played, pasted: &question.pasted };
         let mut answer = json!({"page": null, "verdicts": [], "findings": []});
         if let Some((document, mut checked)) = pages.pop() {
-            // Their lines are those of a text that is gone.
-            checked.diagnostics.retain(|_| is_current);
-            faults.extend(unportable.into_iter().filter(|_| is_current));
+            if is_current {
+                faults.extend(unportable);
+            } else {
+                // Their lines are those of a text that is gone.
+                checked.diagnostics.clear();
+            }
             answer = snapshot::of_page(document.into_owned(), &checked, &self.catalog, &events);
         }
         answer["fileFaults"] = faults.iter().map(|fault| snapshot::finding(fault, None)).collect();
@@ -180,7 +183,9 @@ impl Question {
     fn find_in(&self, names: &[String]) -> Option<usize> {
         let at_index = names.get(self.index).map(|name| (self.index, name));
         let by_name = at_index.into_iter().chain(names.iter().enumerate()).find(|(_, name)| **name == self.name);
-        by_name.or(at_index.filter(|_| [0, names.len()].contains(&self.count))).map(|(index, _)| index)
+        let has_same_count = self.count == 0 || self.count == names.len();
+        let found = if has_same_count { by_name.or(at_index) } else { by_name };
+        found.map(|(index, _)| index)
     }
 }
 

@@ -75,7 +75,7 @@ pub fn exists(page: &Page, reference: Json, name: &str, out: &mut Findings) -> K
             finding
                 .problem(format!("no action is named {}", quoted(name)))
                 .guess(page.actions.names())
-                .offer_to_model(page.actions.names(), "action")
+                .valid_names(page.actions.names(), "action")
                 .choices(page.actions.names(), "declare it in spec.actions")
         });
     }

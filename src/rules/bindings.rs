@@ -3,13 +3,13 @@
 use super::{actions, placeholders, tools, types};
 use crate::catalog::Expected;
 use crate::catalog::spec::{BINDING_KEYS, SOURCES};
-use crate::finding::{Code, Findings};
-use crate::page::{Binding, Broken, Known, Node, Origin, Page, Source};
+use crate::finding::{Advice, Code, Findings};
+use crate::page::{AlreadyReported, Binding, Known, Node, Origin, Page, Source};
 use crate::text::{listed, quoted};
 use crate::value::syntax::selector_fault;
 
 pub fn are_sound(node: Node, out: &mut Findings) -> Known<()> {
-    let component = node.component.ok_or(Broken)?;
+    let component = node.component.ok_or(AlreadyReported)?;
     if node.page.origin == Origin::Fragment && node.bindings().next().is_some() {
         out.add(Code::UnknownField, node.written.bindings.at_key(), |finding| {
             finding
@@ -25,9 +25,10 @@ pub fn are_sound(node: Node, out: &mut Findings) -> Known<()> {
                     component.props.iter().filter(|(_, prop)| prop.is_bindable).map(|(name, _)| name.as_str());
                 let finding =
                     finding.problem(format!("{} is not a bindable prop of {}", quoted(binding.prop), component.name));
-                match component.props.contains_key(binding.prop) {
-                    true => finding.choices(bindable, "set it under props"),
-                    false => finding.guess_or(bindable, "remove it"),
+                if component.props.contains_key(binding.prop) {
+                    finding.choices(bindable, "set it under props")
+                } else {
+                    finding.guess_or(bindable, "remove it")
                 }
             });
         }
@@ -55,7 +56,7 @@ fn has_source(binding: Binding, out: &mut Findings) -> Known<()> {
 }
 
 fn has_reference(page: &Page, binding: Binding, out: &mut Findings) -> Known<()> {
-    let name = types::string(binding.reference, out).ok_or(Broken)?;
+    let name = types::string(binding.reference, out).ok_or(AlreadyReported)?;
     if name.is_empty() {
         binding.field("ref")?;
         out.add(Code::MissingValue, binding.written.at("ref"), |finding| {
@@ -73,10 +74,7 @@ fn has_reference(page: &Page, binding: Binding, out: &mut Findings) -> Known<()>
 fn has_sound_args(page: &Page, binding: Binding, out: &mut Findings) {
     if binding.args.is_present() && binding.reads == Ok(Source::Action) {
         return out.add(Code::ActionBindingArgs, binding.args, |finding| {
-            finding
-                .problem("a binding to an action takes no args")
-                .tell_model("remove the key")
-                .help("remove the key, and set args on the action")
+            finding.problem("a binding to an action takes no args").advise(Advice::MoveArgsToAction)
         });
     }
     placeholders::in_args(page, None, binding.args, out);

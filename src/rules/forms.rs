@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 
 use crate::finding::{CaseIndex, Code, Edit, Findings};
-use crate::page::{Action, Broken, Fires, Known, Node};
+use crate::page::{Action, DoesNotApply, Fires, Known, Node};
 use crate::text::{QUOTE_LIMIT, escaped, quoted};
 use crate::value::syntax::{has_line_break, is_action_name};
 use crate::value::{At, Map, Set};
@@ -38,7 +38,7 @@ pub fn fields_are_inputs(form: Node, out: &mut Findings) -> Known<()> {
             // A fill cannot change an action, and no input may have a parameter's name.
             if form.is_in_fill || !is_action_name(name) || form.page.parameters.get(name).is_some() {
                 return finding
-                    .offer_to_model(free.clone(), "input of that action")
+                    .valid_names(free.clone(), "input of that action")
                     .choices(free, "rename the field after an input of that action");
             }
             let add = || Edit::append(action.source, "inputs", [name]);
@@ -86,9 +86,9 @@ pub fn values_name_fields(form: Node, out: &mut Findings) -> Known<()> {
     Ok(())
 }
 
-/// The action that a form fires, and its name. Broken unless all of the action's inputs can be read.
+/// Returns the action that a form fires and its name, if all of the action's inputs can be read.
 fn action_of<'a>(form: Node<'a>) -> Known<(&'a str, &'a Action<'a>)> {
-    let name = form.written.props.get("action").as_str().ok_or(Broken)?;
+    let name = form.written.props.get("action").as_str().ok_or(DoesNotApply)?;
     let action = form.page.fired_action(name)?;
     action.inputs.all().map(|_| (name, action))
 }

@@ -3,7 +3,7 @@
 use super::nodes;
 use crate::catalog::spec::ANY_COMPONENT;
 use crate::finding::{Code, Findings};
-use crate::page::{Broken, Form, Known, Node, Timelines, unless_broken};
+use crate::page::{AlreadyReported, DoesNotApply, Form, Known, Node, Timelines};
 use crate::text::{CHOICE_LIMIT, listed_up_to, quoted};
 
 pub fn is_not_nested(hook: Node, out: &mut Findings) -> Known<()> {
@@ -31,10 +31,12 @@ pub fn slot_is_named(slot: Node, out: &mut Findings) -> Known<()> {
 }
 
 pub fn name_is_unique(node: Node, out: &mut Findings) -> Known<()> {
-    let hook = node.as_hook().ok_or(Broken)?;
+    let hook = node.as_hook().ok_or(DoesNotApply)?;
     let Some(first) = node.page.hook(hook.name()).filter(|first| first.node != node) else { return Ok(()) };
     // Two slots of one name, and both slots and a view, are errors already.
-    unless_broken([first.node.form, node.form] == [Form::SlotHook; 2] || first.node.is_in_slots != node.is_in_slots)?;
+    if [first.node.form, node.form] == [Form::SlotHook; 2] || first.node.is_in_slots != node.is_in_slots {
+        return Err(AlreadyReported);
+    }
     out.add(Code::DuplicateName, hook.name_at(), |finding| {
         finding
             .problem(format!("an earlier hook is already named {}", quoted(hook.name())))
@@ -69,7 +71,9 @@ pub fn allows_components(hook: Node, out: &mut Findings) -> Known<()> {
 
 pub fn step_exists(hook: Node, out: &mut Findings) -> Known<()> {
     let (page, step) = (hook.page, hook.text("step")?);
-    unless_broken(page.trees.len() > 1)?;
+    if page.trees.len() > 1 {
+        return Err(AlreadyReported);
+    }
     if step.is_empty() {
         return Ok(());
     }
@@ -98,13 +102,14 @@ pub fn step_exists(hook: Node, out: &mut Findings) -> Known<()> {
 }
 
 pub fn fill_is_allowed(node: Node, out: &mut Findings) -> Known<()> {
-    let (Some(hook), Some(component)) = (node.enclosing_hook().filter(|_| node.is_in_fill), node.component) else {
+    let (Some(hook), Some(component)) = (node.enclosing_hook(), node.component) else {
         return Ok(());
     };
-    if !hook.allows(component) {
-        let (code, problem) = match component.is_structural() {
-            true => (Code::StructuralComponent, "is structural, so no fill can hold it"),
-            false => (Code::ComponentNotAllowed, "is not in the hook's allowedComponents"),
+    if node.is_in_fill && !hook.allows(component) {
+        let (code, problem) = if component.is_structural() {
+            (Code::StructuralComponent, "is structural, so no fill can hold it")
+        } else {
+            (Code::ComponentNotAllowed, "is not in the hook's allowedComponents")
         };
         out.add(code, node.written.component, |finding| {
             let allowed = node.page.catalog.components().filter(|component| hook.allows(component));

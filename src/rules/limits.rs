@@ -3,7 +3,7 @@
 use super::screen::effects;
 use super::types;
 use crate::catalog::{Expected, Kind, Limits, Prop};
-use crate::finding::{Code, Draft, Findings};
+use crate::finding::{Advice, Code, Draft, Findings};
 use crate::text::{CHOICE_LIMIT, quoted};
 use crate::value::syntax::{has_line_break, is_longer_than};
 use crate::value::{At, Json, Map, Value};
@@ -43,7 +43,7 @@ pub fn accepts(prop: &Prop, scalar: Value) -> bool {
 
 /// For a value of the wrong type: says what the prop takes, unless mending the type is enough.
 pub fn advise<'a, 's>(finding: Draft<'a, 's>, prop: &Prop, value: Json, expected: Expected) -> Draft<'a, 's> {
-    let as_text = value.is_scalar().then(|| value.to_value().to_string()).filter(|_| expected == Expected::String);
+    let as_text = (value.is_scalar() && expected == Expected::String).then(|| value.to_value().to_string());
     let meant = types::meant(value, expected).or(as_text.as_deref().map(Value::String));
     match prop.rules.wanted(CHOICE_LIMIT).or_else(|| prop.advice.wanted(CHOICE_LIMIT)) {
         Some(wanted) if !meant.is_some_and(|meant| accepts(prop, meant)) => {
@@ -146,10 +146,7 @@ fn word<'a, 's>(
                 .predicate(format!("has {count} items, over the limit of {limit}"))
                 .help(format!("remove {}", count - limit))
         }
-        Breach::LineBreak => finding
-            .predicate("holds a line break")
-            .tell_model("write it on one line")
-            .help("write it on one line (a YAML block needs \">-\" to end without one)"),
+        Breach::LineBreak => finding.predicate("holds a line break").advise(Advice::WriteOneLine),
     }
 }
 
@@ -167,8 +164,7 @@ fn missing<'a, 's>(finding: Draft<'a, 's>, code: Code, prop: &Prop, value: Json)
     let wanted = prop.rules.wanted(CHOICE_LIMIT).or_else(|| prop.advice.wanted(CHOICE_LIMIT));
     let help = match (wanted, prop.description.trim_end_matches('.')) {
         (Some(wanted), _) => format!("set it to {wanted}"),
-        _ if prop.names_action && finding.is_for_model() => "set it to one of the page's actions".to_owned(),
-        _ if prop.names_action => "set it to the name of an entry of spec.actions".to_owned(),
+        _ if prop.names_action => finding.words(Advice::NameAnAction).to_owned(),
         (None, "") => format!("set it to {}", prop.shape.expected().map_or("a value", |kind| kind.name())),
         (None, description) => {
             let (first, rest) = description.split_at(description.ceil_char_boundary(1));

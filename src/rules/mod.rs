@@ -22,7 +22,7 @@ use crate::catalog::Kind;
 use crate::finding::{Code, Detail, Findings, Levels, Report};
 use crate::page::{Form, Known, Node, Page};
 
-/// A rule stops with `Broken` where an error that another reports hides what it needs.
+/// A rule stops with `AlreadyReported` where an error that another reports hides what it needs.
 type PageRule = fn(&Page, &mut Findings) -> Known<()>;
 type NodeRule = fn(Node, &mut Findings) -> Known<()>;
 

@@ -1,12 +1,14 @@
 //! The limit on how deep JSON may nest anywhere in a spec.
 
 use crate::finding::{Code, Findings};
-use crate::page::{Known, Page, unless_broken};
+use crate::page::{AlreadyReported, Known, Page};
 use crate::value::{Json, MAX_NESTING, Value};
 
 pub fn limit(page: &Page, out: &mut Findings) -> Known<()> {
     // A page of too many levels nests too deeply as well, which is no second fault.
-    unless_broken(out.has(Code::PageTooDeep))?;
+    if out.has(Code::PageTooDeep) {
+        return Err(AlreadyReported);
+    }
     let spec = Some(page.spec.value()).filter(|spec| spec.holds_too_deep()).map(|spec| (spec, 1));
     // In a view, a node lies two levels below its parent.
     let fills = page.nodes().filter(|node| node.is_in_fill && node.parent().is_some_and(|hook| !hook.is_in_fill));

@@ -4,8 +4,8 @@ use super::types;
 use crate::catalog::spec::{NODE_KEYS, SPEC_KEYS};
 use crate::catalog::{Catalog, Expected, HOOK, PAGE};
 use crate::finding::suggest::is_misspelling;
-use crate::finding::{Code, Draft, Edit, Findings};
-use crate::page::{Known, MAX_DEPTH, MAX_NODES, Node, Page, unless_broken};
+use crate::finding::{Advice, Code, Draft, Edit, Findings};
+use crate::page::{AlreadyReported, Known, MAX_DEPTH, MAX_NODES, Node, Page};
 use crate::text::quoted;
 use crate::value::{Json, Value};
 
@@ -26,7 +26,9 @@ pub fn view_or_slots(page: &Page, out: &mut Findings) -> Known<()> {
     if page.trees.is_empty() {
         page.crd_field(spec, "view", &SPEC_KEYS)?;
         let slots = page.crd_field(spec, "slots", &SPEC_KEYS)?;
-        unless_broken(!(spec.is_null() || spec.is_object()) || !(slots.is_null() || slots.is_list()))?;
+        if !(spec.is_null() || spec.is_object()) || !(slots.is_null() || slots.is_list()) {
+            return Err(AlreadyReported);
+        }
         out.add(Code::ViewOrSlots, page.spec, |finding| {
             finding
                 .predicate("has neither view nor slots")
@@ -61,7 +63,9 @@ pub fn depth(node: Node, out: &mut Findings) -> Known<()> {
 }
 
 pub fn shape(node: Node, out: &mut Findings) -> Known<()> {
-    unless_broken(!types::expect(node.source, Expected::Node, out))?;
+    if !types::expect(node.source, Expected::Node, out) {
+        return Err(AlreadyReported);
+    }
     if node.component.is_none() {
         let _ = names_component(node, out);
     }
@@ -85,15 +89,17 @@ fn names_component(node: Node, out: &mut Findings) -> Known<()> {
         let is_meant =
             matches!(types::meant(written, Expected::String), Some(Value::String(name)) if catalog.get(name).is_some());
         types::expect_with(written, Expected::String, out, |finding| {
-            if is_meant { finding } else { finding.offer_to_model(names.clone(), "component").help(NAME_ONE) }
+            if is_meant { finding } else { finding.valid_names(names.clone(), "component").help(NAME_ONE) }
         });
     }
     match written.str_or_empty() {
         Some("") => {
             node.field("component")?;
-            unless_broken(node.misplaced_component().is_some())?;
+            if node.misplaced_component().is_some() {
+                return Err(AlreadyReported);
+            }
             out.add(Code::MissingValue, node.source.at("component"), |finding| {
-                finding.problem("the node names no component").offer_to_model(names, "component").help(NAME_ONE)
+                finding.problem("the node names no component").valid_names(names, "component").help(NAME_ONE)
             });
         }
         Some(name) => unknown_component(catalog, written, name, names, out),
@@ -113,7 +119,7 @@ pub fn unknown_component<'n>(
         if catalog.is_switched_off(name) {
             return finding
                 .problem(format!("the component {} is switched off by a catalog file", quoted(name)))
-                .offer_to_model(candidates, "component")
+                .valid_names(candidates, "component")
                 .help("use another");
         }
         let mut finding = finding.problem(format!("unknown component {}", quoted(name))).guess(candidates.clone());
@@ -122,7 +128,7 @@ pub fn unknown_component<'n>(
             finding = finding.replace(format!("did you mean \"{HOOK}\"?"), HOOK);
         }
         finding
-            .offer_to_model(candidates.clone(), "component")
+            .valid_names(candidates.clone(), "component")
             .choices(candidates, "\"agentui catalog\" lists the components")
     });
 }
@@ -140,9 +146,7 @@ fn has_only_known_keys(node: Node, out: &mut Findings) {
             } else if is_prop(key) {
                 finding.help("props has it too, so keep that one")
             } else if SPEC_KEYS.contains(&key) {
-                finding
-                    .tell_model("remove it, since only the page can declare that")
-                    .help("move it out of the page, to stand directly under spec")
+                finding.advise(Advice::DeclareInSpec)
             } else if misplaced_component == Some(value.id()) {
                 finding.fix("did you mean \"component\"?", || [Edit::rename(value, "component")])
             } else {
@@ -171,10 +175,7 @@ pub fn leaf_has_no_children(node: Node, out: &mut Findings) -> Known<()> {
     if let Some(leaf) = node.component.filter(|component| !component.is_container && node.written.children.has_items())
     {
         out.add(Code::NotAContainer, node.written.children, |finding| {
-            finding
-                .problem(format!("{} cannot have children", leaf.name))
-                .tell_model("leave them out, or put it and them side by side in a container, if the hook allows one")
-                .help("put it and them side by side in an ap:stack")
+            finding.problem(format!("{} cannot have children", leaf.name)).advise(Advice::PlaceSideBySide)
         });
     }
     Ok(())

@@ -3,7 +3,7 @@
 use std::cell::{LazyCell, OnceCell};
 
 use crate::catalog::spec::PARAM;
-use crate::finding::{CaseIndex, Code, Draft, Edit, Findings, Fix, Guess, RENDER_FIRST};
+use crate::finding::{CaseIndex, Code, Draft, Edit, Findings, Fix, Guess};
 use crate::page::{Action, Page, Placeholder, placeholders};
 use crate::text::quoted;
 use crate::value::syntax::{Braces, is_action_name, looks_unrendered, placed_braces};
@@ -142,8 +142,8 @@ impl<'p> Names<'p> {
             Some(_) => format!("{} is neither an input of this action nor driven by a control", quoted(name)),
             None => format!("no control drives {}", quoted(name)),
         });
+        let finding = if is_template { finding.render_first() } else { finding };
         match self.range_keys(name) {
-            _ if is_template && !finding.is_for_model() => finding.help(RENDER_FIRST),
             Some([from, to]) => finding.help(format!("the date range gives {} and {}", quoted(&from), quoted(&to))),
             None => finding,
         }
@@ -181,6 +181,6 @@ impl<'p> Names<'p> {
         let names = self.inputs.names().chain(self.page.parameters.names());
         let otherwise =
             if self.action.is_some() { "add it to the action's inputs" } else { "add a control with that param" };
-        finding.offer(hidden, |_| None).offer_to_model(names.clone(), "parameter").choices(names, otherwise)
+        finding.offer(hidden, |_| None).valid_names(names.clone(), "parameter").choices(names, otherwise)
     }
 }

@@ -4,13 +4,15 @@ use super::screen::effects;
 use super::{actions, limits, types};
 use crate::catalog::{Expected, Kind, Prop, Props, Shape};
 use crate::finding::{Code, Draft, Findings};
-use crate::page::{Broken, Known, Node, Record, unless_broken};
+use crate::page::{AlreadyReported, Known, Node, Record};
 use crate::text::{listed, quoted};
 use crate::value::{Json, Value};
 
 pub fn agree_with_catalog(node: Node, out: &mut Findings) -> Known<()> {
-    let (component, props) = (node.component.ok_or(Broken)?, node.written.props);
-    unless_broken(!props.is_object() && !props.is_null())?;
+    let (component, props) = (node.component.ok_or(AlreadyReported)?, node.written.props);
+    if !props.is_object() && !props.is_null() {
+        return Err(AlreadyReported);
+    }
     for (key, value) in props.entries() {
         match component.props.get(key) {
             Some(prop) => check_value(node, prop, value, out),
@@ -38,13 +40,13 @@ fn needed(props: &Props) -> impl Iterator<Item = (&String, &Prop)> {
 }
 
 fn check_value(node: Node, prop: &Prop, value: Json, out: &mut Findings) {
-    let Some(expected) = prop.shape.expected().filter(|_| !value.is_null()) else { return };
-    if !types::expect_with(value, expected, out, |finding| advise(finding, node, prop, value, expected)) {
+    let Some(expected) = prop.shape.expected() else { return };
+    if value.is_null()
+        || !types::expect_with(value, expected, out, |finding| advise(finding, node, prop, value, expected))
+    {
         return;
     }
-    if prop.has_limits {
-        limits::check(node.stock_kind(), prop, value, out);
-    }
+    limits::check(node.stock_kind(), prop, value, out);
     match &prop.shape {
         Shape::List(item_prop) => {
             for item in value.items() {
@@ -127,7 +129,7 @@ fn advise<'a, 's>(
         _ if let Some((names, otherwise)) = names_to_choose_from(node, prop, value) => {
             match types::meant(value, expected) {
                 Some(Value::String(name)) if names.contains(&name) => finding,
-                _ => finding.offer_to_model(names.iter().copied(), "value").choices(names.into_iter(), otherwise),
+                _ => finding.valid_names(names.iter().copied(), "value").choices(names.into_iter(), otherwise),
             }
         }
         _ => limits::advise(finding, prop, value, expected),

@@ -78,8 +78,8 @@ fn why_no_respelling(name: &str, is_in_list: bool) -> Option<String> {
     } else if is_in_list && name.contains(" - ") {
         "this looks like two tools, of which the second is indented too far; line up their dashes".into()
     } else if name.contains([',', ';']) || name.trim().contains(char::is_whitespace) {
-        let advice = if is_in_list { "give each an item of its own" } else { "an action calls only one" };
-        format!("this looks like several tools on one line, and {advice}; if it is one tool, its key is \"{key}\"")
+        let advice = if is_in_list { "so give each an item of its own" } else { "but an action calls only one" };
+        format!("this looks like several tools on one line, {advice}; if it is one tool, its key is \"{key}\"")
     } else if name.contains(['*', '?']) {
         "patterns do not work here, so name each tool in full".into()
     } else if name.chars().count() > MAX_TOOL_NAME {
@@ -137,9 +137,9 @@ pub fn is_listed(page: &Page, reference: Json, name: &str, out: &mut Findings) -
         let is_sound = |near| page.tools.get(near).and_then(|tool| tool.first.as_str()).is_some_and(can_respell);
         let guess = if matches!(guess, Guess::One(near) if !is_sound(near)) { Guess::None } else { guess };
         let finding = finding.problem(format!("the tool {} is not listed", quoted_up_to(name, MAX_TOOL_NAME)));
-        if finding.is_for_model() {
+        if !finding.can_edit_page() {
             let finding = finding.offer(guess, |near| can_respell(name).then(|| Edit::replace(reference, near.into())));
-            return finding.offer_to_model(page.tools.names(), "tool");
+            return finding.valid_names(page.tools.names(), "tool");
         }
         if !can_respell(name) {
             return finding.help("name one tool of spec.tools, in lower-case letters, digits, \"_\" and \"-\"");

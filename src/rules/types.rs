@@ -1,7 +1,7 @@
 //! That a value has the right type and an object only known keys, and how to get there from what was written.
 
 use crate::catalog::Expected;
-use crate::finding::{Code, Draft, Edit, Findings, spells};
+use crate::finding::{Advice, Code, Draft, Edit, Findings, spells};
 use crate::text::{listed, quoted};
 use crate::value::json::Reader;
 use crate::value::syntax::looks_like_json;
@@ -76,7 +76,7 @@ pub fn is_one_name(value: Json) -> bool {
 }
 
 pub fn wrap<'a, 's>(finding: Draft<'a, 's>, value: Json) -> Draft<'a, 's> {
-    let help = list_help(&finding);
+    let help = finding.words(Advice::WriteList);
     finding.fix(help, || Edit::wrap(value))
 }
 
@@ -94,10 +94,6 @@ pub fn decode<'a, 's>(finding: Draft<'a, 's>, value: Json, expected: Expected) -
     let has_repeats = decoded.descendants().any(|inner| inner.keys().collect::<Set<_>>().len() < inner.keys().count());
     let is_whole = reader.flaws.huge_number.or(reader.flaws.half_surrogate).is_none() && !decoded.holds_too_deep();
     if is_whole && !has_repeats { finding.replace(help, decoded.to_value()) } else { finding.help(help) }
-}
-
-fn list_help(finding: &Draft) -> &'static str {
-    if finding.is_for_model() { "put the items in [ ]" } else { "start each item with \"- \", or put the items in [ ]" }
 }
 
 /// What the author of a value with the wrong type most likely meant: it with other quotes, or a list's only item.
@@ -126,10 +122,6 @@ fn advise_by_type<'a, 's>(finding: Draft<'a, 's>, value: Json<'a>, expected: Exp
     }
     let help = match (expected, value.value(), meant(value, expected)) {
         (_, Value::Null, _) => "fill it in or remove it",
-        (Expected::String, Value::Boolean(flag), None) if !finding.is_for_model() => {
-            let help = "quote it, since YAML reads a bare yes, no, on or off as a boolean too";
-            return finding.replace(help, flag.to_string());
-        }
         (Expected::String, Value::Integer(_) | Value::Float(_) | Value::Boolean(_), _) => return finding.quote(value),
         (_, Value::String(_), Some(Value::Boolean(flag))) => {
             return finding.replace("remove the quotes", flag);
@@ -140,18 +132,16 @@ fn advise_by_type<'a, 's>(finding: Draft<'a, 's>, value: Json<'a>, expected: Exp
         (_, Value::String(text), Some(Value::Float(number))) if spells(text, &number.into()) => {
             return finding.replace("remove the quotes", number);
         }
-        (Expected::String, ..) if finding.is_for_model() => "write text in quotes",
-        (Expected::String, Value::Object, _) => "write text, in quotes if it starts with \"{\" or holds \": \"",
-        (Expected::String, ..) => "write text, in quotes if it starts with \"[\"",
+        (Expected::String, Value::Object, _) => finding.words(Advice::WriteTextNotObject),
+        (Expected::String, ..) => finding.words(Advice::WriteTextNotList),
         (Expected::Integer, Value::Float(_), _) => "use a whole number that fits 64 signed bits",
         (Expected::Integer, ..) => "write a whole number, such as 2",
         (Expected::Number, ..) => "write a number, such as 42.5",
         (Expected::Boolean, ..) => "write true or false, without quotes",
-        (Expected::List, ..) => list_help(&finding),
+        (Expected::List, ..) => finding.words(Advice::WriteList),
         (Expected::Object, ..) => "write it as key: value pairs",
         (Expected::Node, Value::List, _) => "give one node, such as an ap:stack with these as its children",
-        (Expected::Node, ..) if finding.is_for_model() => "write an object with \"component\" and \"props\"",
-        (Expected::Node, ..) => "write an object such as {component: \"ap:text\", props: {text: Hello}}",
+        (Expected::Node, ..) => finding.words(Advice::WriteNode),
     };
     finding.help(help)
 }

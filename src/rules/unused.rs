@@ -1,13 +1,15 @@
 //! Actions and tools that nothing uses.
 
 use crate::finding::{Code, Findings};
-use crate::page::{Known, Page, unless_broken};
+use crate::page::{AlreadyReported, Known, Page};
 use crate::text::quoted;
 use crate::value::{Json, Set};
 
 pub fn actions(page: &Page, out: &mut Findings) -> Known<()> {
     // A broken reference was probably meant for the one that looks unused.
-    unless_broken(out.has(Code::UnknownAction))?;
+    if out.has(Code::UnknownAction) {
+        return Err(AlreadyReported);
+    }
     let unused = page.actions.all()?.iter().filter(|(_, action)| !action.is_used);
     for (name, action) in surely_unused(page, unused, Json::default(), out)? {
         out.add(Code::UnusedAction, action.source.at("name"), |finding| {
@@ -20,7 +22,9 @@ pub fn actions(page: &Page, out: &mut Findings) -> Known<()> {
 }
 
 pub fn tools(page: &Page, out: &mut Findings) -> Known<()> {
-    unless_broken(out.has(Code::UnknownTool))?;
+    if out.has(Code::UnknownTool) {
+        return Err(AlreadyReported);
+    }
     let unused = page.tools.iter().filter(|(_, tool)| !tool.is_used);
     for (name, tool) in surely_unused(page, unused, page.spec.value().get("actions"), out)? {
         out.add(Code::UnusedTool, tool.first, |finding| {
@@ -33,16 +37,23 @@ pub fn tools(page: &Page, out: &mut Findings) -> Known<()> {
 }
 
 /// A fill may use anything. And a use may hide in a part with an error, so there a mere mention counts.
-fn surely_unused<'a, T, I: Iterator<Item = (&'a str, T)>>(
+fn surely_unused<'a, T>(
     page: &'a Page,
-    unused: I,
+    unused: impl Iterator<Item = (&'a str, T)>,
     also_in: Json<'a>,
     out: &Findings,
-) -> Known<impl Iterator<Item = (&'a str, T)> + use<'a, T, I>> {
-    let (has_hook, mut unused) = (page.has_hook()?, unused.peekable());
-    unless_broken(!page.trees.iter().any(|tree| tree.is_slots || tree.source.is_object()))?;
-    let may_hide = out.has_errors() && !has_hook && unused.peek().is_some();
-    let parts = page.trees.iter().map(|tree| tree.source).chain([also_in]).filter(|_| may_hide);
-    let mentioned: Set<_> = parts.flat_map(Json::strings).collect();
-    Ok(unused.take_while(move |_| !has_hook).filter(move |(name, _)| !mentioned.contains(name)))
+) -> Known<Vec<(&'a str, T)>> {
+    if page.has_hook()? {
+        return Ok(Vec::new());
+    }
+    if !page.trees.iter().any(|tree| tree.is_slots || tree.source.is_object()) {
+        return Err(AlreadyReported);
+    }
+    let mut unused: Vec<_> = unused.collect();
+    if out.has_errors() && !unused.is_empty() {
+        let parts = page.trees.iter().map(|tree| tree.source).chain([also_in]);
+        let mentioned: Set<_> = parts.flat_map(Json::strings).collect();
+        unused.retain(|(name, _)| !mentioned.contains(name));
+    }
+    Ok(unused)
 }

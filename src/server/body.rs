@@ -101,6 +101,10 @@ impl Bodies {
         result
     }
 
+    fn nobody_waits(&self) -> bool {
+        Arc::strong_count(&self.waiting) == 1
+    }
+
     async fn collect(&self, body: &mut Body) -> Result<Received<'_>, Refusal> {
         let too_large = || {
             (
@@ -121,7 +125,7 @@ impl Bodies {
             let next_by = if received.holds_room() { deadline.min(Instant::now() + CONTENDED_PAUSE) } else { deadline };
             let frame = match timeout_at(next_by, body.frame()).await {
                 Ok(frame) => frame,
-                Err(_) if next_by < deadline && Arc::strong_count(&self.waiting) == 1 => continue,
+                Err(_) if next_by < deadline && self.nobody_waits() => continue,
                 Err(_) => return Err(stalled()),
             };
             let Some(frame) = frame else { return Ok(received) };

@@ -74,7 +74,9 @@ fn follow<const N: usize>(
             let result = load(&tls, &contents);
             tls.metrics.unusable.inc_by(i64::from(result.is_err()) - i64::from(has_failed));
             has_failed = result.is_err();
-            if let Some(error) = result.err().filter(|_| contents != seen) {
+            if contents != seen
+                && let Err(error) = result
+            {
                 tls.metrics.reload_failures.inc();
                 tracing::error!(error = format!("{error:#}"), "cannot reload; keeping what was last good");
             }

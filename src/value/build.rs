@@ -30,7 +30,6 @@ impl<'a> Document<'a> {
         Ok(document)
     }
 
-    #[inline(always)]
     pub(super) fn push(&mut self, token: Token, span: Span) {
         self.tokens.push(token);
         if let Some(spans) = &mut self.spans {
@@ -50,13 +49,11 @@ impl<'a> Document<'a> {
     }
 
     /// Reserves the place of a container's token, whose length is not known yet.
-    #[inline]
     pub(super) fn open(&mut self, start: usize) -> usize {
         self.push(Token::Null, start..start);
         self.tokens.len() - 1
     }
 
-    #[inline]
     pub(super) fn close(&mut self, container: usize, end: usize, token: impl FnOnce(u32) -> Token) {
         let length = (self.tokens.len() - container) as u32;
         if let Some(place) = self.tokens.get_mut(container) {
@@ -111,11 +108,15 @@ impl<'a> Document<'a> {
                 *tokens -= removed_before(position + *tokens) - removed_before(position);
             }
             self.tokens.swap(kept, index);
-            self.spans.iter_mut().for_each(|spans| spans.swap(kept, index));
+            if let Some(spans) = &mut self.spans {
+                spans.swap(kept, index);
+            }
             kept += 1;
         }
         self.tokens.truncate(kept);
-        self.spans.iter_mut().for_each(|spans| spans.truncate(kept));
+        if let Some(spans) = &mut self.spans {
+            spans.truncate(kept);
+        }
     }
 
     /// Reverses the order of the runs of tokens that start at `starts` and reach to the end.
@@ -128,14 +129,18 @@ impl<'a> Document<'a> {
             }
         }
         reverse(&mut self.tokens, starts);
-        self.spans.iter_mut().for_each(|spans| reverse(spans, starts));
+        if let Some(spans) = &mut self.spans {
+            reverse(spans, starts);
+        }
     }
 
     pub(super) fn set_shared(&mut self, mut spans: Vec<Span>) {
         spans.sort_by_key(|span| span.start);
         spans.dedup_by(|next, last| {
             let overlaps = next.start < last.end;
-            last.end = if overlaps { last.end.max(next.end) } else { last.end };
+            if overlaps {
+                last.end = last.end.max(next.end);
+            }
             overlaps
         });
         self.shared = spans;

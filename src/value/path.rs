@@ -11,9 +11,6 @@ const KEY_LIMIT: usize = 128;
 /// A longer path is shown up to an ancestor. A page at the depth limit needs about half of it.
 const PATH_LIMIT: usize = 1024;
 
-/// Enough to reach any field of `spec`.
-const STEPS_FROM_ROOT: usize = 16;
-
 /// A value, its key, or the spot where a missing value belongs. It costs nothing until it is turned into a path.
 #[derive(Clone, Copy, Default)]
 pub struct At<'a> {
@@ -68,27 +65,11 @@ impl<'a> Json<'a> {
         (self.id.0..self.end()).contains(&other.0)
     }
 
+    /// Returns the list or object that holds it, and its position there.
     fn link(self) -> Option<(Json<'a>, usize)> {
         if self.id == Id::ROOT {
             return None;
         }
-        self.link_near_root().or_else(|| self.link_from_table())
-    }
-
-    /// A finding on the page as a whole should not cost a pass over all of it.
-    fn link_near_root(self) -> Option<(Json<'a>, usize)> {
-        let (mut container, mut steps) = (self.document.root(), 0..STEPS_FROM_ROOT);
-        loop {
-            let mut contents = container.contents(true).enumerate().zip(&mut steps);
-            let ((position, inner), _) = contents.find(|((_, inner), _)| inner.end() > self.id.0)?;
-            if inner.id == self.id {
-                return Some((container, position));
-            }
-            container = inner;
-        }
-    }
-
-    fn link_from_table(self) -> Option<(Json<'a>, usize)> {
         let parents = self.document.parents.get_or_init(|| parents(self.document));
         let (parent, position) = parents.get(self.id.0 as usize)?;
         Some((self.document.get(Id(*parent)), *position as usize))

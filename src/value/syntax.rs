@@ -14,22 +14,12 @@ const MAX_LABEL: usize = 63;
 const MAX_SELECTOR_BYTES: usize = 256;
 const MAX_SELECTOR_SEGMENTS: usize = 16;
 
-/// A page names its tools again and again.
-static TOOL_BYTES: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0);
-    while byte < table.len() {
-        table[byte] = is_tool_character(byte as u8 as char);
-        byte += 1;
-    }
-    table
-};
-
-const fn is_tool_character(character: char) -> bool {
+fn is_tool_character(character: char) -> bool {
     matches!(character, 'a'..='z' | '0'..='9' | '_' | '-')
 }
 
 pub fn is_tool_name(name: &str) -> bool {
-    (1..=MAX_TOOL_NAME).contains(&name.len()) && name.bytes().all(|byte| TOOL_BYTES[usize::from(byte)])
+    (1..=MAX_TOOL_NAME).contains(&name.len()) && name.bytes().all(|byte| is_tool_character(byte.into()))
 }
 
 /// The key that the platform makes of a raw tool name.

@@ -40,7 +40,6 @@ impl Document<'_> {
     }
 
     /// Unlike a `str`, these need no check of where characters end.
-    #[inline(always)]
     fn bytes_of(&self, string: Token) -> &[u8] {
         match string {
             Token::Verbatim(extent) => self.text.as_bytes().get(extent.span()).unwrap_or_default(),
@@ -75,7 +74,6 @@ impl<'a> Json<'a> {
         self.document
     }
 
-    #[inline(always)]
     pub fn value(self) -> Value<'a> {
         match self.token() {
             Token::Null => Value::Null,
@@ -111,7 +109,6 @@ impl<'a> Json<'a> {
         !matches!(self.token(), Token::Null | Token::List { .. } | Token::Object { .. } | Token::TooDeep(_))
     }
 
-    #[inline]
     pub fn as_str(self) -> Option<&'a str> {
         match self.token() {
             Token::Verbatim(extent) => self.document.text.get(extent.span()),
@@ -145,14 +142,12 @@ impl<'a> Json<'a> {
     }
 
     /// Of a repeated key the last counts, as in Go.
-    #[inline]
     pub fn get(self, key: &str) -> Json<'a> {
         let [value] = self.fields([key]);
         value
     }
 
     /// Several keys in one pass.
-    #[inline]
     pub fn fields<const N: usize>(self, keys: [&str; N]) -> [Json<'a>; N] {
         let mut ids = [Id::ABSENT; N];
         let Token::Object { tokens } = self.token() else { return ids.map(|id| self.document.get(id)) };
@@ -230,8 +225,9 @@ impl<'a> Json<'a> {
         self.id.0.saturating_add(self.token().length())
     }
 
-    pub(super) fn contents(self, wanted: bool) -> Contents<'a> {
-        let end = if wanted { self.end() } else { 0 };
+    /// Returns what a container holds, or nothing where the value is not of the wanted type.
+    fn contents(self, is_wanted_type: bool) -> Contents<'a> {
+        let end = if is_wanted_type { self.end() } else { 0 };
         Contents { document: self.document, next: self.id.0.saturating_add(1), end }
     }
 }
@@ -262,7 +258,6 @@ pub(super) struct Contents<'a> {
 
 impl<'a> Contents<'a> {
     /// A key is always one token.
-    #[inline(always)]
     fn next_entry(&mut self) -> Option<(Json<'a>, Json<'a>)> {
         let key = self.document.get(Id(self.next));
         self.next = self.next.saturating_add(1);

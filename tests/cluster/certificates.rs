@@ -12,7 +12,7 @@ use crate::harness::cluster::Cluster;
 use crate::harness::http::{TlsClient, trusting};
 use crate::harness::release::{NAME, NAMESPACE, Pod, Release, SERVER_NAME};
 use crate::harness::reviews::{create, good_spec};
-use crate::harness::steady::assert_no_call_fails;
+use crate::harness::writer::assert_no_call_fails;
 use crate::harness::{assert_has, wait_until};
 
 const CONFIGURATIONS: [&str; 2] = ["mutatingwebhookconfiguration", "validatingwebhookconfiguration"];
@@ -38,7 +38,9 @@ fn three_replicas_started_at_once_agree_on_one_ca_and_stop_writing() {
     let cluster = Cluster::start();
     let release = Release::install(&cluster, &json!({}));
     let pods = release.start_replicas(3);
-    pods.iter().for_each(|pod| release.wait_until_ready(pod));
+    for pod in &pods {
+        release.wait_until_ready(pod);
+    }
 
     let root = decoded(&cluster.get(SECRET)["data"]["ca.crt"]);
     assert_eq!(root.matches("BEGIN CERTIFICATE").count(), 1);

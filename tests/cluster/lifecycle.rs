@@ -8,7 +8,7 @@ use crate::harness::cluster::Cluster;
 use crate::harness::pki::Authority;
 use crate::harness::release::{CHART, NAME, NAMESPACE, Release, SERVER_NAME, helm_chart};
 use crate::harness::reviews::{bad_spec, good_spec, page};
-use crate::harness::steady::assert_no_call_fails;
+use crate::harness::writer::assert_no_call_fails;
 use crate::harness::{assert_has, wait_until};
 
 #[test]

@@ -6,7 +6,7 @@ use crate::harness::assert_has;
 use crate::harness::cluster::Cluster;
 use crate::harness::pki::Authority;
 use crate::harness::release::{NAME, NAMESPACE, Release, SERVER_NAME, helm_chart};
-use crate::harness::steady::dry_runs_during;
+use crate::harness::writer::dry_runs_during;
 
 #[test]
 #[ignore = "needs a control plane: make test"]
@@ -69,7 +69,9 @@ fn no_write_fails_through_a_switch_of_mode_or_a_forced_upgrade() {
             upgrade("", json!({"failurePolicy": ""}));
         }
     });
-    answers.iter().for_each(|answer| assert_eq!(answer.status, 201, "{}", answer.text()));
+    for answer in &answers {
+        assert_eq!(answer.status, 201, "{}", answer.text());
+    }
     assert_eq!(cluster.get(&format!("validatingwebhookconfiguration {NAME}"))["webhooks"][0]["failurePolicy"], "Fail");
 }
 

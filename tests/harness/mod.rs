@@ -13,9 +13,9 @@ pub mod process;
 pub mod release;
 pub mod reviews;
 pub mod service;
-pub mod steady;
 pub mod tools;
 pub mod webhook;
+pub mod writer;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

@@ -71,7 +71,9 @@ impl<'c> Release<'c> {
 
     pub fn start_replicas(&self, count: usize) -> Vec<Pod> {
         let pods = self.start_pods(NAME, count);
-        pods.iter().for_each(|pod| self.service.select(pod.address.unwrap(), pod.admin));
+        for pod in &pods {
+            self.service.select(pod.address.unwrap(), pod.admin);
+        }
         pods
     }
 

@@ -16,6 +16,9 @@ use super::process::{Admin, Daemon, agentui};
 pub const HOST: &str = "127.0.0.1";
 pub const ANY_PORT: &str = "127.0.0.1:0";
 
+/// The image and the chart set these.
+pub const ALLOCATOR: [(&str, &str); 2] = [("MALLOC_MMAP_THRESHOLD_", "2097152"), ("MALLOC_TRIM_THRESHOLD_", "4194304")];
+
 pub struct Webhook {
     pub daemon: Daemon,
     pub address: SocketAddr,
@@ -29,6 +32,7 @@ pub fn serve_command(volume: &Path) -> Command {
     let mut command = agentui();
     command.args(["serve", "--listen", ANY_PORT, "--admin-listen", ANY_PORT]);
     command.arg("--tls-cert").arg(volume.join("tls.crt")).arg("--tls-key").arg(volume.join("tls.key"));
+    command.envs(ALLOCATOR);
     command
 }
 

@@ -24,7 +24,9 @@ fn every_metric_of_serve_is_documented() {
     let (metrics, page) = (webhook.admin.metrics(), project_file("docs/operations.md"));
     let names: Vec<_> = metrics.lines().filter_map(|line| line.strip_prefix("# TYPE ")?.split(' ').next()).collect();
     assert!(names.len() > 5);
-    names.iter().for_each(|name| assert_has(&page, &format!("| `{name}")));
+    for name in &names {
+        assert_has(&page, &format!("| `{name}"));
+    }
 }
 
 #[test]

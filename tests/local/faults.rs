@@ -197,7 +197,8 @@ fn migrate_keeps_blank_lines_out_of_a_block_of_text_and_a_comment_on_its_header(
 
 #[test]
 fn json_beside_yaml_is_migrated_to_one_document_for_each_page() {
-    let stream = run(agentui().current_dir(&copy_of("migrate-mixed")).args(["migrate", "."]), "").ok();
+    let folder = copy_of("migrate-mixed");
+    let stream = run(agentui().current_dir(&folder).args(["migrate", "."]), "").ok();
     assert_eq!(stream.matches("---\n").count(), 3);
     assert_eq!(check(&[], stream).ok(), "3 AgentUIs checked, none denied\n");
 }

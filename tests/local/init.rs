@@ -32,5 +32,7 @@ fn bash_completes_a_flag_and_other_shells_get_a_script() {
     let script = |shell| run(agentui().args(["completions", shell]), "").ok();
     let ask = "COMP_WORDS=(agentui check --uns); COMP_CWORD=2; _agentui agentui --uns check; echo ${COMPREPLY[@]}";
     assert_eq!(run(&mut command("bash"), script("bash") + ask).ok(), "--unsafe-fixes\n");
-    ["zsh", "fish", "powershell"].into_iter().for_each(|shell| assert_has(&script(shell), "unsafe-fixes"));
+    for shell in ["zsh", "fish", "powershell"] {
+        assert_has(&script(shell), "unsafe-fixes");
+    }
 }

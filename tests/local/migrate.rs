@@ -86,7 +86,9 @@ fn folders_are_migrated_in_place_and_a_denied_file_stays() {
     let (folder, legacy) = (tempfile::tempdir().unwrap(), project_file("examples/good/legacy-slots.yaml"));
     let files =
         [("a.yaml", legacy.clone()), ("b.yaml", legacy.replace("ap:heading", "x")), ("values.yaml", "a: 1".into())];
-    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    for (name, text) in &files {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
     let in_folder = |args: &[&str]| run(agentui().current_dir(&folder).arg("migrate").args(args), "");
 
     let elsewhere = project_path("examples/good/legacy-slots.yaml");

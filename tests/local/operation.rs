@@ -9,8 +9,8 @@ use crate::harness::http::{TlsClient, connect, trusting};
 use crate::harness::pki::Authority;
 use crate::harness::process::{Admin, Daemon, agentui, run};
 use crate::harness::reviews::{UID, bad_spec, create, good_spec, update};
-use crate::harness::webhook::{HOST, Webhook, serve_command};
-use crate::harness::{assert_has, wait_until};
+use crate::harness::webhook::{ALLOCATOR, HOST, Webhook, serve_command};
+use crate::harness::{assert_has, project_file, wait_until};
 
 fn private_page() -> Value {
     let mut review = create(&json!({"view": {"component": "private-words", "private-words": 1}}));
@@ -23,6 +23,7 @@ fn private_page() -> Value {
 fn a_decision_is_one_log_line_with_none_of_the_pages_text() {
     let webhook = Webhook::start_with(|command| command.env("RUST_LOG", "trace"));
     webhook.ask("validate", private_page());
+    webhook.daemon.wait_for_log(UID);
     let log = webhook.daemon.log();
     let fields =
         r"namespace=support name=desk\nforged operation=CREATE verdict=denied codes=unknown-component,unknown-field";
@@ -36,11 +37,17 @@ fn a_decision_is_one_log_line_with_none_of_the_pages_text() {
 fn logs_can_be_json_and_rust_log_filters_them() {
     let webhook = Webhook::start_with(|command| command.arg("--log-format=json"));
     webhook.ask("mutate", private_page());
+    webhook.daemon.wait_for_log(UID);
     let lines: Vec<Value> = webhook.daemon.log().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(["route", "uid", "verdict"].map(|key| &lines.last().unwrap()[key]), ["mutate", UID, "allowed"]);
 
-    let quiet = Webhook::start_with(|command| command.env("RUST_LOG", "warn,agentui_webhook::cli=info"));
+    let mut quiet = Webhook::start_with(|command| {
+        command.arg("--shutdown-delay=0s").env("RUST_LOG", "warn,agentui_webhook::cli=info")
+    });
     quiet.ask("validate", private_page());
+    // All that is queued is written before the process ends.
+    quiet.daemon.signal(Signal::TERM);
+    quiet.daemon.wait();
     assert!(!quiet.daemon.log().contains(UID));
 }
 
@@ -139,6 +146,7 @@ fn under_warn_only_a_real_write_of_a_changed_bad_spec_counts_as_would_deny() {
         assert_eq!(["mutate", "validate"].map(|route| webhook.ask(route, &review)["allowed"].clone()), [true, true]);
     }
     assert_eq!(counts(), [2.0, 1.0]);
+    wait_until("every review to be logged", || webhook.daemon.log().matches(UID).count() == 10);
     let log = webhook.daemon.log();
     assert_eq!(
         ["dry_run=true would_deny=true", "dry_run=false would_deny=true"].map(|words| log.matches(words).count()),
@@ -154,19 +162,18 @@ fn reviews_probes_and_sigterm_outlive_a_log_that_nobody_reads() {
     daemon.read_until("listening");
     let admin = Admin(daemon.listening_on("admin"));
     let mut client = TlsClient::tls(daemon.listening_on("address"), HOST, &trusting(&authority.pem(), None)).unwrap();
-    for _ in 0..1000 {
+    for _ in 0..3000 {
         assert_eq!(client.post("/validate", create(&good_spec()).to_string()).unwrap().status, 200);
     }
     assert_eq!(admin.status("/healthz"), Some(200));
-    assert!((100.0..1000.0).contains(&admin.metric("agentui_log_lines_dropped_total")));
+    assert!((100.0..3000.0).contains(&admin.metric("agentui_log_lines_dropped_total")));
     daemon.signal(Signal::TERM);
     assert!(daemon.wait().success());
 }
 
 #[test]
-fn the_allocator_gets_our_settings_where_the_operator_has_given_none() {
-    let webhook = Webhook::start_with(|command| command.env("MALLOC_TRIM_THRESHOLD_", "9000000"));
-    let environment = std::fs::read_to_string(format!("/proc/{}/environ", webhook.daemon.id())).unwrap();
-    assert_has(&environment, "MALLOC_MMAP_THRESHOLD_=2097152\0");
-    assert_has(&environment, "MALLOC_TRIM_THRESHOLD_=9000000\0");
+fn the_image_sets_the_allocator_as_the_benchmarks_do() {
+    for (name, value) in ALLOCATOR {
+        assert_has(&project_file("Dockerfile"), &format!(" {name}={value}"));
+    }
 }

@@ -35,8 +35,13 @@ terminationMessagePolicy: FallbackToLogsOnError
 {{ include "agentui.container" . }}
 {{- $names := list }}
 {{- range .Values.extraEnv }}{{ $names = append $names .name }}{{ end }}
-{{- $level := ternary (list) (list (dict "name" "RUST_LOG" "value" .Values.logLevel)) (has "RUST_LOG" $names) }}
-env: {{- concat $level .Values.extraEnv | toYaml | nindent 2 }}
+{{- /* With the two thresholds, glibc hands large blocks back at once, and a burst stays under the memory limit. */}}
+{{- $ours := dict "RUST_LOG" .Values.logLevel "MALLOC_MMAP_THRESHOLD_" "2097152" "MALLOC_TRIM_THRESHOLD_" "4194304" }}
+{{- $env := list }}
+{{- range $name, $value := $ours }}
+{{- if not (has $name $names) }}{{ $env = append $env (dict "name" $name "value" $value) }}{{ end }}
+{{- end }}
+env: {{- concat $env .Values.extraEnv | toYaml | nindent 2 }}
 readinessProbe:
   httpGet: {path: /readyz, port: admin}
   periodSeconds: 2

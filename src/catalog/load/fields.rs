@@ -9,7 +9,8 @@ use crate::value::{Json, Value};
 const MAX_DESCRIPTION: usize = 1000;
 
 pub fn fault(at: Json, problem: impl Into<String>, help: impl Into<String>) -> Fault {
-    let first_key = at.entries().next().filter(|_| at.source().is_some_and(|source| !source.starts_with(['{', '*'])));
+    let is_block = at.source().is_some_and(|source| !source.starts_with(['{', '*']));
+    let first_key = if is_block { at.entries().next() } else { None };
     let span = first_key.map_or(at, |(_, first)| first.key()).span().unwrap_or_default();
     Fault::new(&(span.start..if at.is_scalar() || first_key.is_some() { span.end } else { span.start }), problem, help)
 }

@@ -105,7 +105,6 @@ impl Catalog {
             is_container: fields.flag("container")?,
             kind: Kind::named(name),
             is_stock: author == Author::Us,
-            has_references: props.values().any(|prop| !prop.parameter_suffixes.is_empty() || prop.holds_action()),
             is_enabled: true,
             props,
         };

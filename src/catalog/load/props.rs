@@ -86,7 +86,6 @@ fn read_prop(node: Json, level: Level) -> Result<Prop, Fault> {
         is_bindable: fields.flag("bindable")?,
         names_action: fields.flag("namesAction")?,
         parameter_suffixes: fields.strings("drivesParameters")?,
-        has_limits: limit_keys.iter().chain(&["advice"]).any(|key| fields.get(key).is_some()),
         ..Prop::default()
     };
     prop.rules = read_limits(fields, prop.item_props())?;

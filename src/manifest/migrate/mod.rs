@@ -113,12 +113,12 @@ fn cannot_rewrite(file: &File, lists: &[Json]) -> Refusal {
 
 /// The node as an author would write it in a view.
 fn as_written(node: Node) -> Value {
-    let children: Vec<_> = node.children().filter(|_| node.form != Form::Written).map(as_written).collect();
+    let children = || node.children().map(as_written).collect::<Value>();
     match node.form {
         Form::Written => node.source.to_value(),
-        Form::SlotsRoot => json!({"component": STACK, "children": children}),
-        Form::SlotHook if children.is_empty() => json!({"component": HOOK, "props": hook_props(node)}),
-        Form::SlotHook => json!({"component": HOOK, "props": hook_props(node), "children": children}),
+        Form::SlotsRoot => json!({"component": STACK, "children": children()}),
+        Form::SlotHook if node.children().next().is_none() => json!({"component": HOOK, "props": hook_props(node)}),
+        Form::SlotHook => json!({"component": HOOK, "props": hook_props(node), "children": children()}),
     }
 }
 

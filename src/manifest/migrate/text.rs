@@ -89,9 +89,10 @@ impl Writer<'_> {
     }
 
     fn line(&mut self, margin: &str, text: &str) {
-        match self.is_one_line {
-            true => self.out.extend([if self.out.ends_with(',') { " " } else { "" }, text]),
-            false => self.out.extend([self.layout.newline, margin, text]),
+        if self.is_one_line {
+            self.out.extend([if self.out.ends_with(',') { " " } else { "" }, text])
+        } else {
+            self.out.extend([self.layout.newline, margin, text])
         }
     }
 
@@ -194,7 +195,7 @@ impl Writer<'_> {
             return Some(());
         }
         let old = self.layout.margin(if is_block { span.start } else { value.key().span()?.start });
-        let old = self.layout.indentation(value.key().span()?.start).filter(|_| !is_block).unwrap_or(&old);
+        let old = if is_block { &old } else { self.layout.indentation(value.key().span()?.start).unwrap_or(&old) };
         self.out += &reindent(self.layout.slice(span), old, margin);
         Some(())
     }

@@ -41,9 +41,6 @@ fn check(page: &Page, action: Option<&Action>, args: Json, out: &mut Findings) {
                 .help(format!("write key: value pairs, such as {{{example}}}"))
         });
     }
-    if !args.strings().any(|text| text.as_bytes().contains(&b'{')) {
-        return;
-    }
     let passed =
         LazyCell::new(|| args.descendants().filter_map(|value| Placeholder::of(value)?.name).collect::<Set<_>>());
     let holders = args.descendants().filter(|holder| !holder.is_scalar());
@@ -76,10 +73,13 @@ fn has_no_template(
     let is_expression = doubled.is_some_and(|inner| is_action_name(inner) && !inner.starts_with('.'));
     // A brace that touches a word or ")" opens a block, as in a GraphQL query.
     let holds_name = || {
-        innermost_braces(text).any(|(before, inside)| match before.ends_with('{') {
-            _ if passed.contains(inside.trim()) => false,
-            true => meant(inside.trim()).is_some() || inside.trim().starts_with("row."),
-            false => is_known(&inside) && !before.ends_with(|last: char| last.is_alphanumeric() || last == ')'),
+        let mut unpassed = innermost_braces(text).filter(|(_, inside)| !passed.contains(inside.trim()));
+        unpassed.any(|(before, inside)| {
+            if before.ends_with('{') {
+                meant(inside.trim()).is_some() || inside.trim().starts_with("row.")
+            } else {
+                is_known(&inside) && !before.ends_with(|last: char| last.is_alphanumeric() || last == ')')
+            }
         })
     };
     if name.is_some() || is_expression || holds_name() {

@@ -2,7 +2,7 @@
 
 use super::memory;
 use crate::finding::{Code, Findings};
-use crate::page::{Binding, Fires, Known, Node, Page, Source, unless_broken};
+use crate::page::{Binding, Fires, Known, Node, Page, Source};
 use crate::text::quoted;
 
 /// The platform loads all of a page's bindings in one request, and refuses a larger one.
@@ -40,7 +40,9 @@ fn fits_its_prop(node: Node, binding: Binding, out: &mut Findings) -> Known<()> 
     }
     // No value arrives, so its shape is no second fault.
     let has_bad_query = source == Source::Memory && !memory::args_are_valid(binding.args, out);
-    unless_broken(has_no_keys || has_bad_query)?;
+    if has_no_keys || has_bad_query {
+        return Ok(());
+    }
 
     let action = binding.reference_to(Source::Action).map(|name| node.page.fired_action(name)?.fires).transpose()?;
     if action == Some(Fires::Prompt) {

@@ -48,7 +48,10 @@ pub fn chosen_options_are_set(page: &Page, out: &mut Findings) -> Known<()> {
             drivers.iter().filter_map(|driver| page.control(driver)).filter(|node| node.stock_kind() == Kind::Select);
         let shows_an_option =
             |select: &Node| select.text("placeholder") == Ok("") && select.has_content("options") == Ok(true);
-        for select in selects.filter(shows_an_option).filter(|_| used.contains(key)) {
+        for select in selects.filter(shows_an_option) {
+            if !used.contains(key) {
+                break;
+            }
             out.add(Code::SelectLooksChosen, select.at("value"), |finding| {
                 let finding = finding.problem(format!(
                     "the box shows an option but {} is unset, so data asks for a choice and actions lack the value",

@@ -5,7 +5,7 @@ use std::cell::{LazyCell, OnceCell};
 use serde_json::json;
 
 use crate::finding::{CaseIndex, Code, Draft, Edit, Findings, Fix};
-use crate::page::{Known, Node, Record, unless_broken};
+use crate::page::{AlreadyReported, Known, Node, Record};
 use crate::text::quoted;
 use crate::value::{At, Json, Map, Set};
 
@@ -21,7 +21,7 @@ pub fn table_has_columns(table: Node, out: &mut Findings) -> Known<()> {
                 let keys = row.entries().filter(|(key, value)| !key.is_empty() && value.is_scalar());
                 let columns: Vec<_> = keys.take(MAX_GUESSED_COLUMNS + 1).map(|(key, _)| json!({"key": key})).collect();
                 let is_useful = (1..=MAX_GUESSED_COLUMNS).contains(&columns.len());
-                Edit::set(table.written.props, "columns", columns.into()).filter(|_| is_useful)
+                if is_useful { Edit::set(table.written.props, "columns", columns.into()) } else { None }
             })
         });
     }
@@ -81,7 +81,9 @@ fn each_missing_key<'a>(
         if missing.is_empty() {
             return Ok(());
         }
-        unless_broken(!source.is_object() && !source.is_null())?;
+        if !source.is_object() && !source.is_null() {
+            return Err(AlreadyReported);
+        }
         source.keys().for_each(|key| _ = missing.swap_remove(key));
     }
     let survey = || Data::of(items.clone().map(|item| item.source), &named.clone().map(|(_, name)| name).collect());

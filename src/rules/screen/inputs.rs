@@ -1,7 +1,7 @@
 //! That a control sends the inputs which its action uses, and none that the action refuses.
 
-use crate::finding::{Code, Edit, Findings, Guess};
-use crate::page::{Action, Fires, Known, Node, unless_broken};
+use crate::finding::{Advice, Code, Edit, Findings, Guess};
+use crate::page::{Action, AlreadyReported, Fires, Known, Node};
 use crate::text::{QUOTE_LIMIT, counted, escaped, listed, quoted};
 use crate::value::syntax::is_action_name;
 use crate::value::{At, Json, Map, Set};
@@ -23,11 +23,9 @@ pub fn notice_needs_none(notice: Node, out: &mut Findings) -> Known<()> {
 fn sends_nothing(node: Node, reference: Json, out: &mut Findings) -> Known<()> {
     let action = node.page.fired_action(reference.as_str().unwrap_or_default())?;
     if let Some(input) = action.used_inputs()?.first() {
-        let help = match node.is_in_fill {
-            true => "fire it from a form with that field or from a table's row, or fire another action",
-            false => "fire it from a form with that field or from a table's row, or make it a parameter",
-        };
-        not_supplied(reference.into(), action, input, "a button sends no inputs", help, out);
+        out.add(Code::InputNotSupplied, reference, |finding| {
+            finding.problem(not_supplied(action, input, "a button sends no inputs")).advise(Advice::SupplyInput)
+        });
     }
     Ok(())
 }
@@ -37,9 +35,13 @@ pub fn form_sends_all(form: Node, out: &mut Findings) -> Known<()> {
     let used = action.used_inputs()?;
     let fields = form.items("fields")?.map(|field| field.text("name")).collect::<Known<Set<_>>>()?;
     // A field that is no input may be meant for the one that is missing.
-    unless_broken(fields.iter().any(|name| action.inputs.get(name).is_none()))?;
+    if fields.iter().any(|name| action.inputs.get(name).is_none()) {
+        return Err(AlreadyReported);
+    }
     if let Some(input) = used.iter().find(|input| !fields.contains(*input)) {
-        not_supplied(form.at("fields"), action, input, "the form has no such field", "add a field of that name", out);
+        out.add(Code::InputNotSupplied, form.at("fields"), |finding| {
+            finding.problem(not_supplied(action, input, "the form has no such field")).help("add a field of that name")
+        });
     }
     Ok(())
 }
@@ -47,7 +49,10 @@ pub fn form_sends_all(form: Node, out: &mut Findings) -> Known<()> {
 pub fn rows_send_all(table: Node, out: &mut Findings) -> Known<()> {
     let action = table.page.fired_action(table.text("rowAction")?)?;
     let used = action.used_inputs()?;
-    let Some(rows) = table.literal_items("rows")?.filter(|_| !used.is_empty()) else { return Ok(()) };
+    if used.is_empty() {
+        return Ok(());
+    }
+    let Some(rows) = table.literal_items("rows")? else { return Ok(()) };
     let is_short =
         |row: &Json| row.is_object() && sent(*row).filter(|(key, _)| used.contains(key)).count() < used.len();
     let mut short = rows.map(|row| row.source).filter(is_short);
@@ -61,7 +66,9 @@ pub fn rows_send_all(table: Node, out: &mut Findings) -> Known<()> {
                 counted(more, "later row")
             ),
         };
-        not_supplied(row.into(), action, input, "this row has no such value", &help, out);
+        out.add(Code::InputNotSupplied, row, |finding| {
+            finding.problem(not_supplied(action, input, "this row has no such value")).help(help)
+        });
     }
     Ok(())
 }
@@ -71,14 +78,12 @@ fn sent(row: Json<'_>) -> impl Iterator<Item = (&str, Json<'_>)> {
     row.entries().filter(|(_, value)| value.is_scalar())
 }
 
-fn not_supplied(at: At, action: &Action, input: &str, cause: &str, help: &str, out: &mut Findings) {
-    out.add(Code::InputNotSupplied, at, |finding| {
-        let effect = match action.fires {
-            Ok(Fires::Prompt) => "the prompt is sent with that placeholder unfilled".to_owned(),
-            _ => format!("every click {FAILS}"),
-        };
-        finding.problem(format!("the action uses the input {}, but {cause}, so {effect}", quoted(input))).help(help)
-    });
+fn not_supplied(action: &Action, input: &str, cause: &str) -> String {
+    let effect = match action.fires {
+        Ok(Fires::Prompt) => "the prompt is sent with that placeholder unfilled".to_owned(),
+        _ => format!("every click {FAILS}"),
+    };
+    format!("the action uses the input {}, but {cause}, so {effect}", quoted(input))
 }
 
 pub fn row_keys_are_inputs(table: Node, out: &mut Findings) -> Known<()> {
@@ -111,13 +116,12 @@ pub fn row_keys_are_inputs(table: Node, out: &mut Findings) -> Known<()> {
             return finding.fix(question, || rename_key(table, first, input));
         }
         // A fill cannot change an action, and no input may have a parameter's name.
-        match table.is_in_fill
+        if table.is_in_fill
             || strays.clone().any(|key| !is_action_name(key) || table.page.parameters.get(key).is_some())
         {
-            true => finding.help("give the rows only keys that the action lists as inputs"),
-            false => {
-                finding.fix("add each key to the action's inputs", || Edit::append(action.source, "inputs", strays))
-            }
+            finding.help("give the rows only keys that the action lists as inputs")
+        } else {
+            finding.fix("add each key to the action's inputs", || Edit::append(action.source, "inputs", strays))
         }
     });
     Ok(())
@@ -144,6 +148,7 @@ pub fn fields_are_used(form: Node, out: &mut Findings) -> Known<()> {
         out.add(Code::FieldNotUsed, field.at("name"), |finding| {
             let (shown, text) = (quoted(name), escaped(name, QUOTE_LIMIT));
             let help = match action.fires {
+                _ if !finding.can_edit_page() => "remove the field".into(),
                 Ok(Fires::Prompt) => format!("put {{{text}}} in the action's prompt, or remove the field"),
                 _ => format!("put {{$param: {text}}} in the action's args, or remove the field"),
             };
@@ -151,7 +156,6 @@ pub fn fields_are_used(form: Node, out: &mut Findings) -> Known<()> {
                 .problem(format!(
                     "the action never uses {shown}, so the form reports success and what the viewer typed is lost"
                 ))
-                .tell_model("remove the field")
                 .help(help)
         });
     }

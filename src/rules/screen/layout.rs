@@ -2,7 +2,7 @@
 
 use crate::catalog::Kind;
 use crate::finding::{Code, Findings};
-use crate::page::{Known, Node, unless_broken};
+use crate::page::{AlreadyReported, Known, Node};
 use crate::text::{counted, quoted};
 
 pub fn open_tab_exists(tabs: Node, out: &mut Findings) -> Known<()> {
@@ -48,7 +48,9 @@ pub fn html_never_shows(node: Node, out: &mut Findings) -> Known<()> {
 }
 
 fn is_rail(root: Node) -> Known<bool> {
-    unless_broken(root.depth > 1)?;
+    if root.depth > 1 {
+        return Err(AlreadyReported);
+    }
     Ok(root.is(Kind::Page) && root.text("layout")? == "rail")
 }
 

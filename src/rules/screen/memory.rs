@@ -99,7 +99,8 @@ fn first_non_time<'a>(page: &'a Page, key: &str) -> Option<(Kind, Json<'a>)> {
     page.parameters.get(key)?.iter().find_map(|driver| {
         let control = page.control(driver)?;
         let default = page.default_of(driver).ok().flatten();
-        let options = control.literal_items("options").ok().flatten().filter(|_| control.stock_kind() == Kind::Select);
+        let options =
+            if control.stock_kind() == Kind::Select { control.literal_items("options").ok().flatten() } else { None };
         let mut offered =
             default.into_iter().chain(options.into_iter().flatten().filter_map(|option| option.get("value").ok()));
         Some((control.stock_kind(), offered.find(|value| value.as_str().is_some_and(|text| !is_any_rfc_3339(text)))?))

@@ -94,10 +94,7 @@ impl<'a> File<'a, '_> {
             reader.offset = start;
         }
         reader.value(document, level, true)?;
-        match document.tokens.len() > MAX_OBJECT / 2 {
-            true => self.fail(Fault::too_large(&(start..start))),
-            false => Ok(()),
-        }
+        if document.tokens.len() > MAX_OBJECT / 2 { self.fail(Fault::too_large(&(start..start))) } else { Ok(()) }
     }
 
     fn fail(&mut self, fault: Fault) -> Result<()> {

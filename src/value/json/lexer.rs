@@ -1,30 +1,25 @@
 //! The tokens of JSON.
 
-use super::scan::{escaped_quotes_length, plain_length};
 use super::{Reader, Result, SyntaxError};
 use crate::value::{Span, Token};
 
 impl<'a> Reader<'a> {
     /// The first byte of the next token.
-    #[inline]
     pub fn peek(&mut self) -> Option<u8> {
         loop {
             match self.byte() {
-                Some(byte) if byte > b' ' => return Some(byte),
                 Some(b' ' | b'\n' | b'\r' | b'\t') => self.offset += 1,
                 other => return other,
             }
         }
     }
 
-    #[inline]
     pub(super) fn eat(&mut self, byte: u8) -> bool {
-        let is_next = self.byte() == Some(byte) || self.peek() == Some(byte);
+        let is_next = self.peek() == Some(byte);
         self.offset += usize::from(is_next);
         is_next
     }
 
-    #[inline]
     pub(super) fn expect(&mut self, byte: u8) -> Result<()> {
         if self.eat(byte) { Ok(()) } else { Err(SyntaxError) }
     }
@@ -33,38 +28,34 @@ impl<'a> Reader<'a> {
         self.text.get(span).unwrap_or_default()
     }
 
-    #[inline]
     fn byte(&self) -> Option<u8> {
         self.text.as_bytes().get(self.offset).copied()
     }
 
-    #[inline]
     fn rest(&self) -> &'a [u8] {
         self.text.as_bytes().get(self.offset..).unwrap_or_default()
     }
 
     /// What stands between a string's quotes, and whether it has escapes.
-    #[inline(always)]
     pub(super) fn quoted(&mut self) -> Result<(Span, bool)> {
         self.expect(b'"')?;
         let start = self.offset;
         self.offset += plain_length(self.rest());
         let has_escapes = self.byte() != Some(b'"');
-        if has_escapes {
-            self.offset += length_to_closing_quote(self.rest())?;
+        while self.byte() != Some(b'"') {
+            self.offset += escape_length(self.rest())?;
+            self.offset += plain_length(self.rest());
         }
         self.offset += 1;
         Ok((start..self.offset - 1, has_escapes))
     }
 
     /// `inside` must come from [`Reader::quoted`].
-    #[inline(always)]
     pub(super) fn unescape(&mut self, inside: Span, out: &mut String) {
         let half_surrogate = unescape(self.slice(inside.clone()), out).map(|offset| inside.start + offset);
         self.flaws.half_surrogate = self.flaws.half_surrogate.or(half_surrogate);
     }
 
-    #[inline(always)]
     pub(super) fn word(&mut self) -> Result<Token> {
         let (token, length) = match self.rest() {
             [b't', b'r', b'u', b'e', ..] => (Token::Boolean(true), 4),
@@ -76,7 +67,6 @@ impl<'a> Reader<'a> {
         Ok(token)
     }
 
-    #[inline(always)]
     pub(super) fn number(&mut self) -> Result<Token> {
         let start = self.offset;
         let is_whole = self.number_syntax()?;
@@ -90,7 +80,6 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether it has neither a fraction nor an exponent.
-    #[inline(always)]
     pub(super) fn number_syntax(&mut self) -> Result<bool> {
         self.one_of(b"-");
         if !self.one_of(b"0") {
@@ -107,14 +96,12 @@ impl<'a> Reader<'a> {
         Ok(self.offset == end_of_whole)
     }
 
-    #[inline]
     fn one_of<const N: usize>(&mut self, bytes: &[u8; N]) -> bool {
         let is_next = self.byte().is_some_and(|byte| bytes.contains(&byte));
         self.offset += usize::from(is_next);
         is_next
     }
 
-    #[inline(always)]
     fn digits(&mut self) -> Result<()> {
         let count = self.rest().iter().take_while(|byte| byte.is_ascii_digit()).count();
         self.offset += count;
@@ -122,19 +109,17 @@ impl<'a> Reader<'a> {
     }
 }
 
-#[cold]
-fn length_to_closing_quote(bytes: &[u8]) -> Result<usize> {
-    let rest_from = |offset| bytes.get(offset..).unwrap_or_default();
-    let mut length = 0;
-    loop {
-        length += match rest_from(length) {
-            [b'"', ..] => return Ok(length),
-            rest @ [b'\\', b'"', ..] => escaped_quotes_length(rest),
-            [b'\\', b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => 2,
-            [b'\\', b'u', digits @ ..] if code_unit(digits).is_some() => 6,
-            _ => return Err(SyntaxError),
-        };
-        length += plain_length(rest_from(length));
+/// Returns how many bytes come before a quote, a backslash or a control character.
+fn plain_length(bytes: &[u8]) -> usize {
+    bytes.iter().position(|byte| matches!(byte, b'"' | b'\\' | ..b' ')).unwrap_or(bytes.len())
+}
+
+/// Returns the length of the escape with which `bytes` start.
+fn escape_length(bytes: &[u8]) -> Result<usize> {
+    match bytes {
+        [b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => Ok(2),
+        [b'\\', b'u', digits @ ..] if code_unit(digits).is_some() => Ok(6),
+        _ => Err(SyntaxError),
     }
 }
 
@@ -146,7 +131,7 @@ fn unescape(inside: &str, out: &mut String) -> Option<usize> {
         let unit_at = |start| code_unit(escape.as_bytes().get(start..)?);
         let (character, length) = match escape.as_bytes().first() {
             Some(b'u') => {
-                let next = unit_at(7).filter(|_| escape.get(5..7) == Some("\\u"));
+                let next = if escape.get(5..7) == Some("\\u") { unit_at(7) } else { None };
                 match char::decode_utf16(unit_at(1).into_iter().chain(next)).next() {
                     Some(Ok(character)) => (character, 6 * character.len_utf16() - 1),
                     _ => {
@@ -171,4 +156,26 @@ fn unescape(inside: &str, out: &mut String) -> Option<usize> {
 
 fn code_unit(digits: &[u8]) -> Option<u16> {
     digits.get(..4)?.iter().try_fold(0, |unit, digit| Some(unit << 4 | char::from(*digit).to_digit(16)? as u16))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::value::json::Reader;
+
+    #[test]
+    fn a_string_ends_where_serde_json_ends_it() {
+        let pieces = ["", "a", "é", "\\\"", "\\\\", "\\n", "\\u0022", "\"", "\\", "\u{1f}", "\\x"];
+        let mut accepted = 0;
+        for (opening, padding) in ["", "\\\""].into_iter().flat_map(|opening| (0..2).map(move |n| (opening, n))) {
+            for index in 0..pieces.len().pow(3) {
+                let middle = [1, pieces.len(), pieces.len().pow(2)].map(|place| pieces[index / place % pieces.len()]);
+                let text = format!("\"{opening}{}{}\"{}", "x".repeat(padding), middle.concat(), " ".repeat(index % 23));
+                let mut reader = Reader::new(&text);
+                let ours = reader.string().and_then(|string| reader.end().map(|()| string.into_owned())).ok();
+                assert_eq!(ours, serde_json::from_str(&text).ok(), "{text}");
+                accepted += usize::from(ours.is_some());
+            }
+        }
+        assert!(accepted > 1000, "{accepted}");
+    }
 }

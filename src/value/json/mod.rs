@@ -5,7 +5,6 @@
 
 mod file;
 mod lexer;
-mod scan;
 mod walk;
 
 use std::borrow::Cow;
@@ -152,7 +151,7 @@ mod tests {
                 assert_eq!(ours.is_ok(), skipper.skip().and_then(|_| skipper.end()).is_ok(), "{text}");
                 let is_flawed = reader.flaws.huge_number.or(reader.flaws.half_surrogate).is_some();
                 let theirs = serde_json::from_str(&text).ok().map(|value| Document::of_spec(&value));
-                let ours = ours.ok().filter(|_| !is_flawed);
+                let ours = if is_flawed { None } else { ours.ok() };
                 assert!(
                     ours.as_ref().map(Document::root) == theirs.as_ref().map(|all| all.root().get("spec")),
                     "{text}"

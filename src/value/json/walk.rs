@@ -1,7 +1,6 @@
 //! The grammar of one value, for those who build it and those who pass over it.
 //!
-//! Reviews spend more time here than anywhere else. So the walk is one loop, with all else inlined
-//! into it, and works on a copy of the reader that can stay in registers.
+//! It is a loop with a stack of its own, because the apiserver stores JSON that nests 10,000 levels deep.
 
 use super::{Reader, Result, SyntaxError};
 use crate::value::{Document, Extent, MAX_NESTING, Token};
@@ -20,33 +19,29 @@ pub trait Visitor<'a> {
 }
 
 impl<'a> Reader<'a> {
-    #[inline(always)]
     pub(super) fn walk<V: Visitor<'a>>(&mut self, visitor: &mut V) -> Result<()> {
-        let (mut reader, mut outer) = (*self, Vec::new());
+        let mut outer = Vec::new();
         let mut innermost: Option<(V::Mark, u8)> = None;
         loop {
             let mut is_first = false;
-            match reader.peek() {
-                Some(b'"') => visitor.string(&mut reader)?,
+            match self.peek() {
+                Some(b'"') => visitor.string(self)?,
                 Some(opener @ (b'{' | b'[')) => {
-                    if let Some(mark) = visitor.open(&mut reader)? {
+                    if let Some(mark) = visitor.open(self)? {
                         outer.extend(innermost.replace((mark, if opener == b'{' { b'}' } else { b']' })));
                         is_first = true;
                     }
                 }
-                Some(b't' | b'f' | b'n') => visitor.word(&mut reader)?,
-                _ => visitor.number(&mut reader)?,
+                Some(b't' | b'f' | b'n') => visitor.word(self)?,
+                _ => visitor.number(self)?,
             }
             let closer = loop {
-                let Some((mark, closer)) = innermost else {
-                    *self = reader;
-                    return Ok(());
-                };
-                match reader.peek() {
-                    Some(b',') if !is_first => reader.offset += 1,
+                let Some((mark, closer)) = innermost else { return Ok(()) };
+                match self.peek() {
+                    Some(b',') if !is_first => self.offset += 1,
                     Some(next) if next == closer => {
-                        reader.offset += 1;
-                        visitor.close(mark, closer == b'}', reader.offset);
+                        self.offset += 1;
+                        visitor.close(mark, closer == b'}', self.offset);
                         (innermost, is_first) = (outer.pop(), false);
                         continue;
                     }
@@ -56,8 +51,8 @@ impl<'a> Reader<'a> {
                 break closer;
             };
             if closer == b'}' {
-                visitor.string(&mut reader)?;
-                reader.expect(b':')?;
+                visitor.string(self)?;
+                self.expect(b':')?;
             }
         }
     }
@@ -68,22 +63,18 @@ pub struct Skipper;
 impl<'a> Visitor<'a> for Skipper {
     type Mark = ();
 
-    #[inline(always)]
     fn string(&mut self, reader: &mut Reader<'a>) -> Result<()> {
         reader.quoted().map(drop)
     }
 
-    #[inline(always)]
     fn word(&mut self, reader: &mut Reader<'a>) -> Result<()> {
         reader.word().map(drop)
     }
 
-    #[inline(always)]
     fn number(&mut self, reader: &mut Reader<'a>) -> Result<()> {
         reader.number_syntax().map(drop)
     }
 
-    #[inline(always)]
     fn open(&mut self, reader: &mut Reader<'a>) -> Result<Option<()>> {
         reader.offset += 1;
         Ok(Some(()))
@@ -94,7 +85,7 @@ impl<'a> Visitor<'a> for Skipper {
 
 pub struct Builder<'d, 'a> {
     pub document: &'d mut Document<'a>,
-    /// Of the next value.
+    /// How deep the next value lies.
     pub level: usize,
     pub drops_repeats: bool,
 }
@@ -102,7 +93,6 @@ pub struct Builder<'d, 'a> {
 impl<'a> Visitor<'a> for Builder<'_, 'a> {
     type Mark = usize;
 
-    #[inline(always)]
     fn string(&mut self, reader: &mut Reader<'a>) -> Result<()> {
         let (inside, has_escapes) = reader.quoted()?;
         let span = inside.start - 1..reader.offset;
@@ -116,24 +106,20 @@ impl<'a> Visitor<'a> for Builder<'_, 'a> {
         Ok(())
     }
 
-    #[inline(always)]
     fn word(&mut self, reader: &mut Reader<'a>) -> Result<()> {
         let start = reader.offset;
         reader.word().map(|token| self.document.push(token, start..reader.offset))
     }
 
-    #[inline(always)]
     fn number(&mut self, reader: &mut Reader<'a>) -> Result<()> {
         let start = reader.offset;
         reader.number().map(|token| self.document.push(token, start..reader.offset))
     }
 
-    #[inline(always)]
     fn open(&mut self, reader: &mut Reader<'a>) -> Result<Option<usize>> {
         let start = reader.offset;
         if self.level > MAX_NESTING {
-            let mut ahead = *reader;
-            reader.offset += ahead.skip()?.len();
+            reader.skip()?;
             self.document.push_too_deep(start..reader.offset);
             return Ok(None);
         }
@@ -141,7 +127,6 @@ impl<'a> Visitor<'a> for Builder<'_, 'a> {
         Ok(Some(self.document.open(start)))
     }
 
-    #[inline(always)]
     fn close(&mut self, container: usize, is_object: bool, end: usize) {
         self.level -= 1;
         if is_object && self.drops_repeats {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use granit_parser::{Event as Parsed, Parser, ScalarStyle, ScanError, StrInput, StructureStyle};
 
 use super::leniency::as_written;
-use super::portability::Watch;
+use super::portability::Lint;
 use super::scalar::Style;
 use crate::value::Span;
 use crate::value::found::{Fault, MIB};
@@ -65,7 +65,7 @@ struct Anchor {
 
 pub struct Events<'p> {
     parser: Parser<'p, StrInput<'p>>,
-    pub watch: Watch<'p>,
+    pub lint: Lint<'p>,
     /// The anchor of each open collection, or 0.
     open: Vec<usize>,
     open_anchors: Vec<(usize, usize)>,
@@ -84,7 +84,7 @@ impl<'p> Events<'p> {
     pub fn new(text: &'p str, parsed: &'p str) -> Self {
         Events {
             parser: parser(parsed),
-            watch: Watch::new(text),
+            lint: Lint::new(text),
             open: Vec::new(),
             open_anchors: Vec::new(),
             recorded: Vec::new(),
@@ -144,19 +144,19 @@ impl<'p> Events<'p> {
                             _ => Tag::Other,
                         });
                     let value =
-                        if style == Style::Plain { as_written(value, self.watch.slice(span.clone())) } else { value };
-                    let span = self.watch.scalar(&value, style, span);
+                        if style == Style::Plain { as_written(value, self.lint.slice(span.clone())) } else { value };
+                    let span = self.lint.scalar(&value, style, span);
                     (Event::Scalar { text: value, style, tag }, span)
                 }
-                Parsed::Alias { anchor_id, .. } => (Event::Alias(anchor_id), self.watch.alias(span)),
+                Parsed::Alias { anchor_id, .. } => (Event::Alias(anchor_id), self.lint.alias(span)),
                 Parsed::SequenceStart { style, .. } => {
-                    (Event::ListStart, self.watch.open(is_flow(style), true, span, column))
+                    (Event::ListStart, self.lint.open(is_flow(style), true, span, column))
                 }
                 Parsed::MappingStart { style, .. } => {
-                    (Event::MappingStart, self.watch.open(is_flow(style), false, span, column))
+                    (Event::MappingStart, self.lint.open(is_flow(style), false, span, column))
                 }
-                Parsed::SequenceEnd { .. } | Parsed::MappingEnd { .. } => (Event::End, self.watch.close(span)),
-                Parsed::StreamEnd { .. } => (Event::StreamEnd, self.watch.finish()),
+                Parsed::SequenceEnd { .. } | Parsed::MappingEnd { .. } => (Event::End, self.lint.close(span)),
+                Parsed::StreamEnd { .. } => (Event::StreamEnd, self.lint.finish()),
                 _ => {
                     self.recorded.clear();
                     self.anchors.clear();
@@ -180,7 +180,9 @@ impl<'p> Events<'p> {
             Event::End => self.open.pop().unwrap_or_default(),
             _ => anchor,
         };
-        if let Some((first, start)) = self.open_anchors.pop_if(|_| complete != 0) {
+        if complete != 0
+            && let Some((first, start)) = self.open_anchors.pop()
+        {
             self.anchored.push(start..span.end);
             self.anchors.insert(complete, Anchor { events: first..self.recorded.len(), span: start..span.end });
         }

@@ -37,9 +37,9 @@ pub(super) fn read_file<'a>(text: &'a str, each: &mut dyn FnMut(Found<'a>)) -> R
             Err(Stop::Syntax(error)) => error,
         };
         retries += 1;
-        match leniency::stand_in(&parsed, &error).filter(|_| retries <= MAX_RETRIES) {
-            Some((span, stand_in)) => parsed.to_mut().replace_range(span, &stand_in),
-            None => return Err(leniency::explain(text, &error)),
+        match leniency::stand_in(&parsed, &error) {
+            Some((span, stand_in)) if retries <= MAX_RETRIES => parsed.to_mut().replace_range(span, &stand_in),
+            _ => return Err(leniency::explain(text, &error)),
         }
     }
 }

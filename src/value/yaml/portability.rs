@@ -10,7 +10,7 @@ use crate::value::found::Fault;
 /// YAML 1.1 ends a line at these too.
 const OLD_LINE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 
-pub struct Watch<'p> {
+pub struct Lint<'p> {
     text: &'p str,
     /// Where the last token ended. From there to the next stand only punctuation, comments, anchors and tags.
     end: usize,
@@ -27,9 +27,9 @@ struct Collection {
     indent: Option<usize>,
 }
 
-impl<'p> Watch<'p> {
+impl<'p> Lint<'p> {
     pub fn new(text: &'p str) -> Self {
-        Watch { text, end: 0, follows_plain: None, open: Vec::new(), faults: Vec::new() }
+        Lint { text, end: 0, follows_plain: None, open: Vec::new(), faults: Vec::new() }
     }
 
     pub fn scalar(&mut self, value: &str, style: Style, mut span: Span) -> Span {
@@ -45,7 +45,9 @@ impl<'p> Watch<'p> {
             self.key_in_flow(&span);
         }
         self.token(&span);
-        self.follows_plain = self.open.last().copied().filter(|_| style == Style::Plain && !span.is_empty());
+        if style == Style::Plain && !span.is_empty() {
+            self.follows_plain = self.open.last().copied();
+        }
         match style {
             Style::Plain if self.is_in_flow() => self.plain_in_flow(value, &span),
             Style::DoubleQuoted => self.escapes(value, &span),
@@ -110,8 +112,12 @@ impl<'p> Watch<'p> {
     /// The last of `wanted` that stands outside comments, anchors and tags.
     fn find_in_gap(&self, gap: Span, wanted: &[char]) -> Option<usize> {
         let (mut offset, mut found) = (gap.start, None);
-        while let Some(byte) = self.text.as_bytes().get(offset).filter(|_| offset < gap.end) {
-            found = if wanted.contains(&char::from(*byte)) { Some(offset) } else { found };
+        while offset < gap.end
+            && let Some(byte) = self.text.as_bytes().get(offset)
+        {
+            if wanted.contains(&char::from(*byte)) {
+                found = Some(offset);
+            }
             offset = match byte {
                 b'#' => line_end(self.text, offset),
                 b'&' | b'!' => self.word_end(offset),
@@ -135,9 +141,12 @@ impl<'p> Watch<'p> {
             self.report(span.start..span.start + 1, "a block of text that starts with a tab", help, None);
         }
         // With "+" the blank lines are part of the value.
-        let kept =
-            content.rfind('\n').filter(|_| header.contains('+')).map(|last| self.slice(span.start..span.start + last));
-        let kept = kept.map_or(0, |lines| lines.strip_suffix('\r').unwrap_or(lines).len());
+        let mut kept = 0;
+        if header.contains('+')
+            && let Some((lines, _)) = content.rsplit_once('\n')
+        {
+            kept = lines.strip_suffix('\r').unwrap_or(lines).len();
+        }
         match content.trim_end_matches([' ', '\r', '\n']).len().max(kept) {
             0 => start..start + header.len(),
             length => start..line_end(self.text, span.start + length),
@@ -158,7 +167,9 @@ impl<'p> Watch<'p> {
         // Whether only indentation and dashes stand before `offset` on its line.
         let mut is_indentation = self.slice(gap.clone()).contains('\t')
             && starts_line(self.text, self.slice(0..offset).trim_end_matches([' ', '-']).len());
-        while let Some(byte) = self.text.as_bytes().get(offset).filter(|_| offset < gap.end) {
+        while offset < gap.end
+            && let Some(byte) = self.text.as_bytes().get(offset)
+        {
             let rest = self.slice(offset..self.text.len());
             let next = match byte {
                 b'\t' if is_indentation => self.tab(offset),
@@ -179,7 +190,9 @@ impl<'p> Watch<'p> {
                 _ => offset + 1,
             };
             is_indentation = matches!(byte, b'\n' | b'\r') || (is_indentation && matches!(byte, b' ' | b'-' | b'\t'));
-            self.follows_plain.take_if(|_| !byte.is_ascii_whitespace());
+            if !byte.is_ascii_whitespace() {
+                self.follows_plain = None;
+            }
             offset = next;
         }
     }

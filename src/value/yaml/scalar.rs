@@ -48,7 +48,11 @@ fn integer(text: &str) -> Option<Value<'static>> {
         _ if unsigned.starts_with('0') => (8, unsigned),
         _ => (10, unsigned),
     };
-    let magnitude = i128::from(u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?);
+    // Rust would take a second sign.
+    if digits.starts_with('+') {
+        return None;
+    }
+    let magnitude = i128::from(u64::from_str_radix(digits, radix).ok()?);
     let number = if text.starts_with('-') { -magnitude } else { magnitude };
     Some(i64::try_from(number).map_or(Value::Float(number as f64), Value::Integer))
 }

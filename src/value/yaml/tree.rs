@@ -12,11 +12,12 @@ use crate::value::{Document, Extent, MAX_NESTING, Span, Token, Value};
 
 /// `parsed` is `text` with stand-ins.
 pub fn read<'a>(text: &'a str, parsed: &str, each: &mut dyn FnMut(Found<'a>)) -> Result<(), Stop> {
-    let mut reader = Reader { text, events: Events::new(text, parsed), each, object: Object::new(text, 0), merges: 0 };
+    let mut reader =
+        Reader { text, events: Events::new(text, parsed), each, object: OpenDocument::new(text, 0), merges: 0 };
     loop {
         match reader.events.next()? {
             (Event::StreamEnd, _) => {
-                reader.events.watch.faults.drain(..).map(Found::Unportable).for_each(reader.each);
+                reader.events.lint.faults.drain(..).map(Found::Unportable).for_each(reader.each);
                 return Ok(());
             }
             (event, span) => reader.object(event, span, 0)?,
@@ -28,13 +29,13 @@ struct Reader<'a, 'p, 'e> {
     text: &'a str,
     events: Events<'p>,
     each: &'e mut dyn FnMut(Found<'a>),
-    object: Object<'a>,
+    object: OpenDocument<'a>,
     /// How many merge keys are being read, one inside another.
     merges: usize,
 }
 
-/// The one that is being built.
-struct Object<'a> {
+/// The document that is being built.
+struct OpenDocument<'a> {
     document: Document<'a>,
     depth: usize,
     /// About how long it is as JSON.
@@ -42,21 +43,24 @@ struct Object<'a> {
     shared: Vec<Span>,
 }
 
-impl<'a> Object<'a> {
+impl<'a> OpenDocument<'a> {
     fn new(text: &'a str, depth: usize) -> Self {
-        Object { document: Document::over(text, true), depth, size: 0, shared: Vec::new() }
+        OpenDocument { document: Document::over(text, true), depth, size: 0, shared: Vec::new() }
     }
 }
 
 impl<'a, 'p> Reader<'a, 'p, '_> {
     fn object(&mut self, event: Event<'p>, span: Span, depth: usize) -> Result<(), Stop> {
-        let outer = mem::replace(&mut self.object, Object::new(self.text, depth));
+        let outer = mem::replace(&mut self.object, OpenDocument::new(self.text, depth));
         self.value(event, span, 0, false)?;
-        let Object { mut document, mut shared, .. } = mem::replace(&mut self.object, outer);
-        // A later item of the list may hold an alias of any of this one's anchors.
-        shared.extend(self.events.anchored.drain(..).filter(|_| depth > 0));
+        let OpenDocument { mut document, mut shared, .. } = mem::replace(&mut self.object, outer);
+        let anchored = mem::take(&mut self.events.anchored);
+        if depth > 0 {
+            // A later item of the list may hold an alias of any of this one's anchors.
+            shared.extend(anchored);
+        }
         document.set_shared(shared);
-        self.events.watch.faults.drain(..).map(Found::Unportable).for_each(&mut self.each);
+        self.events.lint.faults.drain(..).map(Found::Unportable).for_each(&mut self.each);
         if depth > 0 || !document.root().is_null() {
             (self.each)(Found::Object { document, depth });
         }
@@ -115,14 +119,15 @@ impl<'a, 'p> Reader<'a, 'p, '_> {
             Some(_) => document.push(Token::Null, span),
             None if tag == Tag::Binary => {
                 let bytes = base64::prelude::BASE64_STANDARD.decode(text.replace(['\n', '\r'], ""));
-                self.events.watch.faults.extend(bytes.is_err().then(mismatch));
+                self.events.lint.faults.extend(bytes.is_err().then(mismatch));
                 document.push_decoded(&String::from_utf8_lossy(&bytes.unwrap_or_else(|_| text.into())), span);
             }
             None => {
-                self.events.watch.faults.extend((tag == Tag::Typed).then(mismatch));
-                match text == written {
-                    true => document.push(Token::Verbatim(Extent::of(&inside)), span),
-                    false => document.push_decoded(text, span),
+                self.events.lint.faults.extend((tag == Tag::Typed).then(mismatch));
+                if text == written {
+                    document.push(Token::Verbatim(Extent::of(&inside)), span)
+                } else {
+                    document.push_decoded(text, span)
                 }
             }
         }
@@ -182,7 +187,9 @@ impl<'a, 'p> Reader<'a, 'p, '_> {
             }
         };
         document.tokens.pop();
-        document.spans.iter_mut().for_each(|spans| _ = spans.pop());
+        if let Some(spans) = &mut document.spans {
+            spans.pop();
+        }
         document.push_decoded(&text, span);
         Ok(())
     }
@@ -223,7 +230,7 @@ impl<'a, 'p> Reader<'a, 'p, '_> {
             Event::Alias(anchor) => match self.expand(anchor, &span)?.0 {
                 Event::MappingStart => self.entries(level).map(|_| span.end),
                 Event::ListStart => {
-                    self.events.watch.faults.push(not_a_mapping());
+                    self.events.lint.faults.push(not_a_mapping());
                     self.merge_list(level).map(|_| span.end)
                 }
                 _ => Err(not_a_mapping().into()),

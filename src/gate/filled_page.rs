@@ -13,7 +13,7 @@ use crate::value::{Document, Json, Path, Set, Step};
 const HOOKS: &str = "hooks";
 
 #[derive(Debug, Clone)]
-pub struct Board<'c> {
+pub struct FilledPage<'c> {
     pub catalog: &'c Catalog,
     spec: Document<'static>,
     origin: Origin,
@@ -36,17 +36,17 @@ struct Hook {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct HookIndex(usize);
 
-impl<'c> Board<'c> {
+impl<'c> FilledPage<'c> {
     /// For a valid page.
     pub fn of(catalog: &'c Catalog, spec: Document<'static>) -> Self {
-        Board::new(catalog, spec, Origin::File)
+        FilledPage::new(catalog, spec, Origin::File)
     }
 
     /// Stands for any page: its one hook allows everything, and no name is known to be wrong.
     pub fn anywhere(catalog: &'c Catalog) -> (Self, HookIndex) {
         let spec =
             json!({"view": {"component": HOOK, "props": {"name": "fill", "allowedComponents": [ANY_COMPONENT]}}});
-        (Board::new(catalog, Document::of_spec(&spec), Origin::Fragment), HookIndex(0))
+        (FilledPage::new(catalog, Document::of_spec(&spec), Origin::Fragment), HookIndex(0))
     }
 
     fn new(catalog: &'c Catalog, spec: Document<'static>, origin: Origin) -> Self {
@@ -55,7 +55,7 @@ impl<'c> Board<'c> {
             page.hooks().map(|hook| Hook { name: hook.name().into(), latest: None, is_applied: false }).collect();
         let warnings = rules::check(&page, Detail::Repairs, Levels::default()).findings;
         let standing = warnings.into_iter().map(|warning| (warning.code, warning.path)).collect();
-        Board { catalog, spec, origin, hooks, standing }
+        FilledPage { catalog, spec, origin, hooks, standing }
     }
 
     pub fn knows_page(&self) -> bool {
@@ -68,6 +68,10 @@ impl<'c> Board<'c> {
 
     pub fn find(&self, name: &str) -> Option<HookIndex> {
         self.names().position(|known| known == name).map(HookIndex)
+    }
+
+    pub fn only_hook(&self) -> Option<HookIndex> {
+        (self.hooks.len() == 1).then_some(HookIndex(0))
     }
 
     pub fn name(&self, hook: HookIndex) -> &str {
@@ -119,7 +123,7 @@ impl Hook {
     }
 
     fn applied(&self) -> Option<Fill<'_>> {
-        self.latest().filter(|_| self.is_applied)
+        if self.is_applied { self.latest() } else { None }
     }
 }
 
