@@ -1,7 +1,7 @@
 # K8S_VERSION=1.30 and HELM_VERSION=3.19.0 choose versions. KEEP=1 leaves the demo's cluster up.
 export K8S_VERSION HELM_VERSION KEEP BASELINE
 
-.PHONY: demo desk test test-browser screenshot test-cluster test-alerts test-pods test-node lint tools static bench soak fuzz
+.PHONY: demo desk test test-conformance test-browser screenshot test-cluster test-alerts test-pods test-node lint tools static bench soak fuzz
 
 demo:
 	cargo build --locked
@@ -11,8 +11,12 @@ desk:
 	@cargo run --locked --quiet --example support-desk
 
 test: tools
-	cargo test --locked -- --include-ignored --skip on_a_named_cluster
+	cargo test --locked -- --include-ignored --skip on_a_named_cluster --skip the_extra_cases
 	tests/browser/run test
+
+test-conformance:
+	@test -n "$(CONFORMANCE_CASES)" || { echo "usage: make test-conformance CONFORMANCE_CASES=FILE" >&2; exit 2; }
+	CONFORMANCE_CASES="$(abspath $(CONFORMANCE_CASES))" cargo test --locked --lib --test local -- --ignored the_extra_cases
 
 test-browser:
 	tests/browser/run test

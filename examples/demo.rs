@@ -21,11 +21,14 @@ fn main() {
     println!("# Starting etcd and kube-apiserver on loopback");
     let cluster = Cluster::start();
     cluster.install_class_crd();
+    cluster.install_server_crd();
     println!("$ helm install {NAME} {CHART} --set crd.install=true,observer.enabled=true,...");
     let release = Release::install(&cluster, &json!({"observer": {"enabled": true}}));
     println!("# Starting the webhook and the observer in place of their Pods");
     let (webhook, _observer) = (release.ready_replica(), release.start_observer());
-    webhook.daemon.wait_for_log("watching AgentClasses");
+    for kind in ["AgentClasses", "MCPServers", "AgentUIs"] {
+        webhook.daemon.wait_for_log(&format!("watching {kind}"));
+    }
 
     let show = |args: &str| {
         let outcome = cluster.kubectl(args);
@@ -56,9 +59,17 @@ fn main() {
     println!("\n# The missing grant shows in status, until a class gives it");
     wait_for_valid("True True False");
     show("get aui").ok();
-    show("apply -f examples/agentclass.yaml").ok();
+    show("apply -f examples/agents").ok();
     wait_for_valid("True True True");
     show("get aui").ok();
+
+    println!("\n# An edit of a server warns of the page that it breaks, and is stored");
+    let edit =
+        r#"patch mcpserver desk-api --type=json -p [{"op":"add","path":"/spec/tools/0/visibility/-","value":"model"}]"#;
+    wait_until("the webhook to see the class", || {
+        !cluster.kubectl(&format!("{edit} --dry-run=server")).stderr.is_empty()
+    });
+    show(edit).ok();
 
     if std::env::var("KEEP").is_ok_and(|keep| !matches!(keep.as_str(), "" | "0")) {
         let folders = [&tools().kubectl, &tools().helm].map(|program| program.parent().unwrap().display());

@@ -35,6 +35,8 @@ mod catalog;
 
 mod page;
 
+mod bundle;
+
 mod rules;
 
 mod manifest;
@@ -95,6 +97,5 @@ pub use renderer::renderer_file;
 /// Finds every fault in the `spec` of an AgentUI, unknown fields included.
 pub fn validate(spec: &serde_json::Value, catalog: &Catalog) -> Report {
     let document = value::Document::of_spec(spec);
-    let page = page::Page::read(document.root(), catalog, page::Origin::File);
-    rules::check(&page, finding::Detail::Fixes, finding::Levels::default())
+    rules::check(rules::Input::Spec(document.root()), &rules::Context::new(catalog), finding::Detail::Fixes).report
 }

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 
 use crate::catalog::{Catalog, describe};
 use crate::finding::explain::{Example, Explanation, Form};
-use crate::finding::{Code, Levels};
+use crate::finding::{Code, Detail, Levels};
 use crate::gate::Gate;
 use crate::manifest::check;
+use crate::page::Samples;
 use crate::resource::API_VERSION;
-use crate::value::Json;
+use crate::rules::{self, Context, Input};
 use crate::value::file::read_all;
 use crate::value::yaml::write::inline;
+use crate::value::{Document, Json};
 
 const MARK: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test docs -->\n";
 
@@ -40,7 +42,8 @@ fn assert_file(file: &str, wanted: &str) {
 fn the_docs_page_on_findings_explains_every_code() {
     let mut text = String::from("\n| Code | Severity | Meaning |\n|---|---|---|\n");
     for code in Code::ALL {
-        let (name, group) = (code.as_str(), if code.breaks_on_screen() { ", `broken`" } else { "" });
+        let (name, group) =
+            (code.as_str(), code.group().map(|group| format!(", `{}`", group.as_str())).unwrap_or_default());
         text += &format!(
             "| [`{name}`](#{name}) | {}{group} | {} |\n",
             code.severity().as_str(),
@@ -51,7 +54,12 @@ fn the_docs_page_on_findings_explains_every_code() {
         let Explanation { meaning, why, example } = code.explanation();
         text += &format!("\n### {}\n\n{meaning} {why}\n", code.as_str());
         if let Some(Example { form, wrong, right }) = example {
-            let page = if let Form::Event(page) = form { format!("# The page\n{page}\n") } else { String::new() };
+            let page = match form {
+                Form::Event(page) => format!("# The page\n{page}\n"),
+                Form::WithData(data) => format!("# The data\n{data}\n"),
+                Form::Beside(objects) => format!("# Beside\n{objects}\n"),
+                Form::Spec | Form::Manifest => String::new(),
+            };
             text += &format!("\n```yaml\n{page}# Wrong\n{wrong}\n# Right\n{right}```\n");
         }
     }
@@ -67,6 +75,13 @@ fn codes_of(form: Form, example: &str) -> Vec<&'static str> {
     let text = match form {
         Form::Spec => manifest(example),
         Form::Manifest => example.to_owned(),
+        Form::Beside(objects) => format!("{objects}---\n{example}"),
+        Form::WithData(data) => {
+            let (samples, spec) = (Samples::read(data).unwrap(), read_all(example).unwrap()[0].root().to_value());
+            let context = Context { samples: Some(&samples), ..Context::new(&catalog) };
+            let report = rules::check(Input::Spec(Document::of_spec(&spec).root()), &context, Detail::Fixes).report;
+            return report.findings().iter().map(|finding| finding.code()).collect();
+        }
         Form::Event(spec) => {
             let verdict = Gate::for_hook(&catalog, &manifest(spec), "main").unwrap().admit(example);
             assert!(verdict.as_ref().map_or(true, |passed| passed.remarks().is_empty()), "{verdict:?}");

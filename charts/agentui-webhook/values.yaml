@@ -39,9 +39,9 @@ commonAnnotations: {}
 # enforce denies on errors, strict on warnings too, and warn admits everything.
 enforcement: enforce
 findings:
-  # Warnings that deny a write: their codes, or "broken" for all that break a page on screen.
+  # Warnings that deny a write: their codes, or "broken" for all that break a page on screen. The group "bundle" never denies here.
   deny: []
-  # Warnings that stay silent, also under strict. A code beats "broken" in the other list.
+  # Warnings that stay silent, also under strict. A code beats its group in the other list.
   allow: []
 # What is filled in. "slots" can be added, but makes kubectl apply say "configured" for ever.
 defaults: [display-name, chrome]
@@ -49,7 +49,7 @@ defaults: [display-name, chrome]
 catalog:
 
 grants:
-  # Tell authors of tools that no AgentClass grants.
+  # Hold pages against their AgentClasses and MCPServers, and warn of the pages that a write of one breaks.
   enabled: true
 
 observer:
@@ -70,11 +70,11 @@ crd:
 failurePolicy: ""
 # How long the apiserver waits for each webhook.
 timeoutSeconds: 10
-# Narrows what both webhooks see.
+# Narrows what the webhooks see.
 namespaceSelector: {}
-# Narrows what both webhooks see.
+# Narrows which pages the webhooks see.
 objectSelector: {}
-# Narrow what both webhooks see.
+# Narrow which pages the webhooks see.
 matchConditions: []
 # On both webhook configurations. On AKS, set admissions.enforcer/disabled: "true".
 webhookAnnotations: {}

@@ -1,5 +1,5 @@
 # Controls drive parameters, a table reads a tool, and a form fires one.
-# Its tools need a grant: see ../agentclass.yaml.
+# Its class and its server are in ../agents.
 apiVersion: agentprimitives.authzed.com/v1alpha1
 kind: AgentUI
 metadata:

@@ -10,7 +10,7 @@ static POLICY: LazyLock<Policy> = LazyLock::new(|| Policy {
     enforcement: Enforcement::Enforce,
     levels: Default::default(),
     defaults: "display-name,chrome,slots".parse().unwrap(),
-    grant_notes: None,
+    stored: None,
 });
 
 // libFuzzer aborts on a panic before the webhook's own guard can catch it.

@@ -1,20 +1,23 @@
 //! An AdmissionReview in, an AdmissionReview out. Synchronous, and free of HTTP.
 
 mod defaults;
+mod neighbours;
 mod response;
 mod review;
 mod unchanged;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 pub use defaults::Defaults;
-pub use review::{Operation, Request};
+use neighbours::Impact;
+pub use review::{Operation, Request, Subject};
 
+use crate::bundle::impact::Stored;
 use crate::catalog::Catalog;
-use crate::finding::{Code, Detail, Finding, Levels, Report, Severity};
-use crate::page::{Origin, Page, RequestedTool};
-use crate::rules::grants::ObjectName;
-use crate::rules::{self, breaks_crd_schema};
+use crate::finding::{Code, Detail, Finding, Group, Levels, Report, Severity};
+use crate::page::{Origin, Page};
+use crate::rules::{self, Context, Input, breaks_crd_schema};
 use crate::value::Json;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -51,20 +54,23 @@ impl Enforcement {
         )
     }
 
-    pub fn denies_any(self, report: &Report) -> bool {
-        report.counts.iter().any(|count| self.denies(count.severity))
+    /// Whether a finding denies a write. One of the group `bundle` never does, since objects are applied in any order.
+    fn denies_write(self, code: Code, severity: Severity) -> bool {
+        code.group() != Some(Group::Bundle) && self.denies(severity)
+    }
+
+    fn denies_any_write(self, report: &Report) -> bool {
+        report.counts.iter().any(|count| self.denies_write(count.code, count.severity))
     }
 }
-
-/// Gives the note on a page's missing grants. It must answer at once.
-pub type GrantNotes = Box<dyn Fn(&ObjectName, &[RequestedTool]) -> Option<Finding> + Send + Sync>;
 
 pub struct Policy {
     pub catalog: Catalog,
     pub enforcement: Enforcement,
     pub levels: Levels,
     pub defaults: Defaults,
-    pub grant_notes: Option<GrantNotes>,
+    /// The cluster's classes, servers and pages, where they are watched.
+    pub stored: Option<Arc<dyn Stored>>,
 }
 
 #[derive(Default)]
@@ -73,6 +79,8 @@ pub struct Decision {
     pub report: Report,
     /// It is admitted only because enforcement is `warn`.
     pub would_deny: bool,
+    /// What a write of a class or server does to pages.
+    pub impact: Impact,
     patch: json_patch::Patch,
 }
 
@@ -102,9 +110,26 @@ impl Policy {
         body: &[u8],
         record: impl FnOnce(&Request, &Decision),
     ) -> Result<Vec<u8>, String> {
+        self.answer_with(|text| Request::read(text), route, body, record)
+    }
+
+    fn answer_with(
+        &self,
+        read: impl FnOnce(&str) -> Result<Request, String>,
+        route: Route,
+        body: &[u8],
+        record: impl FnOnce(&Request, &Decision),
+    ) -> Result<Vec<u8>, String> {
         let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(body);
-        let request = Request::read(&text)?;
-        let decision = catch_unwind(AssertUnwindSafe(|| self.decide(route, &request))).unwrap_or_else(|_| {
+        let (request, decision) = match catch_unwind(AssertUnwindSafe(|| read(&text))) {
+            Ok(request) => {
+                let request = request?;
+                let decision = catch_unwind(AssertUnwindSafe(|| self.decide(route, &request))).ok();
+                (request, decision)
+            }
+            Err(_) => (Request::read_envelope(&text)?, None),
+        };
+        let decision = decision.unwrap_or_else(|| {
             let help = "this is a bug in agentui-webhook, so please report it with the page";
             let finding = Finding::on_spec(Code::InternalError, "the webhook failed while checking this page", help);
             self.unchecked(route, &request, finding)
@@ -114,10 +139,16 @@ impl Policy {
     }
 
     fn decide(&self, route: Route, request: &Request) -> Decision {
+        if let (Route::Validate, Subject::Neighbour(kind), Some(stored)) = (route, request.subject, &self.stored) {
+            return Decision {
+                impact: neighbours::impact(kind, request, &**stored, self.levels),
+                ..Decision::default()
+            };
+        }
         if !request.is_page_write() {
             return Decision::default();
         }
-        let object = match request.page() {
+        let object = match request.document() {
             Ok(document) => document.root(),
             Err(cause) => {
                 let problem = format!("the page could not be read: {cause}");
@@ -135,21 +166,21 @@ impl Policy {
     }
 
     fn check(&self, request: &Request, object: Json) -> Report {
-        let page = Page::read(object, &self.catalog, Origin::Apiserver);
-        let mut report = rules::check(&page, Detail::Messages, self.levels);
-        if let Some(grant_notes) = self.grant_notes.as_ref().filter(|_| page.tools.names().next().is_some()) {
-            let name = ObjectName { namespace: request.namespace.to_string(), name: request.name.to_string() };
-            grant_notes(&name, &page.requested_tools()).into_iter().for_each(|note| report.push(note));
+        let mut context = Context { levels: self.levels.for_admission(), ..Context::new(&self.catalog) };
+        if let Some(stored) = &self.stored {
+            context.neighbours = &**stored;
         }
-        report
+        rules::check(Input::Stored { object, name: request.object_name() }, &context, Detail::Messages).report
     }
 
     /// The old object is read only where it could change the verdict.
     fn judge(&self, request: &Request, report: Report) -> Decision {
-        let verdict = match self.enforcement.denies_any(&report) {
-            false => Verdict::Allowed,
-            true if request.leaves_spec_unchanged() => Verdict::Unchanged,
-            true => Verdict::Denied(self.enforcement),
+        let verdict = if !self.enforcement.denies_any_write(&report) {
+            Verdict::Allowed
+        } else if request.leaves_spec_unchanged() {
+            Verdict::Unchanged
+        } else {
+            Verdict::Denied(self.enforcement)
         };
         let would_deny = verdict == Verdict::Allowed && !report.is_valid() && !request.leaves_spec_unchanged();
         Decision { verdict, report, would_deny, ..Decision::default() }
@@ -163,18 +194,19 @@ impl Policy {
             return Decision::default();
         }
         let report = if breaks_schema { self.check(request, object) } else { Report::default() };
-        if self.enforcement.denies_any(&report) {
+        if self.enforcement.denies_any_write(&report) {
             Decision { verdict: Verdict::Denied(self.enforcement), report, ..Decision::default() }
         } else {
-            Decision { verdict: Verdict::Allowed, report, patch, would_deny: false }
+            Decision { verdict: Verdict::Allowed, report, patch, ..Decision::default() }
         }
     }
 
-    /// For a page that could not be checked. Denying it is left to /validate.
+    /// Decides on a write that could not be checked. Denying it is left to /validate.
     fn unchecked(&self, route: Route, request: &Request, finding: Finding) -> Decision {
-        match route {
-            Route::Validate => self.judge(request, finding.into()),
-            Route::Mutate => Decision::default(),
+        if route == Route::Validate && request.is_page_write() {
+            self.judge(request, finding.into())
+        } else {
+            Decision::default()
         }
     }
 }
@@ -184,22 +216,60 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
+    use crate::bundle::{Classes, Lookup, Neighbours, Server, Usage};
+    use crate::resource::{GROUP, ObjectName};
 
-    fn answer_after_panic(route: Route, enforcement: Enforcement, old_spec: Value) -> Value {
-        let grant_notes: GrantNotes = Box::new(|_, _| panic!("a bug"));
-        let policy = Policy {
-            catalog: Catalog::builtin(),
-            enforcement,
-            levels: Levels::default(),
-            defaults: Defaults::default(),
-            grant_notes: Some(grant_notes),
-        };
-        let request =
-            json!({"uid": "u", "operation": "UPDATE", "object": {"spec": spec()}, "oldObject": {"spec": old_spec}});
-        let body = policy.answer(route, json!({"request": request}).to_string().as_bytes(), |_, _| ()).unwrap();
-        let response = serde_json::from_slice::<Value>(&body).unwrap()["response"].take();
+    #[derive(Debug)]
+    struct Buggy;
+
+    impl Neighbours for Buggy {
+        fn classes_of(&self, _: &ObjectName) -> Lookup<Arc<Classes>> {
+            panic!("a bug")
+        }
+
+        fn server(&self, _: &ObjectName) -> Lookup<Vec<Arc<Server>>> {
+            panic!("a bug")
+        }
+    }
+
+    impl Stored for Buggy {
+        fn page(&self, _: &ObjectName) -> Option<Arc<Usage>> {
+            panic!("a bug")
+        }
+
+        fn pages_behind(&self, _: &ObjectName) -> Vec<ObjectName> {
+            panic!("a bug")
+        }
+    }
+
+    fn buggy(enforcement: Enforcement) -> Policy {
+        let (levels, defaults) = Default::default();
+        Policy { catalog: Catalog::builtin(), enforcement, levels, defaults, stored: Some(Arc::new(Buggy)) }
+    }
+
+    fn response(body: Result<Vec<u8>, String>) -> Value {
+        let response = serde_json::from_slice::<Value>(&body.unwrap()).unwrap()["response"].take();
         assert_eq!(response["uid"], "u");
         response
+    }
+
+    fn answer_after_panic(route: Route, enforcement: Enforcement, old_spec: Value) -> Value {
+        let request =
+            json!({"uid": "u", "operation": "UPDATE", "object": {"spec": spec()}, "oldObject": {"spec": old_spec}});
+        response(buggy(enforcement).answer(route, json!({"request": request}).to_string().as_bytes(), |_, _| ()))
+    }
+
+    #[test]
+    fn a_panic_while_reading_is_answered_with_the_uid_and_denies_only_a_page() {
+        let policy = buggy(Enforcement::Enforce);
+        for (kind, is_allowed) in [("AgentUI", false), ("MCPServer", true)] {
+            let request =
+                json!({"uid": "u", "operation": "CREATE", "kind": {"group": GROUP, "kind": kind}, "object": {}});
+            let body = json!({"request": request}).to_string();
+            let while_reading = policy.answer_with(|_| panic!("a bug"), Route::Validate, body.as_bytes(), |_, _| ());
+            let while_deciding = policy.answer(Route::Validate, body.as_bytes(), |_, _| ());
+            assert_eq!([while_reading, while_deciding].map(|body| response(body)["allowed"].take()), [is_allowed; 2]);
+        }
     }
 
     fn spec() -> Value {

@@ -4,13 +4,13 @@ use base64::Engine;
 use serde::Serialize;
 
 use super::{Decision, Enforcement, Request, Verdict};
-use crate::finding::{Finding, MAX_SHOWN, Report, Severity};
+use crate::finding::{Code, Finding, MAX_SHOWN, Report, Severity};
 use crate::resource::{GROUP, MAX_NAME, PAGE_KIND};
 use crate::text::{counted, escaped, quoted_up_to};
 
 /// Past 4,096 characters in all, the apiserver cuts every warning short. The rest is for the two
 /// closing lines.
-const WARNING_BYTES: usize = 4096 - 256;
+pub const WARNING_BYTES: usize = 4096 - 256;
 
 /// Each cause is sent twice, so this keeps a response under 64 KiB.
 const CAUSE_BYTES: usize = 24 * 1024;
@@ -70,7 +70,10 @@ struct Cause {
     message: String,
 }
 
-pub fn write(request: &Request, Decision { verdict, report, patch, .. }: &Decision) -> serde_json::Result<Vec<u8>> {
+pub fn write(
+    request: &Request,
+    Decision { verdict, report, impact, patch, .. }: &Decision,
+) -> serde_json::Result<Vec<u8>> {
     let denied_under = match verdict {
         Verdict::Denied(enforcement) => Some(*enforcement),
         Verdict::Allowed | Verdict::Unchanged => None,
@@ -83,7 +86,8 @@ pub fn write(request: &Request, Decision { verdict, report, patch, .. }: &Decisi
         status: denied_under.map(|enforcement| denial(&request.name, report, enforcement)),
         patch_type: patch.is_some().then_some("JSONPatch"),
         patch,
-        warnings: warnings(report, *verdict, denied_under.unwrap_or(Enforcement::Warn)),
+        warnings: [warnings(report, *verdict, denied_under.unwrap_or(Enforcement::Warn)), impact.warnings.clone()]
+            .concat(),
         audit_annotations: (!report.counts.is_empty()).then(|| AuditAnnotations { finding_codes: report.codes() }),
     };
     let mut body = Vec::with_capacity(512);
@@ -97,7 +101,7 @@ pub fn write(request: &Request, Decision { verdict, report, patch, .. }: &Decisi
 /// kubectl prints only the causes, and Helm only the message, so both hold every finding.
 fn denial(name: &str, report: &Report, enforcement: Enforcement) -> Status {
     let mut budget = CAUSE_BYTES;
-    let (shown, more) = select(report, |severity| enforcement.denies(severity), &mut budget);
+    let (shown, more) = select(report, |code, severity| enforcement.denies_write(code, severity), &mut budget);
     let mut message = format!("{PAGE_KIND} {} is invalid:", quoted_up_to(name, MAX_NAME));
     let mut causes = Vec::new();
     for cause in shown.into_iter().chain(more.map(|count| Cause::of(&Finding::more(count)))) {
@@ -108,13 +112,16 @@ fn denial(name: &str, report: &Report, enforcement: Enforcement) -> Status {
     Status { status: "Failure", code: 422, reason: "Invalid", message, details }
 }
 
-/// Whatever is not a cause of a denial under `enforcement`.
+/// Returns a line for each finding that is not a cause of a denial under `enforcement`.
 fn warnings(report: &Report, verdict: Verdict, enforcement: Enforcement) -> Vec<String> {
     let mut budget = WARNING_BYTES;
     // Notes take their room first, since nothing else would ever show them.
-    let (notes, _) = select(report, |severity| severity == Severity::Note, &mut budget);
-    let (faults, more) =
-        select(report, |severity| severity != Severity::Note && !enforcement.denies(severity), &mut budget);
+    let (notes, _) = select(report, |_, severity| severity == Severity::Note, &mut budget);
+    let (faults, more) = select(
+        report,
+        |code, severity| severity != Severity::Note && !enforcement.denies_write(code, severity),
+        &mut budget,
+    );
     let mut lines: Vec<_> =
         faults.into_iter().chain(notes).map(|cause| [cause.field, cause.message].join(": ")).collect();
     lines.extend(more.map(|count| Finding::more(count).to_string()));
@@ -145,15 +152,18 @@ impl Cause {
 }
 
 /// The wanted findings that fit, and how many do not.
-fn select(report: &Report, wanted: impl Fn(Severity) -> bool, budget: &mut usize) -> (Vec<Cause>, Option<usize>) {
+fn select(report: &Report, wanted: impl Fn(Code, Severity) -> bool, budget: &mut usize) -> (Vec<Cause>, Option<usize>) {
     let mut lines = Vec::new();
-    for cause in report.findings().iter().filter(|finding| wanted(finding.severity())).take(MAX_SHOWN).map(Cause::of) {
+    for cause in
+        report.findings().iter().filter(|finding| wanted(finding.code, finding.severity)).take(MAX_SHOWN).map(Cause::of)
+    {
         if let Some(left) = budget.checked_sub(cause.bytes()) {
             *budget = left;
             lines.push(cause);
         }
     }
-    let total: usize = report.counts.iter().filter(|count| wanted(count.severity)).map(|count| count.times).sum();
+    let total: usize =
+        report.counts.iter().filter(|count| wanted(count.code, count.severity)).map(|count| count.times).sum();
     let more = total.saturating_sub(lines.len());
     (lines, (more > 0).then_some(more))
 }

@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
+use serde::Deserialize;
+
 use super::unchanged::same_spec;
-use crate::resource::{GROUP, PAGE_KIND};
+use crate::resource::{GROUP, NeighbourKind, ObjectName, PAGE_KIND};
 use crate::value::Document;
 use crate::value::json::{Flaws, Reader, SyntaxError};
 
@@ -20,6 +22,10 @@ pub enum Operation {
 impl Operation {
     const KNOWN: [Operation; 4] = [Operation::Create, Operation::Update, Operation::Delete, Operation::Connect];
 
+    fn named(name: &str) -> Operation {
+        Operation::KNOWN.into_iter().find(|known| known.as_str() == name).unwrap_or_default()
+    }
+
     pub fn as_str(self) -> &'static str {
         match self {
             Operation::Create => "CREATE",
@@ -27,6 +33,27 @@ impl Operation {
             Operation::Delete => "DELETE",
             Operation::Connect => "CONNECT",
             Operation::Other => "OTHER",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Subject {
+    /// A review that names no kind is taken to be of a page.
+    #[default]
+    Page,
+    Neighbour(NeighbourKind),
+    /// Another kind, or a subresource.
+    Other,
+}
+
+impl Subject {
+    fn of(group: Option<&str>, kind: Option<&str>) -> Subject {
+        match kind {
+            None => Subject::Page,
+            Some(_) if group != Some(GROUP) => Subject::Other,
+            Some(PAGE_KIND) => Subject::Page,
+            Some(kind) => NeighbourKind::named(kind).map_or(Subject::Other, Subject::Neighbour),
         }
     }
 }
@@ -40,9 +67,9 @@ pub struct Request<'a> {
     pub operation: Operation,
     pub user: Cow<'a, str>,
     pub is_dry_run: bool,
-    /// Another kind, or a subresource.
-    is_foreign: bool,
-    object: Option<SentPage<'a>>,
+    pub subject: Subject,
+    is_subresource: bool,
+    object: Option<SentObject<'a>>,
     /// The first field that has the wrong type.
     mistyped: Option<&'static str>,
     /// Its text, since it is read only where it could change the answer.
@@ -50,7 +77,7 @@ pub struct Request<'a> {
 }
 
 #[derive(Default)]
-struct SentPage<'a> {
+struct SentObject<'a> {
     name: Option<Cow<'a, str>>,
     /// Holds only `spec`.
     document: Document<'a>,
@@ -75,22 +102,65 @@ impl<'a> Request<'a> {
         if let Some(name) = request.object.as_mut().and_then(|object| object.name.take()) {
             request.name = name;
         }
+        if request.is_subresource {
+            request.subject = Subject::Other;
+        }
         Ok(request)
     }
 
-    pub(super) fn is_page_write(&self) -> bool {
-        !self.is_foreign && !matches!(self.operation, Operation::Delete | Operation::Connect)
+    /// Reads just enough to answer, with another reader, for when ours has panicked.
+    pub(super) fn read_envelope(text: &str) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        struct Review {
+            request: Envelope,
+        }
+        #[derive(Deserialize)]
+        struct Envelope {
+            uid: String,
+            operation: Option<String>,
+            kind: Option<Kind>,
+        }
+        #[derive(Deserialize, Default)]
+        struct Kind {
+            group: Option<String>,
+            kind: Option<String>,
+        }
+        let Review { request } = serde_json::from_str(text).map_err(|_| "the review could not be read")?;
+        let Kind { group, kind } = request.kind.unwrap_or_default();
+        Ok(Request {
+            uid: request.uid.into(),
+            operation: Operation::named(&request.operation.unwrap_or_default()),
+            subject: Subject::of(group.as_deref(), kind.as_deref()),
+            ..Request::default()
+        })
     }
 
-    /// An object that holds the page's `spec`, or why there is none.
-    pub(super) fn page(&self) -> Result<&Document<'a>, String> {
+    pub(super) fn object_name(&self) -> ObjectName {
+        ObjectName { namespace: self.namespace.to_string(), name: self.name.to_string() }
+    }
+
+    /// Returns an object that holds the `spec` from before this write, if there was one.
+    pub(super) fn old_document(&self) -> Option<Document<'a>> {
+        Some(self.old()?.document)
+    }
+
+    fn old(&self) -> Option<SentObject<'a>> {
+        Request::default().object(&mut Reader::new(self.old_object)).ok()?
+    }
+
+    pub(super) fn is_page_write(&self) -> bool {
+        self.subject == Subject::Page && !matches!(self.operation, Operation::Delete | Operation::Connect)
+    }
+
+    /// Returns an object that holds the new `spec`, or why there is none.
+    pub(super) fn document(&self) -> Result<&Document<'a>, String> {
         match (&self.object, self.mistyped) {
             (_, Some(field)) => Err(format!("{field} has the wrong type")),
             (None, None) => Err("the review has no object".into()),
-            (Some(SentPage { flaws: Flaws { huge_number: Some(_), .. }, .. }), _) => {
+            (Some(SentObject { flaws: Flaws { huge_number: Some(_), .. }, .. }), _) => {
                 Err("a number is too large".into())
             }
-            (Some(SentPage { flaws: Flaws { half_surrogate: Some(_), .. }, .. }), _) => {
+            (Some(SentObject { flaws: Flaws { half_surrogate: Some(_), .. }, .. }), _) => {
                 Err("a string is not Unicode".into())
             }
             (Some(object), None) => Ok(&object.document),
@@ -98,10 +168,11 @@ impl<'a> Request<'a> {
     }
 
     pub(super) fn leaves_spec_unchanged(&self) -> bool {
-        let Some(new) = self.object.as_ref().filter(|_| self.operation == Operation::Update) else { return false };
-        let mut previous = Request::default();
-        let Ok(Some(old)) = previous.object(&mut Reader::new(self.old_object)) else { return false };
-        let is_whole = |SentPage { flaws, .. }: &SentPage| flaws.huge_number.or(flaws.half_surrogate).is_none();
+        if self.operation != Operation::Update {
+            return false;
+        }
+        let (Some(new), Some(old)) = (&self.object, self.old()) else { return false };
+        let is_whole = |SentObject { flaws, .. }: &SentObject| flaws.huge_number.or(flaws.half_surrogate).is_none();
         // What cannot be read whole can still be compared as text.
         new.spec_text == old.spec_text
             || (is_whole(new)
@@ -114,11 +185,10 @@ impl<'a> Request<'a> {
             "uid" => self.uid = self.text(reader, "uid")?.unwrap_or_default(),
             "name" => self.name = self.text(reader, "name")?.unwrap_or_default(),
             "namespace" => self.namespace = self.text(reader, "namespace")?.unwrap_or_default(),
-            "subResource" => self.is_foreign |= self.text(reader, "subResource")?.is_some_and(|name| !name.is_empty()),
-            "operation" => {
-                let name = self.text(reader, "operation")?.unwrap_or_default();
-                self.operation = Operation::KNOWN.into_iter().find(|known| known.as_str() == name).unwrap_or_default();
+            "subResource" => {
+                self.is_subresource = self.text(reader, "subResource")?.is_some_and(|name| !name.is_empty())
             }
+            "operation" => self.operation = Operation::named(&self.text(reader, "operation")?.unwrap_or_default()),
             "kind" => self.kind(reader)?,
             "dryRun" => self.is_dry_run = reader.skip()? == "true",
             // Only the log needs it, so an odd one is no fault of the page.
@@ -140,12 +210,12 @@ impl<'a> Request<'a> {
             "kind" => request.text(reader, "kind").map(|text| kind = text),
             _ => reader.skip().map(drop),
         })?;
-        self.is_foreign |= kind.is_some_and(|kind| kind != PAGE_KIND || group.as_deref() != Some(GROUP));
+        self.subject = Subject::of(group.as_deref(), kind.as_deref());
         Ok(())
     }
 
-    fn object(&mut self, reader: &mut Reader<'a>) -> Read<Option<SentPage<'a>>> {
-        let (is_object, mut object) = (reader.peek() == Some(b'{'), SentPage::default());
+    fn object(&mut self, reader: &mut Reader<'a>) -> Read<Option<SentObject<'a>>> {
+        let (is_object, mut object) = (reader.peek() == Some(b'{'), SentObject::default());
         self.within(reader, "object", |request, reader, key| match key {
             "metadata" => request.within(reader, "metadata", |request, reader, key| match key {
                 "name" => request.text(reader, "metadata.name").map(|name| object.name = name),

@@ -50,7 +50,7 @@ impl Brief<'_> {
             })
         };
         match &prop.shape {
-            Shape::String if prop.names_action => self.page.actions.names().next().unwrap_or(name).into(),
+            Shape::String if prop.names_action => self.action_names().next().unwrap_or(name).into(),
             Shape::String | Shape::Any => {
                 let given = limits.iter().find_map(|limits| {
                     let named = limits.choices().next().or(limits.format.map(|format| format.example));

@@ -1,9 +1,13 @@
 //! The catalog as instructions for a model.
 
 use super::Brief;
+use crate::bundle::ToolInfo;
 use crate::catalog::{Prop, Props, Shape};
 use crate::page::{Action, MAX_DEPTH, MAX_NODES};
 use crate::text::{listed_up_to, one_line, quoted, quoted_up_to};
+
+/// A model pays for each character of a tool's intent on every call.
+const MAX_INTENT: usize = 500;
 
 impl Brief<'_> {
     pub fn prompt(&self, example: Option<serde_json::Value>) -> String {
@@ -54,11 +58,11 @@ impl Brief<'_> {
 
     fn add_page(&self, lines: &mut Vec<String>) {
         let page = &self.page;
-        let actions: Vec<_> =
-            page.actions.iter().map(|(name, action)| format!("- {name}: {}", effect(action))).collect();
+        let actions: Vec<_> = self.actions().map(|(name, action)| format!("- {name}: {}", effect(action))).collect();
         lines.push(if actions.is_empty() { "\nThe page has no actions." } else { "\nThe page's actions:" }.into());
         lines.extend(actions);
-        let [tools, parameters] = [all(page.tools.names()), all(page.parameters.names())];
+        let [tools, parameters] =
+            [all(self.bindable_tools().map(|tool| tool.name.as_str())), all(page.parameters.names())];
         lines.extend(
             (!parameters.is_empty()).then(|| format!("\nThe page's parameters, which its controls set: {parameters}.")),
         );
@@ -70,8 +74,23 @@ impl Brief<'_> {
                  {{PROP: {{\"source\": \"tool\", \"ref\": TOOL, \"args\": {args}, \"select\": \"key.list[].key\"}}}}. \
                  The page's tools: {tools}."
             ));
+            lines.extend(
+                self.bindable_tools()
+                    .filter(|tool| tool.is_described())
+                    .map(|tool| format!("- {}: {}", tool.name, about(tool))),
+            );
         }
     }
+}
+
+/// Says what a tool is for, and which arguments it takes.
+pub(super) fn about(tool: &ToolInfo) -> String {
+    let arguments = match tool.arguments.as_deref() {
+        None => String::new(),
+        Some([]) => "It takes no args.".into(),
+        Some(names) => format!("Its args may have only {}.", all(names.iter().map(String::as_str))),
+    };
+    format!("{} {arguments}", one_line(&tool.intent, MAX_INTENT)).trim().to_owned()
 }
 
 fn kind(prop: &Prop) -> String {

@@ -5,6 +5,7 @@
 use serde_json::{Map, Value, json};
 
 use super::Brief;
+use super::prompt::about;
 use crate::catalog::spec::PARAM;
 use crate::catalog::{Component, Kind, Limits, Prop, Props, Shape};
 use crate::value::Set;
@@ -72,9 +73,9 @@ impl Brief<'_> {
     fn value(&self, prop: &Prop, kind: Kind, name: &str) -> Option<Value> {
         let schema = match &prop.shape {
             Shape::Any => json!({}),
-            Shape::String if prop.names_action && self.knows_page() => one_of(self.page.actions.names())?,
+            Shape::String if prop.names_action && self.knows_page() => one_of(self.action_names())?,
             Shape::String if (kind, name) == (Kind::Form, "name") && self.knows_page() => {
-                let inputs = self.page.actions.iter().flat_map(|(_, action)| action.inputs.names());
+                let inputs = self.actions().flat_map(|(_, action)| action.inputs.names());
                 one_of(inputs.collect::<Set<_>>().into_iter())?
             }
             Shape::String => {
@@ -110,16 +111,27 @@ impl Brief<'_> {
             }
             closed(properties, &["source", "ref"])
         };
+        let own_tools = self.bindable_tools().filter(|tool| tool.is_described()).map(|tool| {
+            let value = args.get("additionalProperties").cloned().unwrap_or(json!({}));
+            let args = match &tool.arguments {
+                Some(names) => closed(names.iter().map(|name| (name, value.clone())).collect(), &[]),
+                None => args.clone(),
+            };
+            described(
+                reading(&["tool"], json!({"ref": {"enum": [tool.name]}, "args": args, "select": text()})),
+                &about(tool),
+            )
+        });
+        let other_tools = self.bindable_tools().filter(|tool| !tool.is_described()).map(|tool| tool.name.as_str());
         let sources = [
-            one_of(self.page.tools.names())
-                .map(|tools| reading(&["tool"], json!({"ref": tools, "args": args, "select": text()}))),
-            one_of(self.page.actions.names()).map(|actions| reading(&["action"], json!({"ref": actions}))),
+            one_of(other_tools).map(|tools| reading(&["tool"], json!({"ref": tools, "args": args, "select": text()}))),
+            one_of(self.action_names()).map(|actions| reading(&["action"], json!({"ref": actions}))),
             Some(reading(
                 &["memory", "artifact"],
                 json!({"ref": text(), "args": {"type": "object"}, "select": text()}),
             )),
         ];
-        json!({"anyOf": sources.into_iter().flatten().collect::<Value>()})
+        json!({"anyOf": own_tools.chain(sources.into_iter().flatten()).collect::<Value>()})
     }
 }
 

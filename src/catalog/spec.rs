@@ -15,3 +15,24 @@ pub const ANY_COMPONENT: &str = "*";
 
 /// The only key of a placeholder in `args`.
 pub const PARAM: &str = "$param";
+
+/// What the `ref` of a binding to memory may be.
+pub const MEMORY_KINDS: [&str; 17] = [
+    "artifact",
+    "artifact_revision",
+    "authz_session_config",
+    "channel_msg_ref",
+    "cold_start_task",
+    "extracted_entity",
+    "extraction_state",
+    "kg_ingestion",
+    "label",
+    "lineage",
+    "metaagent_thread",
+    "parked_prompt",
+    "session_scope",
+    "ui_action",
+    "ui_view_model",
+    "ui_view_params",
+    "user_preference",
+];

@@ -37,6 +37,7 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    args.hook.bundle.needs_page(args.hook.page.is_some())?;
     let catalog = args.catalog.load()?;
     let component = args.component.as_deref().map(|name| find(&catalog, name)).transpose()?;
     let is_narrowed = args.hook.page.is_some();

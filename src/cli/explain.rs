@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::finding::explain::{Example, Form};
 use crate::finding::suggest::question;
-use crate::finding::{BROKEN, Code, Severity};
+use crate::finding::{Code, Group};
 use crate::text::quoted;
 
 #[derive(clap::Args)]
@@ -20,8 +20,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut out = io::stdout().lock();
     // As it stands in a message, with its brackets, will do too.
     match args.code.as_deref().map(|name| name.trim_matches(['[', ']'])) {
-        None => list(&mut out, Code::ALL.iter())?,
-        Some(BROKEN) => list(&mut out, Code::ALL.iter().filter(|code| code.breaks_on_screen()))?,
+        None => list(&mut out, Code::ALL.iter().copied())?,
+        Some(name) if let Some(group) = Group::named(name) => list(&mut out, group.codes())?,
         Some(name) => {
             let help = || {
                 question(name, Code::ALL.iter().map(|code| code.as_str()))
@@ -36,7 +36,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn list<'c>(out: &mut impl Write, mut codes: impl Iterator<Item = &'c Code>) -> io::Result<()> {
+fn list(out: &mut impl Write, mut codes: impl Iterator<Item = Code>) -> io::Result<()> {
     codes.try_for_each(|code| {
         writeln!(out, "{:24}  {:7}  {}", code.as_str(), code.severity().as_str(), code.explanation().meaning)
     })
@@ -50,16 +50,22 @@ fn explain(out: &mut impl Write, code: Code) -> io::Result<()> {
             Form::Spec => (None, "  spec:\n"),
             Form::Manifest => (None, ""),
             Form::Event(page) => (Some(("For the spec", page)), ""),
+            Form::WithData(data) => (Some(("With the data", data)), "  spec:\n"),
+            Form::Beside(objects) => (Some(("Beside", objects)), ""),
         };
-        for (title, text) in page.into_iter().chain([("Wrong", wrong), ("Right", right)]) {
+        let given = page.map(|(title, text)| (title, text, ""));
+        for (title, text, heading) in given.into_iter().chain([("Wrong", wrong, heading), ("Right", right, heading)]) {
             write!(out, "\n{title}:\n\n{heading}")?;
             text.lines()
                 .try_for_each(|line| writeln!(out, "{}{line}", if heading.is_empty() { "  " } else { "    " }))?;
         }
     }
-    if code.severity() == Severity::Warning {
-        let group =
-            if code.breaks_on_screen() { format!(" It belongs to the group \"{BROKEN}\".") } else { String::new() };
+    if code.has_level() {
+        let group = match code.group() {
+            Some(Group::Broken) => " It belongs to the group \"broken\".",
+            Some(Group::Bundle) => " It belongs to the group \"bundle\", which never denies in a cluster.",
+            None => "",
+        };
         writeln!(out, "\n--deny {name} makes it deny, and --allow {name} silences it.{group}")?;
     }
     Ok(())

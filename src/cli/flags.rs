@@ -2,13 +2,18 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 
 use super::output::Reported;
+use super::parallel::in_order;
 use crate::catalog::Catalog;
+use crate::files::bundle::read_survey;
 use crate::files::folders::Excludes;
 use crate::files::read_catalog;
+use crate::files::source::STDIN;
 use crate::finding::Levels;
+use crate::manifest::{DEFAULT_NAMESPACE, Survey};
+use crate::value::syntax::is_label;
 
 #[derive(clap::Args)]
 pub struct CatalogArgs {
@@ -42,10 +47,10 @@ impl CatalogArgs {
 
 #[derive(clap::Args)]
 pub struct LevelArgs {
-    /// Make a warning deny: its code, or "broken" for all that break on screen
+    /// Make a warning deny: its code, "broken" for all that break on screen, or "bundle" for dead tools and the like
     #[arg(long, value_name = "NAME", env = "AGENTUI_DENY", value_delimiter = ',')]
     deny: Vec<String>,
-    /// Silence a warning, also under strict: its code, or "broken"
+    /// Silence a warning, also under strict: its code, "broken" or "bundle"
     #[arg(long, value_name = "NAME", env = "AGENTUI_ALLOW", value_delimiter = ',')]
     allow: Vec<String>,
 }
@@ -72,5 +77,29 @@ pub struct ExcludeArgs {
 impl ExcludeArgs {
     pub fn parse(&self) -> Result<Excludes> {
         Excludes::new(self.globs.clone(), self.force_exclude)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct BundleArgs {
+    /// More AgentClasses and MCPServers, in a file or folder; the pages there are not checked
+    #[arg(long, value_name = "PATH")]
+    pub bundle: Vec<PathBuf>,
+    /// The namespace of objects that name none
+    #[arg(long, short, value_name = "NAME", default_value = DEFAULT_NAMESPACE, value_parser = namespace)]
+    pub namespace: String,
+}
+
+fn namespace(name: &str) -> Result<String> {
+    ensure!(is_label(name), "use at most 63 lower-case letters and digits, with \"-\" between them");
+    Ok(name.to_owned())
+}
+
+impl BundleArgs {
+    pub fn read(&self) -> Result<Vec<Survey>> {
+        ensure!(self.bundle.iter().all(|path| path != STDIN), "--bundle takes a file or folder, not standard input");
+        let (files, mut surveys) = (Excludes::default().find(&self.bundle)?, Vec::new());
+        in_order(files, read_survey, |survey| surveys.push(survey));
+        Ok(surveys.into_iter().collect::<Result<_, _>>().map_err(Reported::from)?)
     }
 }

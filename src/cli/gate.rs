@@ -7,11 +7,12 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::flags::{CatalogArgs, LevelArgs};
-use super::hook::for_page;
+use super::flags::{BundleArgs, CatalogArgs, LevelArgs};
+use super::hook::{PageFile, say_notes};
 use super::output::say_verbatim;
 use crate::files::source::STDIN;
-use crate::gate::{Gate, Passed, Refusal, Remark, UnknownProps};
+use crate::gate::{Passed, Refusal, Remark, UnknownProps};
+use crate::rules::Context;
 
 /// How long a whole event waits for its `id:` or its blank line, in a stream that has not yet shown one.
 const PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 500_000_000 };
@@ -31,6 +32,8 @@ pub struct Args {
     #[arg(long, value_enum, value_name = "ACTION", env = "AGENTUI_UNKNOWN_PROPS", default_value = "drop")]
     unknown_props: UnknownProps,
     #[command(flatten)]
+    bundle: BundleArgs,
+    #[command(flatten)]
     levels: LevelArgs,
     #[command(flatten)]
     catalog: CatalogArgs,
@@ -48,13 +51,15 @@ enum Refusals {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let (levels, catalog) = (args.levels.levels()?, args.catalog.load()?);
-    let gate = match &args.page {
-        Some(page) => {
-            ensure!(page != STDIN, "--page must be a file, since the events come on standard input");
-            for_page(&catalog, page, args.hook.as_deref(), levels)?
-        }
-        None => Gate::anywhere(&catalog, levels),
-    };
+    ensure!(
+        args.page.as_ref().is_none_or(|page| page != STDIN),
+        "--page must be a file, since the events come on standard input"
+    );
+    let page = PageFile::read(args.page.as_deref(), &args.bundle)?;
+    let (gate, notes) = page.gate(Context { levels, ..Context::new(&catalog) }, args.hook.as_deref())?;
+    if args.refusals != Refusals::Json {
+        say_notes(&notes);
+    }
     let (mut gate, mut input) = (gate.unknown_props(args.unknown_props), io::stdin().lock());
     loop {
         let bytes = input.fill_buf()?;
@@ -75,7 +80,9 @@ fn print(verdicts: Vec<Result<Passed, Refusal>>, form: Refusals) -> io::Result<(
     for verdict in verdicts {
         match (verdict, form) {
             (Ok(passed), _) => {
-                passed.remarks().iter().for_each(|remark| say_verbatim(word(remark, &passed, form)));
+                for remark in passed.remarks() {
+                    say_verbatim(word(remark, &passed, form));
+                }
                 out.write_all(passed.frame().as_bytes())?;
             }
             (Err(refusal), Refusals::Text) => say_verbatim(format!(

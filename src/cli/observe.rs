@@ -10,6 +10,7 @@ use prometheus_client::registry::Registry;
 
 use super::daemon::{self, DaemonArgs};
 use super::flags::CatalogArgs;
+use crate::cluster::Connection;
 use crate::cluster::observer::Observer;
 use crate::server::lifecycle::{Ending, Lifecycle};
 use crate::server::{admin, connections};
@@ -33,8 +34,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
 async fn observe(args: Args, mut registry: Registry) -> Result<Ending> {
     let lifecycle = Arc::new(Lifecycle::default());
     let ending = lifecycle.ending(Duration::ZERO)?;
-    let (catalog, client) = (args.catalog.load_and_log()?, crate::cluster::connect().await?);
-    let (observer, work) = Observer::start(client, catalog, args.read_only, &mut registry);
+    let (catalog, connection) = (args.catalog.load_and_log()?, Connection::open().await?);
+    let observer = Arc::new(Observer::new(args.read_only, &mut registry));
+    let work = observer.clone().run(connection, catalog);
     let listener = daemon::bind(args.daemon.admin_listen, "--admin-listen")?;
     tracing::info!(version = env!("CARGO_PKG_VERSION"), admin = %listener.local_addr()?, "listening");
     let admin = admin::router(registry, lifecycle.clone(), move || observer.obstacle());

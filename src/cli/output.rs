@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::files::paths::{HERE, real};
 use crate::files::source::STDIN_NAME;
 use crate::finding::{Fix, Obstacle, Severity};
-use crate::manifest::Diagnostic;
+use crate::manifest::{Diagnostic, Site};
 use crate::resource::MAX_NAME;
 use crate::text::{escaped, file_name};
 use crate::value::place::Place;
@@ -73,6 +73,27 @@ struct JsonFinding<'a> {
     field: String,
     message: String,
     fix: Option<serde_json::Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edit: Option<JsonEdit<'a>>,
+}
+
+/// The field of a class or server that causes a page's finding.
+#[derive(Serialize)]
+struct JsonEdit<'a> {
+    kind: &'static str,
+    name: &'a str,
+    field: String,
+    file: &'a str,
+    line: usize,
+    column: usize,
+}
+
+impl<'a> JsonEdit<'a> {
+    fn of(diagnostic: &'a Diagnostic) -> Option<Self> {
+        let (field, Site { file, place, .. }) = (diagnostic.finding.to_edit.as_ref()?, diagnostic.site.as_deref()?);
+        let (kind, name) = (field.kind.as_str(), &field.name);
+        Some(JsonEdit { kind, name, field: field.path.to_string(), file, line: place.line, column: place.column })
+    }
 }
 
 impl<W: Write> Printer<W> {
@@ -99,6 +120,7 @@ impl<W: Write> Printer<W> {
                     field: finding.field(),
                     message: finding.message(),
                     fix: finding.fix().map(Fix::to_json),
+                    edit: JsonEdit::of(diagnostic),
                 };
                 let before = if is_first { "{\"findings\": [" } else { "," };
                 write!(self.out, "{before}\n  {}", serde_json::to_string(&finding)?)
@@ -113,7 +135,11 @@ impl<W: Write> Printer<W> {
             Format::Json => writeln!(self.out, "{}]}}", if self.is_first { "{\"findings\": [" } else { "\n" })?,
             Format::Concise | Format::Github => {}
         }
-        self.out.flush().map(|()| summary.into_iter().for_each(say))
+        self.out.flush()?;
+        if let Some(summary) = summary {
+            say(summary);
+        }
+        Ok(())
     }
 }
 
@@ -143,10 +169,17 @@ fn join_filled<const N: usize>(parts: [String; N], separator: &str) -> String {
 }
 
 /// Returns `file:line:column`, as far as that is known.
-fn position(file: &str, place: &Option<Place>) -> String {
+fn position(file: &str, place: Option<&Place>) -> String {
     match place {
         Some(place) => format!("{}:{}:{}", file_name(file), place.line, place.column),
         None => file_name(file).to_string(),
+    }
+}
+
+fn message_with_site(Diagnostic { finding, site, .. }: &Diagnostic) -> String {
+    match site {
+        Some(site) => format!("{} ({})", finding.message(), position(&site.file, Some(&site.place))),
+        None => finding.message(),
     }
 }
 
@@ -154,7 +187,13 @@ fn one_line(diagnostic: &Diagnostic) -> String {
     let Diagnostic { file, place, finding, .. } = diagnostic;
     let severity = finding.severity().as_str().to_owned();
     join_filled(
-        [position(file, place), severity, object_name(diagnostic), finding.field(), finding.coded_message()],
+        [
+            position(file, place.as_ref()),
+            severity,
+            object_name(diagnostic),
+            finding.field(),
+            format!("{} [{}]", message_with_site(diagnostic), finding.code()),
+        ],
         ": ",
     )
 }
@@ -179,7 +218,21 @@ fn snippet<'a>(
     Snippet::source(excerpt).line_start(place.line).annotation(kind.span(place.highlight.clone()).label(label))
 }
 
-/// With colour codes, which an `anstream` writer drops where there is no terminal.
+fn with_place<'a>(
+    group: Group<'a>,
+    file: String,
+    place: &Place,
+    kind: AnnotationKind,
+    label: Option<&'a str>,
+) -> Group<'a> {
+    if place.starts_line {
+        return group.element(snippet(place, kind, label).path(file));
+    }
+    // The renderer would count the column from the start of the excerpt.
+    group.element(Origin::path(file).line(place.line).char_column(place.column)).element(snippet(place, kind, label))
+}
+
+/// Returns a diagnostic with colour codes, which an `anstream` writer drops where there is no terminal.
 pub fn render(diagnostic: &Diagnostic) -> String {
     let Diagnostic { file, place, related, finding, .. } = diagnostic;
     let level = match finding.severity() {
@@ -190,16 +243,14 @@ pub fn render(diagnostic: &Diagnostic) -> String {
     let file = file_name(file).to_string();
     let mut group = Group::with_title(level.primary_title(finding.headline()).id(finding.code()));
     group = match place {
-        None => group.element(Origin::path(&file)),
-        Some(place) if place.starts_line => group.element(snippet(place, AnnotationKind::Primary, None).path(&file)),
-        Some(place) => group.element(Origin::path(&file).line(place.line).char_column(place.column)).element(snippet(
-            place,
-            AnnotationKind::Primary,
-            None,
-        )),
+        Some(place) => with_place(group, file, place, AnnotationKind::Primary, None),
+        None => group.element(Origin::path(file)),
     };
     if let Some((place, related)) = related.as_ref().zip(finding.related.as_ref()) {
         group = group.element(snippet(place, AnnotationKind::Context, Some(related.label)));
+    }
+    if let Some(Site { file, place, label }) = diagnostic.site.as_deref() {
+        group = with_place(group, file_name(file).to_string(), place, AnnotationKind::Context, Some(label));
     }
     let subject = subject(diagnostic);
     if !subject.is_empty() {
@@ -220,7 +271,7 @@ fn annotation(diagnostic: &Diagnostic) -> String {
         properties = format!("file={},", data(&file).replace(':', "%3A").replace(',', "%2C"));
         properties.extend(place.as_ref().map(|place| format!("line={},col={},", place.line, place.column)));
     }
-    let text = join_filled([position(&file, place), subject(diagnostic), finding.message()], ": ");
+    let text = join_filled([position(&file, place.as_ref()), subject(diagnostic), message_with_site(diagnostic)], ": ");
     format!("::{command} {properties}title={}::{}", finding.code(), data(&text))
 }
 

@@ -7,30 +7,41 @@ use std::thread;
 /// Inputs for each core that may be taken before the oldest result is. It bounds memory.
 const AHEAD: usize = 8;
 
-/// Stops early when `each` gives false, and says whether it came to the end.
+/// Calls `work` for each input on some core, and `each` with the results on this thread.
 pub fn in_order<T: Send, R: Send>(
-    inputs: impl Iterator<Item = T>,
+    inputs: impl IntoIterator<Item = T>,
     work: impl Fn(T) -> R + Sync,
-    mut each: impl FnMut(R) -> bool,
-) -> bool {
+    mut each: impl FnMut(R),
+) {
     let (jobs, queue) = mpsc::channel::<(T, mpsc::Sender<R>)>();
     let (queue, cores) = (Mutex::new(queue), thread::available_parallelism().map_or(1, usize::from));
     let next_job = || queue.lock().ok()?.recv().ok();
+    let worker = || {
+        while let Some((input, result)) = next_job() {
+            let _ = result.send(work(input));
+        }
+    };
     thread::scope(|scope| {
+        // The workers end when `jobs` is dropped, so it must move in here.
         let (jobs, mut waiting) = (jobs, VecDeque::new());
-        for (index, input) in inputs.enumerate() {
+        for (index, input) in inputs.into_iter().enumerate() {
             if index < cores {
-                scope.spawn(|| std::iter::from_fn(next_job).for_each(|(input, result)| _ = result.send(work(input))));
+                scope.spawn(worker);
             }
             let (sender, result) = mpsc::channel();
             waiting.push_back(result);
             let _ = jobs.send((input, sender));
             if waiting.len() > AHEAD * cores
-                && !waiting.pop_front().is_some_and(|oldest| oldest.recv().is_ok_and(&mut each))
+                && let Some(oldest) = waiting.pop_front()
             {
-                return false;
+                // A result is missing only if its worker has panicked, and the scope passes that on.
+                let Ok(result) = oldest.recv() else { return };
+                each(result);
             }
         }
-        waiting.into_iter().all(|result| result.recv().is_ok_and(&mut each))
-    })
+        for result in waiting {
+            let Ok(result) = result.recv() else { return };
+            each(result);
+        }
+    });
 }

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use super::daemon::bind;
-use super::flags::{CatalogArgs, ExcludeArgs};
+use super::flags::{BundleArgs, CatalogArgs, ExcludeArgs};
 use super::output::{Reported, render, say};
 use crate::files::source::STDIN;
 use crate::preview::{Files, Workspace, router};
@@ -33,18 +33,22 @@ pub struct Args {
     #[arg(long, value_name = "FILE.js")]
     components: Option<PathBuf>,
     #[command(flatten)]
+    bundle: BundleArgs,
+    #[command(flatten)]
     exclude: ExcludeArgs,
     #[command(flatten)]
     catalog: CatalogArgs,
 }
 
-pub fn run(Args { path, listen, data, events, components, exclude, catalog }: Args) -> Result<ExitCode> {
+pub fn run(Args { path, listen, data, events, components, bundle, exclude, catalog }: Args) -> Result<ExitCode> {
     let listen = listen.on_loopback();
     ensure!(
         matches!(listen, Listen::Address(address) if address.ip().is_loopback()),
         "--listen {listen} is not on loopback; the preview has no login, so forward its port to reach it from elsewhere"
     );
-    for file in [&path].into_iter().chain(&catalog.files).chain(&data).chain(&events).chain(&components) {
+    for file in
+        [&path].into_iter().chain(&bundle.bundle).chain(&catalog.files).chain(&data).chain(&events).chain(&components)
+    {
         let is_stream = file == STDIN || file.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir());
         ensure!(
             !is_stream,
@@ -52,7 +56,17 @@ pub fn run(Args { path, listen, data, events, components, exclude, catalog }: Ar
             file_name(&file.to_string_lossy())
         );
     }
-    let files = Files { pages: path, exclude: exclude.parse()?, catalogs: catalog.files, data, events, components };
+    let BundleArgs { bundle, namespace } = bundle;
+    let files = Files {
+        pages: path,
+        exclude: exclude.parse()?,
+        bundle,
+        namespace,
+        catalogs: catalog.files,
+        data,
+        events,
+        components,
+    };
     let mut workspace = Workspace::open(files)
         .map_err(|faults| Reported(faults.iter().map(render).collect::<Vec<_>>().join("\n\n")))?;
 

@@ -21,6 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    args.hook.bundle.needs_page(args.hook.page.is_some())?;
     let catalog = args.catalog.load()?;
     if args.event || args.hook.page.is_some() {
         let schema = args.hook.with_brief(&catalog, |brief| brief.schema())?;

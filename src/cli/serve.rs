@@ -15,9 +15,12 @@ use serde_json::json;
 
 use super::daemon::{self, DaemonArgs};
 use super::flags::{CatalogArgs, LevelArgs};
-use crate::admission::{Defaults, Enforcement, GrantNotes, Policy};
+use crate::admission::{Defaults, Enforcement, Policy};
+use crate::bundle::impact::Stored;
+use crate::catalog::Catalog;
+use crate::cluster::Connection;
 use crate::cluster::certificates::{Keeper, Names};
-use crate::cluster::classes::ClassCache;
+use crate::cluster::neighbours::WebhookCaches;
 use crate::server::lifecycle::{Ending, Lifecycle};
 use crate::server::listen::Listen;
 use crate::server::metrics::ReviewMetrics;
@@ -42,7 +45,7 @@ pub struct Args {
     /// What /mutate fills in: any of display-name, chrome and slots, or none
     #[arg(long, value_name = "LIST", env = "AGENTUI_DEFAULTS", default_value = "display-name,chrome")]
     defaults: Defaults,
-    /// Watch AgentClasses, and tell authors of tools that none grants
+    /// Watch AgentClasses, MCPServers and AgentUIs, and warn of pages whose tools do not work
     #[arg(long, env = "AGENTUI_GRANTS", value_parser = BoolishValueParser::new())]
     grants: bool,
     /// The largest review to read
@@ -119,8 +122,8 @@ async fn serve(args: Args, mut registry: Registry) -> Result<Ending> {
 
     let tls = Arc::new(Tls::new(&mut registry));
     args.tls.start(&tls, address, &lifecycle).await?;
-    let grant_notes = args.grants.then(|| watch_grants(&mut registry, &lifecycle));
-    let policy = Policy { catalog, enforcement: args.enforcement, levels, defaults: args.defaults, grant_notes };
+    let stored = args.grants.then(|| watch_bundles(catalog.clone(), &mut registry, &lifecycle));
+    let policy = Policy { catalog, enforcement: args.enforcement, levels, defaults: args.defaults, stored };
     let max_body = usize::try_from(args.max_body.as_u64())?;
     let reviews = Reviews::new(policy, max_body, ReviewMetrics::register(&mut registry), lifecycle.clone())?.router();
     let admin = admin::router(registry, lifecycle.clone(), {
@@ -169,13 +172,13 @@ impl TlsArgs {
     }
 }
 
-/// Never holds up the start or a review: until the cache is filled, there are no notes.
-fn watch_grants(registry: &mut Registry, lifecycle: &Lifecycle) -> GrantNotes {
-    let cache = Arc::new(ClassCache::new(registry));
-    let follower = cache.clone();
-    lifecycle.supervise("AgentClass watch", async move {
-        match crate::cluster::connect().await {
-            Ok(client) => follower.follow(client, |_| ()).await,
+/// Never holds up the start or a review: until a cache is filled, nothing is said that depends on it.
+fn watch_bundles(catalog: Catalog, registry: &mut Registry, lifecycle: &Lifecycle) -> Arc<dyn Stored> {
+    let caches = Arc::new(WebhookCaches::new(registry));
+    let followed = caches.clone();
+    lifecycle.supervise("watches", async move {
+        match Connection::open().await {
+            Ok(connection) => followed.follow(&connection, &catalog).await,
             Err(error) => {
                 tracing::warn!(
                     cause = format!("{error:#}"),
@@ -185,7 +188,7 @@ fn watch_grants(registry: &mut Registry, lifecycle: &Lifecycle) -> GrantNotes {
             }
         }
     });
-    Box::new(move |page, tools| cache.note(page, tools))
+    caches
 }
 
 fn curl_line(address: SocketAddr) -> String {

@@ -1,33 +1,30 @@
 //! Everything that talks to the Kubernetes API.
 
+mod cache;
 pub mod certificates;
-pub mod classes;
-mod object;
+mod connection;
+mod health;
+pub mod neighbours;
 pub mod observer;
+mod queue;
 pub mod self_test;
 mod status;
 mod stored;
+mod watched;
 
-use anyhow::Context;
+pub use connection::{Connection, connect};
 
-/// The account of the Pod, or else the current context of `KUBECONFIG`.
-pub async fn connect() -> anyhow::Result<kube::Client> {
-    let mut config = kube::Config::infer().await.context("found neither a kubeconfig nor a Pod's service account")?;
-    // Every caller has its own loop, and must hear of a failure rather than wait out retries.
-    config.default_retry = false;
-    Ok(config.try_into()?)
-}
-
-/// Lets a loop report a lasting last_error once rather than on every turn.
+/// Lets a loop log a lasting error once, and not on every turn.
 #[derive(Default)]
 struct LastError(Option<String>);
 
 impl LastError {
-    fn is_new(&mut self, last_error: &str) -> bool {
-        self.0.replace(last_error.to_owned()).is_none_or(|last| last != last_error)
+    /// Remembers an error, and says whether it differs from the last.
+    fn is_new(&mut self, error: &str) -> bool {
+        self.0.replace(error.to_owned()).is_none_or(|last| last != error)
     }
 
-    /// True if there was one.
+    /// Forgets the last error, and says whether there was one.
     fn clear(&mut self) -> bool {
         self.0.take().is_some()
     }
@@ -43,7 +40,7 @@ impl std::fmt::Display for Outage {
     }
 }
 
-/// The apiserver's own words where it answered, and else the whole chain of causes.
+/// Returns the apiserver's own words where it answered, and else the whole chain of causes.
 fn explain(error: kube::Error) -> anyhow::Error {
     let kube::Error::Api(status) = error else {
         return anyhow::Error::msg(Outage(format!("{:#}", anyhow::Error::from(error))));

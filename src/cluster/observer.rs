@@ -1,209 +1,183 @@
 //! Watches AgentUIs, counts their faults, and writes their status.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use futures::channel::mpsc;
-use futures::{Stream, StreamExt, TryStreamExt};
+use futures::FutureExt;
+use futures::future::join_all;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use kube::api::{Patch, PatchParams};
-use kube::runtime::controller::{self, Action, Controller};
-use kube::runtime::reflector::store::Writer;
-use kube::runtime::reflector::{self, ObjectRef};
-use kube::runtime::utils::Backoff;
-use kube::runtime::{WatchStreamExt, watcher};
 use kube::{Api, Client};
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::registry::Registry;
 use serde_json::json;
+use tokio::time::sleep;
 
-use super::classes::{Change, ClassCache, Knowledge};
-use super::object::{Kind, Object, PAGE_SIZE};
-use super::status::{Digest, Status};
-use super::stored::Stored;
-use super::{LastError, explain};
+use super::cache::{Cache, Change};
+use super::health::State;
+use super::neighbours::NeighbourCaches;
+use super::queue::Queue;
+use super::status::Status;
+use super::stored::{Counts, PageStore, StoredPage};
+use super::watched::Watched;
+use super::{Connection, explain};
+use crate::bundle::Neighbours;
 use crate::catalog::Catalog;
 use crate::logs::Throttle;
 use crate::metrics::add;
-use crate::resource::{PAGE_KIND, PAGE_PLURAL};
-use crate::rules::grants::Classes;
+use crate::resource::ObjectName;
 
-const CONCURRENT_WRITES: u16 = 8;
+const CONCURRENT_WRITES: usize = 8;
 const RETRY: Duration = Duration::from_secs(5);
 /// A failed write keeps its turn this long, so that a missing permission cannot flood the API.
 const FAILURE_PAUSE: Duration = Duration::from_secs(1);
-/// Never longer, so that we are back soon after the apiserver is.
-const WATCH_RETRY: Duration = Duration::from_secs(2);
 const FIELD_MANAGER: &str = "agentui-observer";
 
-type StoredPage = Object<Digest>;
-
-impl Kind for Digest {
-    const KIND: &str = PAGE_KIND;
-    const PLURAL: &str = PAGE_PLURAL;
-    type Status = Status;
-}
-
-/// kube's own pauses grow to a minute, and the controller adds its own to the watch's.
-struct Steady(Duration);
-
-impl Iterator for Steady {
-    type Item = Duration;
-
-    fn next(&mut self) -> Option<Duration> {
-        Some(self.0)
-    }
-}
-
-impl Backoff for Steady {
-    fn reset(&mut self) {}
-}
-
 pub struct Observer {
-    client: Client,
-    catalog: Catalog,
-    stored: Stored,
-    /// `None` when it is read-only.
-    writing: Option<Writing>,
+    pages: Arc<Cache<PageStore>>,
+    neighbours: Arc<NeighbourCaches>,
+    /// It is `None` when the observer is read-only.
+    writing: Option<Arc<Writing>>,
 }
 
 struct Writing {
-    classes: ClassCache,
+    queue: Queue,
     writes: Counter,
     failures: Counter,
 }
 
 impl Observer {
-    /// The future does the work, and never ends.
-    pub fn start(
-        client: Client,
-        catalog: Catalog,
-        is_read_only: bool,
-        registry: &mut Registry,
-    ) -> (Arc<Self>, impl Future<Output = ()> + use<>) {
-        let (pages, writer) = reflector::store();
-        let stored = Stored { pages, is_listed: Arc::default() };
-        registry.register_collector(Box::new(stored.clone()));
+    pub fn new(is_read_only: bool, registry: &mut Registry) -> Self {
+        let is_known = add(registry, "pages_known", "1 while the cache of AgentUIs is filled and current");
+        let (pages, neighbours) = (Arc::new(Cache::new(is_known)), Arc::new(NeighbourCaches::new(registry)));
+        registry.register_collector(Box::new(Counts { pages: pages.clone(), neighbours: neighbours.clone() }));
         let writing = (!is_read_only).then(|| Writing {
-            classes: ClassCache::new(registry),
+            queue: Queue::default(),
             writes: add(registry, "status_writes", "Status updates written"),
             failures: add(registry, "status_write_failures", "Status updates that failed and will be tried again"),
         });
-        let observer = Arc::new(Observer { client, catalog, stored, writing });
-        (observer.clone(), observer.run(writer))
+        Observer { pages, neighbours, writing: writing.map(Arc::new) }
     }
 
+    /// Says why the observer is not ready, if it is not.
     pub fn obstacle(&self) -> Option<&'static str> {
-        if !self.stored.is_listed.load(Ordering::Relaxed) {
-            return Some("AgentUIs are not listed yet");
+        match self.pages.state() {
+            State::Filling => Some("AgentUIs are not listed yet"),
+            State::Stale | State::Refused | State::NoCrd => Some("AgentUIs cannot be watched"),
+            State::Current if self.writing.is_some() && self.neighbours.classes.state() == State::Filling => {
+                Some("AgentClasses are not listed yet")
+            }
+            State::Current => None,
         }
-        matches!(*self.writing.as_ref()?.classes.read(), Knowledge::Pending)
-            .then_some("AgentClasses are not listed yet")
     }
 
-    fn watch(self: Arc<Self>, store: Writer<StoredPage>) -> impl Stream<Item = watcher::Result<StoredPage>> + Send {
-        let (mut last_error, is_listed) = (LastError::default(), self.stored.is_listed.clone());
-        watcher(Api::<StoredPage>::all(self.client.clone()), watcher::Config::default().page_size(PAGE_SIZE))
-            .inspect(move |event| match event {
-                Err(error) if last_error.is_new(&error.to_string()) => tracing::warn!(%error, "cannot watch AgentUIs"),
-                Err(_) | Ok(watcher::Event::Init) => {}
-                Ok(_) => drop(last_error.clear()),
-            })
-            .backoff(Steady(WATCH_RETRY))
-            .modify(move |page| page.digest = Digest::of(&std::mem::take(&mut page.spec), &self.catalog))
-            .reflect(store)
-            .inspect_ok(move |event| {
-                _ = is_listed.fetch_or(matches!(event, watcher::Event::InitDone), Ordering::Relaxed)
-            })
-            .applied_objects()
+    /// Does the work, and never ends.
+    pub async fn run(self: Arc<Self>, connection: Arc<Connection>, catalog: Catalog) {
+        let (client, on_change) = (connection.client(|| ()), |change| self.enqueue(change));
+        let writers = self.writing.iter().flat_map(|writing| [writing; CONCURRENT_WRITES]);
+        let writers: Vec<_> = writers.map(|writing| self.write_for_ever(writing, &client)).collect();
+        tokio::join!(
+            self.pages.follow(&connection, |object| Some(StoredPage::read(object, &catalog)), on_change),
+            self.neighbours.follow(&connection, on_change),
+            join_all(writers),
+        );
     }
 
-    async fn run(self: Arc<Self>, store: Writer<StoredPage>) {
-        let pages = self.clone().watch(store);
-        let Some(writing) = &self.writing else { return pages.for_each(async |_| ()).await };
-        let (some_sender, some_pages) = mpsc::unbounded();
-        let (all_sender, all_pages) = mpsc::unbounded();
-        // Sending fails only once the controller has stopped.
-        let on_change = move |change| match change {
-            Change::Everything => drop(all_sender.unbounded_send(())),
-            Change::Pages(pages) => {
-                for page in pages {
-                    let _ = some_sender.unbounded_send(ObjectRef::new(&page.name).within(&page.namespace));
-                }
+    fn enqueue(&self, change: Change) {
+        let Some(writing) = &self.writing else { return };
+        let pages = match change {
+            Change::Pages(pages) => pages,
+            Change::Everything => {
+                self.pages.look_up(|pages| Some(pages.0.keys().cloned().collect())).found().unwrap_or_default()
             }
         };
-        let controller = Controller::for_stream(pages, self.stored.pages.clone())
-            .with_config(controller::Config::default().concurrency(CONCURRENT_WRITES))
-            .reconcile_on(some_pages)
-            .reconcile_all_on(all_pages)
-            .trigger_backoff(Steady(Duration::ZERO))
-            .run(
-                async |page, observer: Arc<Self>| observer.reconcile(&page).await,
-                |_, _, _| Action::requeue(RETRY),
-                self.clone(),
-            )
-            .for_each(async |_| ());
-        tokio::select! {
-            () = controller => {}
-            () = writing.classes.follow(self.client.clone(), on_change) => {}
+        for page in pages {
+            writing.queue.push(page);
         }
     }
 
-    /// The status to write, if it differs from the stored one.
-    fn next_status(&self, page: &StoredPage) -> Option<Status> {
-        let (knowledge, no_classes, name) = (self.writing.as_ref()?.classes.read(), Classes::default(), page.name());
-        let classes = match &*knowledge {
-            Knowledge::Pending => return None,
-            Knowledge::Unreadable => None,
-            Knowledge::NoCrd => Some(&no_classes),
-            Knowledge::Known(classes) => Some(classes),
-        };
-        let coverage = classes.map(|classes| classes.coverage(&name, &page.digest.tools));
-        let stored = &page.status;
-        let next = stored.observed(&page.digest, coverage.as_ref(), page.metadata.generation, &Time(Timestamp::now()));
-        (next != *stored).then_some(next)
+    async fn write_for_ever(&self, writing: &Arc<Writing>, client: &Client) {
+        loop {
+            let name = writing.queue.pop().await;
+            // The panic is logged where it happens, and the other pages go on.
+            let _ = AssertUnwindSafe(self.reconcile(name, writing, client)).catch_unwind().await;
+            // Most pages need no write, and thousands of those in a row would hold up the watches.
+            tokio::task::coop::consume_budget().await;
+        }
     }
 
-    async fn reconcile(&self, page: &StoredPage) -> Result<Action, std::convert::Infallible> {
-        let Some((Status { hooks, eligible_tools, conditions }, writing)) =
-            self.next_status(page).zip(self.writing.as_ref())
-        else {
-            return Ok(Action::await_change());
+    async fn reconcile(&self, name: ObjectName, writing: &Arc<Writing>, client: &Client) {
+        let Some(page) = self.page(&name) else { return };
+        let Some(status) = self.next_status(&name, &page) else { return };
+        let Err(error) = write_status(client, &name, &page, status).await else {
+            writing.writes.inc();
+            return tracing::debug!(namespace = name.namespace, name = name.name, "status written");
         };
-        // The resource version makes the write fail if the page has changed since it was read.
-        let patch = Patch::Merge(json!({
-            "metadata": {"resourceVersion": page.metadata.resource_version},
-            "status": {
-                "hooks": Some(hooks).filter(|hooks| !hooks.is_empty()),
-                "eligibleTools": Some(eligible_tools).filter(|tools| !tools.is_empty()),
-                "conditions": conditions,
-            },
+        let code = if let kube::Error::Api(status) = &error { status.code } else { 0 };
+        if code == 409 {
+            // The page has changed, and the watch will bring the newer version.
+            return;
+        }
+        let (pages, writing) = (self.pages.clone(), writing.clone());
+        if code != 404 {
+            writing.count_failure(&name, error);
+            sleep(FAILURE_PAUSE).await;
+            tokio::spawn(sleep(RETRY).map(move |()| writing.queue.push(name)));
+            return;
+        }
+        // A page that was deleted will soon leave the cache. If it stays, the CRD has no status to write.
+        tokio::spawn(sleep(RETRY).map(move |()| {
+            let now = pages.look_up(|pages| pages.0.get(&name).cloned()).found();
+            if now.is_some_and(|now| now.resource_version == page.resource_version) {
+                writing.count_failure(&name, error);
+                writing.queue.push(name);
+            }
         }));
-        let name = page.name();
-        let params = PatchParams { field_manager: Some(FIELD_MANAGER.into()), ..PatchParams::default() };
-        match Api::<StoredPage>::namespaced(self.client.clone(), &name.namespace)
-            .patch_status(&name.name, &params, &patch)
-            .await
-        {
-            Ok(_) => {
-                writing.writes.inc();
-                tracing::debug!(namespace = name.namespace, name = name.name, "status written");
-            }
-            // The watch will bring the newer version.
-            Err(kube::Error::Api(status)) if status.is_conflict() => {}
-            Err(error) => {
-                writing.failures.inc();
-                let error = format!("{:#}", explain(error));
-                static FAILURES: Throttle = Throttle::new("failed writes of status");
-                if FAILURES.admits() {
-                    tracing::warn!(namespace = name.namespace, name = name.name, error, "cannot write status");
-                }
-                tokio::time::sleep(FAILURE_PAUSE).await;
-                return Ok(Action::requeue(RETRY));
-            }
-        }
-        Ok(Action::await_change())
     }
+
+    fn page(&self, name: &ObjectName) -> Option<Arc<StoredPage>> {
+        self.pages.look_up(|pages| pages.0.get(name).cloned()).found()
+    }
+
+    /// Returns the status to write, if it differs from the stored one.
+    fn next_status(&self, name: &ObjectName, page: &StoredPage) -> Option<Status> {
+        let classes = match self.neighbours.classes.state() {
+            State::Filling => return None,
+            State::Refused => None,
+            State::NoCrd | State::Current | State::Stale => {
+                Some(self.neighbours.classes_of(name).found().unwrap_or_default())
+            }
+        };
+        let next = page.status.observed(&page.digest, classes.as_deref(), page.generation, &Time(Timestamp::now()));
+        (next != page.status).then_some(next)
+    }
+}
+
+impl Writing {
+    fn count_failure(&self, name: &ObjectName, error: kube::Error) {
+        static FAILURES: Throttle = Throttle::new("failed writes of status");
+        self.failures.inc();
+        if FAILURES.admits() {
+            let error = format!("{:#}", explain(error));
+            tracing::warn!(namespace = name.namespace, name = name.name, error, "cannot write status");
+        }
+    }
+}
+
+async fn write_status(client: &Client, name: &ObjectName, page: &StoredPage, status: Status) -> kube::Result<()> {
+    let Status { hooks, eligible_tools, conditions } = status;
+    // The resource version makes the write fail if the page has changed since it was read.
+    let patch = Patch::Merge(json!({
+        "metadata": {"resourceVersion": page.resource_version},
+        "status": {
+            "hooks": Some(hooks).filter(|hooks| !hooks.is_empty()),
+            "eligibleTools": Some(eligible_tools).filter(|tools| !tools.is_empty()),
+            "conditions": conditions,
+        },
+    }));
+    let params = PatchParams { field_manager: Some(FIELD_MANAGER.into()), ..PatchParams::default() };
+    let api = Api::<Watched<PageStore>>::namespaced(client.clone(), &name.namespace);
+    api.patch_status(&name.name, &params, &patch).await.map(drop)
 }

@@ -3,13 +3,19 @@
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
 use serde::{Deserialize, Serialize};
 
+use crate::bundle::{Classes, Grant, Usage};
 use crate::catalog::Catalog;
-use crate::finding::{Code, Detail, Levels, Severity};
-use crate::page::{Origin, Page, RequestedTool};
-use crate::rules;
-use crate::rules::grants::Coverage;
+use crate::finding::{Code, Detail, Severity};
+use crate::resource::ObjectName;
+use crate::rules::{self, Checked, Context, Input};
 use crate::text::listed;
-use crate::value::Document;
+use crate::value::Json;
+
+/// etcd stores 1.5 MiB of an object. Annotations may take 256 KiB of that, and the rest of status 64 KiB.
+const SPEC_AND_HOOKS_BYTES: usize = (1536 - 256 - 64) * 1024;
+
+/// Hooks that take no more than this are written without measuring the spec.
+const SMALL_HOOKS_BYTES: usize = 16 * 1024;
 
 /// Bytes of faults in a condition's message, and so in memory for each invalid page.
 const FAULT_BYTES: usize = 4096;
@@ -37,8 +43,8 @@ pub struct HookStatus {
 /// All that status needs from a spec, so that the spec itself need not be kept.
 #[derive(Debug, Clone, Default)]
 pub struct Digest {
-    pub tools: Vec<RequestedTool>,
-    /// How often each code was found.
+    pub usage: Usage,
+    /// How often each code was found, apart from those that depend on classes and servers.
     pub findings: Vec<(Code, usize)>,
     hooks: Vec<HookStatus>,
     fault: Option<Outcome>,
@@ -58,48 +64,66 @@ impl Outcome {
 }
 
 impl Digest {
-    pub fn of(object: &Document, catalog: &Catalog) -> Digest {
-        let page = Page::read(object.root(), catalog, Origin::Apiserver);
+    pub fn of(object: Json, name: ObjectName, catalog: &Catalog) -> Digest {
         // Status follows the platform, which knows nothing of the warnings that an operator denies.
-        let (report, tools) = (rules::check(&page, Detail::Messages, Levels::default()), page.requested_tools());
+        let Checked { page, report } =
+            rules::check(Input::Stored { object, name }, &Context::new(catalog), Detail::Messages);
+        let usage = Usage::of(&page);
         let findings = report.counts.iter().map(|count| (count.code, count.times)).collect();
         if !report.is_valid() {
             let reason = if page.lacks_tool_of_action() { "ActionToolNotRequested" } else { "InvalidDefault" };
             let message =
                 joined(report.errors().map(ToString::to_string), report.count(Severity::Error), "\n", FAULT_BYTES);
-            return Digest { tools, findings, hooks: Vec::new(), fault: Some(Outcome::new("False", reason, message)) };
+            return Digest { usage, findings, hooks: Vec::new(), fault: Some(Outcome::new("False", reason, message)) };
         }
         let hooks = page.hooks().map(|hook| HookStatus {
             name: hook.name().to_owned(),
             intent: hook.intent().to_owned(),
             allowed_components: hook.allowed_components().map(str::to_owned).collect(),
         });
-        Digest { hooks: hooks.collect(), tools, findings, fault: None }
+        Digest { hooks: fitted(hooks.collect(), object), usage, findings, fault: None }
     }
 
-    /// Whatever is granted.
+    /// Whether the page is free of errors. Grants are not considered.
     pub fn is_valid(&self) -> bool {
         self.fault.is_none()
     }
 }
 
+/// Returns as much of the hooks as can be stored beside the spec: all, all without their intents, or none.
+fn fitted(mut hooks: Vec<HookStatus>, object: Json) -> Vec<HookStatus> {
+    if stored_bytes(&hooks) <= SMALL_HOOKS_BYTES {
+        return hooks;
+    }
+    let room = SPEC_AND_HOOKS_BYTES.saturating_sub(stored_bytes(&object.to_value())).max(SMALL_HOOKS_BYTES);
+    if stored_bytes(&hooks) > room {
+        for hook in &mut hooks {
+            hook.intent = String::new();
+        }
+    }
+    if stored_bytes(&hooks) > room { Vec::new() } else { hooks }
+}
+
+/// Returns the length of a value in JSON as Go writes it, with six bytes for each `<`, `>` and `&`.
+fn stored_bytes(value: &impl Serialize) -> usize {
+    let text = serde_json::to_string(value).unwrap_or_default();
+    text.len() + 5 * text.matches(['<', '>', '&']).count()
+}
+
 impl Status {
-    /// `coverage` is `None` when the classes cannot be read. Others' conditions are kept.
-    pub fn observed(
-        &self,
-        digest: &Digest,
-        coverage: Option<&Coverage>,
-        generation: Option<i64>,
-        now: &Time,
-    ) -> Status {
+    /// Returns this status brought up to date. `classes` is `None` when they cannot be read. Others' conditions are kept.
+    pub fn observed(&self, digest: &Digest, classes: Option<&Classes>, generation: Option<i64>, now: &Time) -> Status {
         let mut next = self.clone();
-        let Some(coverage) = coverage else {
+        let Some(classes) = classes else {
             let unknown =
                 Outcome::new("Unknown", "GrantUnresolved", "AgentClasses cannot be read, so grants are unknown");
             next.set("Valid", unknown, generation, now);
             return next;
         };
-        let valid = digest.fault.clone().unwrap_or_else(|| match listed(coverage.blocking(), "and").as_str() {
+        let (eligible, missing): (Vec<_>, Vec<_>) =
+            digest.usage.tools.iter().partition(|tool| classes.grant(&tool.name) == Grant::Given);
+        let blocking = missing.iter().filter(|tool| tool.is_used).map(|tool| tool.name.as_str());
+        let valid = digest.fault.clone().unwrap_or_else(|| match listed(blocking, "and").as_str() {
             "" => Outcome::new("True", "SpecOK", "the page is valid"),
             tools => Outcome::new(
                 "False",
@@ -107,17 +131,18 @@ impl Status {
                 format!("the page uses {tools}, which no AgentClass grants; edit spec.agentUI.grantedTools of one that refers to it"),
             ),
         });
-        let missing = coverage.missing.iter().map(|tool| tool.name.clone());
-        let granted = match coverage.missing.len() {
+        let names = missing.iter().map(|tool| tool.name.clone());
+        let granted = match missing.len() {
             0 => Outcome::new("True", "AllGranted", "every requested tool is granted"),
             count => Outcome::new(
                 "False",
                 "PartiallyGranted",
-                format!("not granted: {}", joined(missing, count, ", ", TOOL_LIST_BYTES)),
+                format!("not granted: {}", joined(names, count, ", ", TOOL_LIST_BYTES)),
             ),
         };
         next.hooks = if valid.status == "True" { digest.hooks.clone() } else { Vec::new() };
-        next.eligible_tools = coverage.eligible.iter().map(|tool| (*tool).to_owned()).collect();
+        next.eligible_tools = eligible.iter().map(|tool| tool.name.clone()).collect();
+        next.eligible_tools.sort();
         next.set("Valid", valid, generation, now);
         next.set("ToolsGranted", granted, generation, now);
         next
@@ -141,7 +166,7 @@ impl Status {
     }
 }
 
-/// As many of `total` parts as fit in `limit` bytes, and then how many more there are.
+/// Joins as many of `total` parts as fit in `limit` bytes, and then says how many more there are.
 fn joined(parts: impl Iterator<Item = String>, total: usize, separator: &str, limit: usize) -> String {
     let mut length = 0;
     let fits = |part: &String| {
@@ -153,4 +178,78 @@ fn joined(parts: impl Iterator<Item = String>, total: usize, separator: &str, li
         shown.push(format!("and {} more", total - shown.len()));
     }
     shown.join(separator)
+}
+
+#[cfg(test)]
+mod tests {
+    use k8s_openapi::jiff::Timestamp;
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::bundle::Class;
+    use crate::value::Document;
+
+    fn digest(spec: Value) -> Digest {
+        Digest::of(Document::of_spec(&spec).root(), ObjectName::default(), &Catalog::builtin())
+    }
+
+    fn granting(tools: Value) -> Classes {
+        let (spec, mut classes) =
+            (Document::of_value(&json!({"agentUI": {"grantedTools": tools}})), Classes::default());
+        classes.insert(Class::read("agent", spec.root()).into());
+        classes
+    }
+
+    fn at(second: i64) -> Time {
+        Time(Timestamp::from_second(second).unwrap())
+    }
+
+    fn summary(status: &Status) -> Vec<String> {
+        let line = |found: &Condition| {
+            format!("{} {} {}", found.status, found.reason, found.last_transition_time.0.as_second())
+        };
+        status.conditions.iter().map(line).collect()
+    }
+
+    #[test]
+    fn conditions_follow_grants_and_keep_their_time_until_they_flip() {
+        let page = digest(
+            json!({"tools": ["used", "spare"], "actions": [{"name": "go", "tool": "used"}], "slots": [{"name": "main", "agentWritable": true}]}),
+        );
+        let none = Status::default().observed(&page, Some(&Classes::default()), Some(1), &at(1));
+        assert_eq!(summary(&none), ["False InvalidDefault 1", "False PartiallyGranted 1"]);
+        assert!(none.hooks.is_empty());
+
+        let some = none.observed(&page, Some(&granting(json!(["used"]))), Some(1), &at(2));
+        assert_eq!(summary(&some), ["True SpecOK 2", "False PartiallyGranted 1"]);
+        let all = some.observed(&page, Some(&granting(json!(["used", "spare"]))), Some(1), &at(3));
+        assert_eq!((all.hooks.len(), &all.eligible_tools), (1, &vec!["spare".to_owned(), "used".to_owned()]));
+        assert_eq!(all.observed(&page, Some(&granting(json!(["used", "spare"]))), Some(1), &at(4)), all);
+
+        let unknown = all.observed(&page, None, Some(1), &at(5));
+        assert_eq!(summary(&unknown), ["Unknown GrantUnresolved 5", "True AllGranted 3"]);
+        assert_eq!(unknown.hooks, all.hooks);
+        let malformed = all.observed(&page, Some(&granting(json!("used"))), Some(1), &at(6));
+        assert_eq!(summary(&malformed), ["False InvalidDefault 6", "False PartiallyGranted 6"]);
+    }
+
+    #[test]
+    fn a_long_list_of_faults_is_cut_and_counted() {
+        let page = digest(json!({"view": {"component": "ap:stack", "children": vec![json!({"component": "x"}); 300]}}));
+        let message = page.fault.unwrap().message;
+        assert!(message.len() < FAULT_BYTES + 20 && message.ends_with(" more"), "{message}");
+    }
+
+    #[test]
+    fn intents_are_left_out_only_where_the_object_could_not_be_stored_with_them() {
+        let hooks_with = |count: usize, intent: String| {
+            let hook = |index| json!({"component": "oap:generative", "props": {"name": format!("h{index}"), "intent": intent, "allowedComponents": ["*"]}});
+            digest(json!({"view": {"component": "ap:stack", "children": (0..count).map(hook).collect::<Value>()}}))
+                .hooks
+        };
+        for (count, intent, keeps_intents) in [(200, "x", true), (500, "x", false), (80, "<", false)] {
+            let hooks = hooks_with(count, intent.repeat(2000));
+            assert_eq!((hooks.len(), hooks.iter().all(|hook| !hook.intent.is_empty())), (count, keeps_intents));
+        }
+    }
 }

@@ -19,6 +19,7 @@ use crate::text::{escaped, quoted};
 const IGNORE_FILE: &str = ".agentuiignore";
 
 /// Which files to leave out.
+#[derive(Default)]
 pub struct Excludes {
     globs: Vec<String>,
     /// A file that is named is treated as if it had been found in its folder.
@@ -161,6 +162,13 @@ fn sorted_out(files: Vec<Found>, unrendered: &Unrendered) -> Vec<Found> {
 }
 
 impl Found {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Found::Named(path) | Found::InFolder { path, .. } => Some(path),
+            Found::Patch | Found::Unreadable(_) => None,
+        }
+    }
+
     pub fn read(self) -> Entry {
         let (path, is_named, is_in_chart) = match self {
             Found::Named(path) => (path, true, false),

@@ -1,5 +1,6 @@
 //! Manifests on disk: finding them, reading them and writing them back.
 
+pub mod bundle;
 pub mod folders;
 pub mod paths;
 mod replace;

@@ -7,7 +7,7 @@ pub enum Severity {
     Error,
     /// Denies it only in strict mode. One that an operator has denied is reported as an error.
     Warning,
-    /// Never denies it.
+    /// Does not deny it, even in strict mode.
     Note,
 }
 
@@ -22,17 +22,46 @@ impl Severity {
     }
 }
 
-#[derive(PartialEq)]
-enum Group {
+/// A name that stands for several codes in `--deny` and `--allow`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Group {
+    /// The page is valid, and breaks on screen.
+    Broken,
+    /// The page does not fit its classes and servers.
+    Bundle,
+}
+
+impl Group {
+    pub const ALL: [Group; 2] = [Group::Broken, Group::Bundle];
+
+    pub fn named(name: &str) -> Option<Group> {
+        Group::ALL.into_iter().find(|group| group.as_str() == name)
+    }
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Group::Broken => "broken",
+            Group::Bundle => "bundle",
+        }
+    }
+
+    pub fn codes(self) -> impl Iterator<Item = Code> {
+        Code::ALL.iter().copied().filter(move |code| code.group() == Some(self))
+    }
+}
+
+/// The sections of the list of codes.
+enum Section {
     Error,
     Warning,
-    /// Warnings of a page that breaks on screen.
-    Screen,
+    BrokenWarning,
+    BundleWarning,
+    BundleNote,
     Note,
 }
 
 macro_rules! codes {
-    ($($group:ident { $($variant:ident $name:literal)* })*) => {
+    ($($section:ident { $($variant:ident $name:literal)* })*) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
         pub enum Code { $($($variant,)*)* }
 
@@ -43,8 +72,8 @@ macro_rules! codes {
                 match self { $($(Code::$variant => $name,)*)* }
             }
 
-            fn group(self) -> Group {
-                match self { $($(Code::$variant)|* => Group::$group,)* }
+            fn section(self) -> Section {
+                match self { $($(Code::$variant)|* => Section::$section,)* }
             }
         }
     };
@@ -56,15 +85,24 @@ impl Code {
     }
 
     pub fn severity(self) -> Severity {
-        match self.group() {
-            Group::Error => Severity::Error,
-            Group::Warning | Group::Screen => Severity::Warning,
-            Group::Note => Severity::Note,
+        match self.section() {
+            Section::Error => Severity::Error,
+            Section::Warning | Section::BrokenWarning | Section::BundleWarning => Severity::Warning,
+            Section::BundleNote | Section::Note => Severity::Note,
         }
     }
 
-    pub fn breaks_on_screen(self) -> bool {
-        self.group() == Group::Screen
+    pub fn group(self) -> Option<Group> {
+        match self.section() {
+            Section::BrokenWarning => Some(Group::Broken),
+            Section::BundleWarning | Section::BundleNote => Some(Group::Bundle),
+            Section::Error | Section::Warning | Section::Note => None,
+        }
+    }
+
+    /// Whether `--deny` and `--allow` take it.
+    pub fn has_level(self) -> bool {
+        self.severity() == Severity::Warning || self.group().is_some()
     }
 
     /// Whether a placeholder in the value at the finding would be its cause. A prompt or an argument may hold braces.
@@ -139,7 +177,7 @@ codes! {
         UnusedAction "unused-action"
         UnusedTool "unused-tool"
     }
-    Screen {
+    BrokenWarning {
         NullItem "null-item"
         TooManyBindings "too-many-bindings"
         ToolArgsNotObject "tool-args-not-object"
@@ -171,10 +209,29 @@ codes! {
         RailHoldsPage "rail-holds-page"
         TemplateInArgs "template-in-args"
         ConflictingDefaults "conflicting-defaults"
+        UnknownMemoryKind "unknown-memory-kind"
+        RoundedInteger "rounded-integer"
+        SelectorMisses "selector-misses"
+        WrongShape "wrong-shape"
+    }
+    BundleWarning {
+        ToolNotOffered "tool-not-offered"
+        ToolNotAppOnly "tool-not-app-only"
+        AppToolsDisabled "app-tools-disabled"
+        ToolAlwaysDenied "tool-always-denied"
+        BindingNotReadOnly "binding-not-read-only"
+        ArgumentNotAllowed "argument-not-allowed"
+        ClassLacksGrant "class-lacks-grant"
+        HooksNeverFilled "hooks-never-filled"
+    }
+    BundleNote {
+        MissingGrant "missing-grant"
+        PageWithoutClass "page-without-class"
     }
     Note {
         LegacySlots "legacy-slots"
-        MissingGrant "missing-grant"
+        ServerUnknown "server-unknown"
+        DefinitionsDiffer "definitions-differ"
         MoreFindings "more-findings"
     }
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::advice::{Advice, Audience, list_for_model};
 use super::safety::as_text;
 use super::suggest::{Guess, Suggester};
-use super::{Code, Detail, Edit, Finding, Fix, Related};
+use super::{Code, Detail, Edit, Finding, Fix, Related, ToEdit};
 use crate::text::{LIST_LIMIT, listed, quoted};
 use crate::value::syntax::looks_unrendered;
 use crate::value::yaml::scalar::is_retyped;
@@ -120,6 +120,11 @@ impl<'a, 's> Draft<'a, 's> {
 
     pub fn related_span(mut self, label: &'static str, span: Span) -> Self {
         self.finding.related = Some(Related { label, span });
+        self
+    }
+
+    pub fn caused_by(mut self, field: &ToEdit) -> Self {
+        self.finding.to_edit = Some(Box::new(field.clone()));
         self
     }
 

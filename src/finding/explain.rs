@@ -11,6 +11,7 @@ static FILES: LazyLock<Vec<Document>> = LazyLock::new(|| {
         include_str!("explanations/errors.yaml"),
         include_str!("explanations/warnings.yaml"),
         include_str!("explanations/screen.yaml"),
+        include_str!("explanations/bundle.yaml"),
     ];
     files.into_iter().flat_map(read_all).flatten().collect()
 });
@@ -34,6 +35,10 @@ pub enum Form {
     Manifest,
     /// An event for the hook `main` of this spec.
     Event(&'static str),
+    /// A spec, checked with this file of `--data`.
+    WithData(&'static str),
+    /// An MCPServer, an AgentClass or both, beside the objects of this manifest.
+    Beside(&'static str),
 }
 
 impl Code {
@@ -43,11 +48,11 @@ impl Code {
             .map(|file| file.root().get(self.as_str()))
             .find(|entry| entry.is_present())
             .unwrap_or_default();
-        let [meaning, why, wrong, right, page] =
-            entry.fields(["meaning", "why", "wrong", "right", "page"]).map(Json::as_str);
+        let [meaning, why, wrong, right, page, data, beside] =
+            entry.fields(["meaning", "why", "wrong", "right", "page", "data", "beside"]).map(Json::as_str);
         let whole = if entry.get("manifest").is_present() { Form::Manifest } else { Form::Spec };
-        let example =
-            wrong.zip(right).map(|(wrong, right)| Example { form: page.map_or(whole, Form::Event), wrong, right });
+        let form = page.map(Form::Event).or(data.map(Form::WithData)).or(beside.map(Form::Beside)).unwrap_or(whole);
+        let example = wrong.zip(right).map(|(wrong, right)| Example { form, wrong, right });
         Explanation { meaning: meaning.unwrap_or_default(), why: why.unwrap_or_default(), example }
     }
 }

@@ -79,6 +79,11 @@ impl Fix {
         Some(Fix { safety: if is_safe { Safety::Safe } else { Safety::Unsafe }, edits, obstacle })
     }
 
+    /// Makes a fix that rests on another object being right, and so is never safe.
+    pub(crate) fn guess(edits: impl IntoIterator<Item = Edit>) -> Option<Fix> {
+        Some(Fix { safety: Safety::Unsafe, ..Fix::new(At::default(), edits)? })
+    }
+
     /// Makes the fix of a fault in a file's spelling, whose repair leaves every object as it is.
     pub(crate) fn of_spelling() -> Fix {
         Fix { safety: Safety::Safe, edits: [].into(), obstacle: None }

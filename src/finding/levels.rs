@@ -1,13 +1,10 @@
 //! Which warnings an operator has made deny, and which stay silent.
 
 use super::suggest::question;
-use super::{Code, Severity};
+use super::{Code, Group, Severity};
 use crate::text::quoted;
 
-/// Stands for every warning of a page that is valid and breaks on screen.
-pub const BROKEN: &str = "broken";
-
-/// A bit for each code.
+/// Each field has a bit for each code.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Levels {
     denied: u128,
@@ -17,31 +14,44 @@ pub struct Levels {
 const _: () = assert!(Code::ALL.len() <= u128::BITS as usize);
 
 impl Levels {
-    /// Each name is a warning's code or [`BROKEN`], and a code beats the group.
+    /// Each name is that of a code or a group, and a code beats its group.
     pub fn new(deny: &[String], allow: &[String]) -> Result<Levels, String> {
         if let Some(both) = deny.iter().find(|name| allow.contains(name)) {
             return Err(format!("{} is both denied and allowed; keep one", quoted(both)));
         }
-        let group = bits(Code::ALL.iter().copied().filter(|code| code.breaks_on_screen()));
-        let read = |names: &[String]| {
-            let codes =
-                names.iter().filter(|name| *name != BROKEN).map(|name| warning(name)).collect::<Result<Vec<_>, _>>()?;
-            Ok::<_, String>((bits(codes), if names.iter().any(|name| name == BROKEN) { group } else { 0 }))
-        };
-        let ((denied, denied_group), (allowed, allowed_group)) = (read(deny)?, read(allow)?);
-        Ok(Levels { denied: denied | (denied_group & !allowed), allowed: allowed | (allowed_group & !denied) })
+        let ((denied, denied_groups), (allowed, allowed_groups)) = (read(deny)?, read(allow)?);
+        Ok(Levels { denied: denied | (denied_groups & !allowed), allowed: allowed | (allowed_groups & !denied) })
     }
 
-    /// `None` for a warning that is silenced.
+    /// Returns the levels for a write to a cluster, where the class and servers of a page may be applied after it.
+    pub fn for_admission(self) -> Levels {
+        Levels { denied: self.denied & !bits(Group::Bundle.codes()), ..self }
+    }
+
+    /// Returns the levels for a fill, which is refused for a call that cannot work.
+    ///
+    /// A tool that only some classes grant may work, since the viewer's class is not known.
+    pub fn for_fills(self) -> Levels {
+        let refused = Group::Bundle.codes().filter(|code| *code != Code::ClassLacksGrant);
+        Levels { denied: self.denied | bits(refused), ..self }
+    }
+
+    /// Returns `None` for a code that is silenced.
     pub fn severity(self, code: Code) -> Option<Severity> {
         let bit = bits([code]);
-        (self.allowed & bit == 0).then(|| if self.denied & bit == 0 { code.severity() } else { Severity::Error })
+        if self.allowed & bit != 0 {
+            None
+        } else if self.denied & bit != 0 {
+            Some(Severity::Error)
+        } else {
+            Some(code.severity())
+        }
     }
 
-    /// All that `--deny` and `--allow` take.
+    /// Returns all that `--deny` and `--allow` take.
     pub fn names() -> impl Iterator<Item = &'static str> + Clone {
-        let warnings = Code::ALL.iter().filter(|code| code.severity() == Severity::Warning);
-        [BROKEN].into_iter().chain(warnings.map(|code| code.as_str()))
+        let codes = Code::ALL.iter().filter(|code| code.has_level());
+        Group::ALL.map(Group::as_str).into_iter().chain(codes.map(|code| code.as_str()))
     }
 }
 
@@ -49,9 +59,21 @@ fn bits(codes: impl IntoIterator<Item = Code>) -> u128 {
     codes.into_iter().fold(0, |bits, code| bits | 1 << code as u32)
 }
 
-fn warning(name: &str) -> Result<Code, String> {
+/// Returns the bits of the codes that are named, and those of the groups.
+fn read(names: &[String]) -> Result<(u128, u128), String> {
+    let (mut codes, mut groups) = (0, 0);
+    for name in names {
+        match Group::named(name) {
+            Some(group) => groups |= bits(group.codes()),
+            None => codes |= bits([code_with_level(name)?]),
+        }
+    }
+    Ok((codes, groups))
+}
+
+fn code_with_level(name: &str) -> Result<Code, String> {
     let problem = match Code::named(name) {
-        Some(code) if code.severity() == Severity::Warning => return Ok(code),
+        Some(code) if code.has_level() => return Ok(code),
         Some(code) if code.severity() == Severity::Error => "is an error, which always denies",
         Some(_) => "is a note, which never denies and always shows",
         None => "is not the code of a warning",
@@ -59,6 +81,6 @@ fn warning(name: &str) -> Result<Code, String> {
     let near = question(name, Levels::names()).or_else(|| {
         Levels::names().find(|known| name.starts_with(known)).map(|known| format!("did you mean \"{known}\"?"))
     });
-    let help = near.unwrap_or_else(|| format!("name a warning, which \"agentui explain\" lists, or \"{BROKEN}\""));
+    let help = near.unwrap_or("name a warning, which \"agentui explain\" lists, or \"broken\" or \"bundle\"".into());
     Err(format!("{} {problem}; {help}", quoted(name)))
 }

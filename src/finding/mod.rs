@@ -14,16 +14,17 @@ pub mod suggest;
 use std::fmt;
 
 pub use advice::Advice;
-pub use code::{Code, Severity};
+pub use code::{Code, Group, Severity};
 pub use collector::{Detail, Findings, MAX_FOR_MODEL, MAX_SHOWN};
 pub use draft::Draft;
 pub use fix::{Change, Edit, Fix, Holder, Obstacle};
-pub use levels::{BROKEN, Levels};
+pub use levels::Levels;
 pub use report::Report;
 pub use safety::{Safety, spells};
 pub use suggest::{CaseIndex, Guess};
 
-use crate::text::counted;
+use crate::resource::{MAX_NAME, NeighbourKind};
+use crate::text::{counted, quoted_up_to};
 use crate::value::{Path, Span};
 
 /// One fault or remark: where, what, and what to do about it.
@@ -39,7 +40,24 @@ pub struct Finding {
     pub(crate) is_predicate: bool,
     pub(crate) help: String,
     pub(crate) related: Option<Related>,
+    pub(crate) to_edit: Option<Box<ToEdit>>,
     pub(crate) fix: Option<Fix>,
+}
+
+/// A field of a class or server, where the cause of a page's finding can be mended.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ToEdit {
+    pub kind: NeighbourKind,
+    pub name: String,
+    /// Files may define an object several times. This counts from 0.
+    pub definition: usize,
+    pub path: Path,
+}
+
+impl fmt::Display for ToEdit {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} of {} {}", self.path, self.kind.as_str(), quoted_up_to(&self.name, MAX_NAME))
+    }
 }
 
 /// A second place that a finding is about, such as the first of two duplicates.
@@ -52,7 +70,18 @@ pub struct Related {
 impl Finding {
     pub(crate) fn new(code: Code, path: Path, problem: impl Into<String>, help: impl Into<String>) -> Self {
         let (severity, problem, help) = (code.severity(), problem.into(), help.into());
-        Finding { code, severity, path, span: None, problem, is_predicate: false, help, related: None, fix: None }
+        Finding {
+            code,
+            severity,
+            path,
+            span: None,
+            problem,
+            is_predicate: false,
+            help,
+            related: None,
+            to_edit: None,
+            fix: None,
+        }
     }
 
     pub(crate) fn on_spec(code: Code, problem: impl Into<String>, help: impl Into<String>) -> Self {

@@ -54,12 +54,6 @@ impl Report {
         self.counts.iter().any(|count| count.code == code)
     }
 
-    /// For a note that comes after the rules have run.
-    pub(crate) fn push(&mut self, finding: Finding) {
-        self.tally(finding.code, finding.severity);
-        self.findings.push(finding);
-    }
-
     pub(super) fn tally(&mut self, code: Code, severity: Severity) {
         match self.counts.iter_mut().find(|count| count.code == code) {
             Some(count) => count.times += 1,
@@ -71,7 +65,8 @@ impl Report {
 impl From<Finding> for Report {
     fn from(finding: Finding) -> Self {
         let mut report = Report::default();
-        report.push(finding);
+        report.tally(finding.code, finding.severity);
+        report.findings.push(finding);
         report
     }
 }

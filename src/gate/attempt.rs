@@ -6,12 +6,10 @@ use super::{Gate, prune, write};
 use crate::catalog::Expected;
 use crate::catalog::spec::NODE_KEYS;
 use crate::finding::{Code, Detail, Edit, Findings, Report};
+use crate::rules::event::LABELS;
 use crate::rules::{self, types};
 use crate::text::quoted;
-use crate::value::{Document, Json, Path, Value};
-
-/// They say which event this is, and pass when they are strings.
-const LABELS: [&str; 3] = ["id", "runId", "hook"];
+use crate::value::{Document, Json, Value};
 
 pub struct Attempt<'e> {
     pub hook: HookIndex,
@@ -25,7 +23,7 @@ pub struct Attempt<'e> {
 impl<'e> Attempt<'e> {
     /// Fails where it cannot be told what the event is to do with which hook.
     pub fn open(gate: &Gate, mut document: Document<'e>) -> Result<Self, Report> {
-        let (event, mut out) = (document.root(), Findings::new(Detail::Repairs, gate.levels));
+        let (event, mut out) = (document.root(), Findings::new(Detail::Repairs, gate.filled.context.levels));
         if !event.get("type").is_present() {
             out.add(Code::Unreadable, event.at("type"), |finding| {
                 finding.problem(NO_TYPE).fix("set it to \"ui\"", || Edit::set(event, "type", UI.into()))
@@ -51,18 +49,9 @@ impl<'e> Attempt<'e> {
 
     /// The findings of the page with this in place.
     pub fn check(&self, gate: &Gate) -> Report {
-        let (mut node, mut out) = (self.node.root(), Findings::new(Detail::Repairs, gate.levels));
-        if self.is_clear {
-            types::known_keys(std::mem::take(&mut node), &[], "a clear", &mut out);
-        }
-        rules::apply(&gate.filled.page_with(self.hook, node), &mut out);
-        let mut report = out.finish();
-        let labels = LABELS.map(|label| Path::of_keys(&[label]));
-        let unfixable = report.findings.iter_mut().filter(|found| found.fix.is_none());
-        for label in unfixable.filter(|found| found.code == Code::UnknownField && labels.contains(&found.path)) {
-            (label.problem, label.help) = ("this passes only as a string".into(), "quote it, or leave it out".into());
-        }
-        report
+        let (filled, node) = (&gate.filled, self.node.root());
+        let input = if self.is_clear { filled.with_clear(self.hook, node) } else { filled.with(self.hook, node) };
+        rules::check(input, &filled.context, Detail::Repairs).report
     }
 
     /// Drops what the catalog does not know, and says whether there was any.

@@ -20,7 +20,7 @@ const MAX_COPIED: usize = 100_000;
 
 pub fn refusal<'e>(gate: &Gate, mut event: Document<'e>) -> Refusal {
     let root = event.root();
-    let component = root.get("component").as_str().filter(|name| gate.filled.catalog.get(name).is_some());
+    let component = root.get("component").as_str().filter(|name| gate.filled.context.catalog.get(name).is_some());
     let mut list = List { refusal: Refusal::about(component), seen: Set::default(), copy: None };
     list.copy = root.descendants().nth(MAX_COPIED).is_none().then(|| root.to_value());
     let drops = gate.unknown_props == UnknownProps::Drop;

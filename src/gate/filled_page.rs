@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
+use crate::catalog::HOOK;
 use crate::catalog::spec::ANY_COMPONENT;
-use crate::catalog::{Catalog, HOOK};
-use crate::finding::{Code, Detail, Finding, Findings, Levels};
-use crate::page::{Fill, Origin, Page};
-use crate::rules;
+use crate::finding::{Code, Detail, Finding, Levels};
+use crate::page::{Fill, Origin};
+use crate::rules::{self, Context, Input};
 use crate::value::{Document, Json, Path, Set, Step};
 
 /// Earlier fills are kept under this key, so that a path tells them from the event.
@@ -14,7 +14,7 @@ const HOOKS: &str = "hooks";
 
 #[derive(Debug, Clone)]
 pub struct FilledPage<'c> {
-    pub catalog: &'c Catalog,
+    pub context: Context<'c>,
     spec: Document<'static>,
     origin: Origin,
     /// In the order of the page.
@@ -37,25 +37,29 @@ struct Hook {
 pub struct HookIndex(usize);
 
 impl<'c> FilledPage<'c> {
-    /// For a valid page.
-    pub fn of(catalog: &'c Catalog, spec: Document<'static>) -> Self {
-        FilledPage::new(catalog, spec, Origin::File)
+    /// `spec` must be that of a valid page.
+    pub fn of(context: Context<'c>, spec: Document<'static>) -> Self {
+        FilledPage::new(context, spec, Origin::File)
     }
 
     /// Stands for any page: its one hook allows everything, and no name is known to be wrong.
-    pub fn anywhere(catalog: &'c Catalog) -> (Self, HookIndex) {
+    pub fn anywhere(context: Context<'c>) -> (Self, HookIndex) {
         let spec =
             json!({"view": {"component": HOOK, "props": {"name": "fill", "allowedComponents": [ANY_COMPONENT]}}});
-        (FilledPage::new(catalog, Document::of_spec(&spec), Origin::Fragment), HookIndex(0))
+        (FilledPage::new(context, Document::of_spec(&spec), Origin::Fragment), HookIndex(0))
     }
 
-    fn new(catalog: &'c Catalog, spec: Document<'static>, origin: Origin) -> Self {
-        let page = Page::read(spec.root(), catalog, origin);
-        let hooks =
-            page.hooks().map(|hook| Hook { name: hook.name().into(), latest: None, is_applied: false }).collect();
-        let warnings = rules::check(&page, Detail::Repairs, Levels::default()).findings;
+    fn new(context: Context<'c>, spec: Document<'static>, origin: Origin) -> Self {
+        let input = Input::Filled { object: spec.root(), origin, fills: Vec::new(), clear: Json::default() };
+        let checked = rules::check(input, &Context { levels: Levels::default(), ..context }, Detail::Repairs);
+        let hooks = checked
+            .page
+            .hooks()
+            .map(|hook| Hook { name: hook.name().into(), latest: None, is_applied: false })
+            .collect();
+        let warnings = checked.report.findings;
         let standing = warnings.into_iter().map(|warning| (warning.code, warning.path)).collect();
-        FilledPage { catalog, spec, origin, hooks, standing }
+        FilledPage { context: Context { levels: context.levels.for_fills(), ..context }, spec, origin, hooks, standing }
     }
 
     pub fn knows_page(&self) -> bool {
@@ -78,17 +82,28 @@ impl<'c> FilledPage<'c> {
         self.names().nth(hook.0).unwrap_or_default()
     }
 
-    /// The page with `node` in `hook` and the fills of earlier hooks in theirs. An absent node clears it.
-    pub fn page_with<'a>(&'a self, hook: HookIndex, node: Json<'a>) -> Page<'a> {
-        let earlier = self.hooks.iter().take(hook.0).filter_map(Hook::applied);
-        let fills: Vec<_> = earlier.chain([Fill { hook: self.name(hook), node }]).collect();
-        Page::with_fills(self.spec.root(), self.catalog, self.origin, &fills)
+    /// Returns the page with `node` in `hook` and the fills of earlier hooks in theirs. An absent node clears it.
+    pub fn with<'a>(&'a self, hook: HookIndex, node: Json<'a>) -> Input<'a> {
+        self.input(self.fills_up_to(hook, node), Json::default())
     }
 
-    /// The page with every fill that still holds.
-    pub fn page(&self) -> Page<'_> {
-        let fills: Vec<_> = self.hooks.iter().filter_map(Hook::applied).collect();
-        Page::with_fills(self.spec.root(), self.catalog, self.origin, &fills)
+    /// Returns the same for an event that clears `hook`, and holds `rest` beside that.
+    pub fn with_clear<'a>(&'a self, hook: HookIndex, rest: Json<'a>) -> Input<'a> {
+        self.input(self.fills_up_to(hook, Json::default()), rest)
+    }
+
+    /// Returns the page with every fill that still holds.
+    pub fn current(&self) -> Input<'_> {
+        self.input(self.hooks.iter().filter_map(Hook::applied).collect(), Json::default())
+    }
+
+    fn fills_up_to<'a>(&'a self, hook: HookIndex, node: Json<'a>) -> Vec<Fill<'a>> {
+        let earlier = self.hooks.iter().take(hook.0).filter_map(Hook::applied);
+        earlier.chain([Fill { hook: self.name(hook), node }]).collect()
+    }
+
+    fn input<'a>(&'a self, fills: Vec<Fill<'a>>, clear: Json<'a>) -> Input<'a> {
+        Input::Filled { object: self.spec.root(), origin: self.origin, fills, clear }
     }
 
     /// Keeps a fill that has passed, and names the later hooks whose fills it has made invalid.
@@ -100,11 +115,13 @@ impl<'c> FilledPage<'c> {
         let mut displaced = Vec::new();
         for later in index.0 + 1..self.hooks.len() {
             let Some(fill) = self.hooks.get(later).and_then(Hook::latest) else { continue };
-            let mut out = Findings::new(Detail::Messages, Levels::default());
-            rules::apply(&self.page_with(HookIndex(later), fill.node), &mut out);
+            let (input, platform) = (self.with(HookIndex(later), fill.node), Context::new(self.context.catalog));
+            let is_valid = rules::check(input, &platform, Detail::Messages).report.is_valid();
             if let Some(hook) = self.hooks.get_mut(later) {
-                displaced.extend((hook.is_applied && out.has_errors()).then(|| hook.name.clone()));
-                hook.is_applied = !out.has_errors();
+                if hook.is_applied && !is_valid {
+                    displaced.push(hook.name.clone());
+                }
+                hook.is_applied = is_valid;
             }
         }
         displaced

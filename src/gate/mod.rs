@@ -19,10 +19,11 @@ use verdict::{Content, Place};
 pub use verdict::{Passed, Refusal, Remark};
 
 use crate::catalog::Catalog;
+use crate::finding::Severity;
 use crate::finding::suggest::question;
-use crate::finding::{Levels, Severity};
-use crate::manifest::{Diagnostic, only_page};
+use crate::manifest::{Checker, Diagnostic, Inventory, Parsed};
 use crate::page::Page;
+use crate::rules::{self, Context};
 use crate::text::{listed, quoted, without_mark};
 use crate::value::{Document, Json};
 
@@ -47,7 +48,6 @@ pub struct Gate<'c> {
     hook: Option<HookIndex>,
     /// With one hook only, nothing depends on an earlier fill.
     keeps_fills: bool,
-    levels: Levels,
     unknown_props: UnknownProps,
     lines: Lines,
     frames: Frames,
@@ -68,17 +68,17 @@ pub enum UnknownProps {
 impl<'c> Gate<'c> {
     /// With no page, any component may come, and name any action.
     pub fn new(catalog: &'c Catalog) -> Self {
-        Gate::anywhere(catalog, Levels::default())
+        Gate::anywhere(Context::new(catalog))
     }
 
     /// For events that each name the hook which they fill. `manifest` is a file's text with exactly one valid AgentUI.
     pub fn for_page(catalog: &'c Catalog, manifest: &str) -> Result<Self, Vec<Diagnostic>> {
-        Gate::in_page(catalog, manifest, None, Levels::default())
+        Gate::in_manifest(catalog, manifest, None)
     }
 
     /// For events that all fill one hook of that page.
     pub fn for_hook(catalog: &'c Catalog, manifest: &str, hook: &str) -> Result<Self, Vec<Diagnostic>> {
-        Gate::in_page(catalog, manifest, Some(hook), Levels::default())
+        Gate::in_manifest(catalog, manifest, Some(hook))
     }
 
     /// They are dropped unless this says otherwise.
@@ -117,18 +117,24 @@ impl<'c> Gate<'c> {
         verdicts
     }
 
-    pub(crate) fn anywhere(catalog: &'c Catalog, levels: Levels) -> Self {
-        let (filled, hook) = FilledPage::anywhere(catalog);
-        Gate::on(filled, Some(hook), levels)
+    pub(crate) fn anywhere(context: Context<'c>) -> Self {
+        let (filled, hook) = FilledPage::anywhere(context);
+        Gate::on(filled, Some(hook))
     }
 
+    fn in_manifest(catalog: &'c Catalog, manifest: &str, hook: Option<&str>) -> Result<Self, Vec<Diagnostic>> {
+        let (context, parsed) = (Context::new(catalog), Parsed::read(&"".into(), without_mark(manifest)));
+        let (page, _) = Checker::new(context, &Inventory::default()).only_page(&parsed)?;
+        Gate::in_page(context, page, hook)
+    }
+
+    /// `page` must be valid.
     pub(crate) fn in_page(
-        catalog: &'c Catalog,
-        manifest: &str,
+        context: Context<'c>,
+        page: Document<'static>,
         hook: Option<&str>,
-        levels: Levels,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let filled = FilledPage::of(catalog, only_page(without_mark(manifest), catalog, levels)?);
+        let filled = FilledPage::of(context, page);
         let refuse = |problem, help| vec![Diagnostic::unreadable("".into(), problem, help)];
         if filled.names().next().is_none() {
             return Err(refuse("the page has no hook".into(), "add an oap:generative to it".into()));
@@ -141,32 +147,35 @@ impl<'c> Gate<'c> {
             })
         };
         let hook = hook.map(find).transpose()?;
-        Ok(Gate::on(filled, hook, levels))
+        Ok(Gate::on(filled, hook))
     }
 
     /// For showing a valid page with its fills. Where it has one hook, events need not name that.
-    pub(crate) fn following(catalog: &'c Catalog, page: Document<'static>) -> Self {
-        let filled = FilledPage::of(catalog, page);
+    pub(crate) fn following(context: Context<'c>, page: Document<'static>) -> Self {
+        let filled = FilledPage::of(context, page);
         let only_hook = filled.only_hook();
-        Gate { keeps_fills: true, ..Gate::on(filled, only_hook, Levels::default()) }
+        Gate { keeps_fills: true, ..Gate::on(filled, only_hook) }
     }
 
     pub(crate) fn page(&self) -> Page<'_> {
-        self.filled.page()
+        self.filled.current().page(&self.filled.context)
     }
 
-    /// Where all events fill one hook: the page with that hook empty, and its name.
-    pub(crate) fn surroundings(&self) -> Option<(Page<'_>, &str)> {
-        self.hook.map(|hook| (self.filled.page_with(hook, Json::default()), self.filled.name(hook)))
+    pub(crate) fn context(&self) -> &Context<'c> {
+        &self.filled.context
     }
 
-    fn on(filled: FilledPage<'c>, hook: Option<HookIndex>, levels: Levels) -> Self {
+    /// Where all events fill one hook, returns the page with that hook empty, and its name.
+    pub(crate) fn surroundings(&self) -> Option<(rules::Input<'_>, &str)> {
+        self.hook.map(|hook| (self.filled.with(hook, Json::default()), self.filled.name(hook)))
+    }
+
+    fn on(filled: FilledPage<'c>, hook: Option<HookIndex>) -> Self {
         let (lines, frames) = Default::default();
         Gate {
             filled,
             hook,
             keeps_fills: hook.is_none(),
-            levels,
             unknown_props: UnknownProps::Drop,
             lines,
             frames,

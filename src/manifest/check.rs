@@ -3,19 +3,15 @@
 use std::sync::Arc;
 
 use super::fix::note_obstacles;
-use super::layout::Layout;
-use super::objects::{self, FileObject, Role};
-use super::parts::Part;
-use super::{Diagnostic, envelope, repeats};
+use super::objects::{FileObject, Role};
+use super::parsed::File;
+use super::{DEFAULT_NAMESPACE, Diagnostic, Inventory, Parsed};
 use crate::catalog::Catalog;
-use crate::finding::{Detail, Finding, Findings, Levels, MAX_SHOWN, Report, Severity};
-use crate::page::{Origin, Page, RequestedTool};
-use crate::rules;
-use crate::rules::grants::{Classes, Grant, ObjectName};
+use crate::finding::{Detail, Finding, Report, Severity};
+use crate::resource::ObjectName;
+use crate::rules::{self, Context, Input};
 use crate::text::without_mark;
-use crate::value::file::Fault;
-use crate::value::place::Places;
-use crate::value::{Document, Json};
+use crate::value::Document;
 
 /// Every finding in the text of a YAML or JSON manifest: each page's in the order of the text, then the rest.
 ///
@@ -35,196 +31,102 @@ use crate::value::{Document, Json};
 /// assert_eq!((found.line(), found.finding().code()), (Some(6), "unknown-component"));
 /// ```
 pub fn check(text: &str, catalog: &Catalog) -> Vec<Diagnostic> {
-    let (mut session, mut found) = (Session::new(catalog, Levels::default()), Vec::new());
-    let text = without_mark(text);
-    let remainder = session.check_text(&"".into(), text, &mut |page| found.extend(page.diagnostics));
-    found.into_iter().chain(remainder.unreadable).chain(session.grant_notes()).collect()
+    let parsed = Parsed::read(&"".into(), without_mark(text));
+    let inventory = Inventory::new([&parsed.survey], DEFAULT_NAMESPACE);
+    let (mut found, mut names) = (Vec::new(), Vec::new());
+    for (_, page) in Checker::new(Context::new(catalog), &inventory).pages(&parsed) {
+        found.extend(page.diagnostics);
+        names.push(page.name);
+    }
+    found.into_iter().chain(parsed.remainder.unreadable).chain(inventory.notes_on_definitions(&names)).collect()
 }
 
-/// One AgentUI's findings, in the order of the file.
-pub struct Checked {
+pub struct CheckedPage {
+    pub name: ObjectName,
     pub report: Report,
+    /// They are in the order of the file.
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// What a file holds beside the pages that were checked.
+/// What a file holds beside its objects.
 #[derive(Default)]
 pub struct Remainder {
     pub unreadable: Vec<Diagnostic>,
+    /// The reading has stopped at that fault, so objects may be missing.
+    pub is_cut_short: bool,
     /// How many documents were skipped for their `sops` block.
     pub encrypted: usize,
 }
 
-/// A file's text, with what it takes to place a finding in it.
-pub(super) struct File<'t> {
-    pub name: Arc<str>,
-    pub places: Places<'t>,
-    pub layout: Layout<'t>,
+/// The second of two passes: it checks pages, once the classes and servers of all files are known.
+#[derive(Clone, Copy)]
+pub struct Checker<'c> {
+    pub context: Context<'c>,
+    inventory: &'c Inventory,
 }
 
-impl<'t> File<'t> {
-    pub fn new(name: &Arc<str>, text: &'t str) -> Self {
-        File { name: name.clone(), places: Places::new(text), layout: Layout::of(text) }
+impl<'c> Checker<'c> {
+    pub fn new(context: Context<'c>, inventory: &'c Inventory) -> Self {
+        Checker { context: Context { neighbours: inventory, ..context }, inventory }
     }
 
-    pub fn diagnose(&self, fault: Fault) -> Diagnostic {
-        Diagnostic::of_fault(self.name.clone(), &self.places, fault)
-    }
-}
-
-/// Checks any number of files as one set of objects.
-pub struct Session<'c> {
-    catalog: &'c Catalog,
-    levels: Levels,
-    classes: Vec<(ObjectName, Option<Grant>)>,
-    /// A page's class may stand later in the input, so notes on grants wait for its end.
-    requests: Vec<ToolRequest>,
-}
-
-struct ToolRequest {
-    page: ObjectName,
-    tools: Vec<RequestedTool>,
-    /// Stands at `spec.tools`, and waits for its finding.
-    diagnostic: Diagnostic,
-}
-
-impl<'c> Session<'c> {
-    pub fn new(catalog: &'c Catalog, levels: Levels) -> Self {
-        Session { catalog, levels, classes: Vec::new(), requests: Vec::new() }
+    /// Returns each AgentUI or near miss of a file, with its findings.
+    pub fn pages<'p, 't>(self, parsed: &'p Parsed<'t>) -> impl Iterator<Item = (&'p Document<'t>, CheckedPage)> {
+        parsed.pages.iter().map(move |object| (&object.document, self.page(&parsed.file, object)))
     }
 
-    /// Calls `each` for every AgentUI or near miss.
-    pub fn check_text(&mut self, name: &Arc<str>, text: &str, each: &mut dyn FnMut(Checked)) -> Remainder {
-        let (file, mut encrypted) = (File::new(name, text), 0);
-        let faults = objects::read(text, &mut |object| {
-            encrypted += usize::from(object.role == Role::Encrypted);
-            self.take(&file, &object).into_iter().for_each(&mut *each)
-        });
-        let faults = faults.unwrap_or_else(|fatal| vec![fatal]).into_iter().take(MAX_SHOWN);
-        Remainder { unreadable: faults.map(|fault| file.diagnose(fault)).collect(), encrypted }
+    /// Checks a text that has needed no first pass, and holds only one of its pages in memory at a time.
+    pub fn stream(self, name: &Arc<str>, text: &str, each: &mut dyn FnMut(CheckedPage)) -> Remainder {
+        let file = File::new(name, text);
+        file.read(&mut |object| {
+            if object.role == Role::Page {
+                each(self.page(&file, &object));
+            }
+        })
     }
 
-    /// `None` where anything is wrong with its text, which only the whole file can explain.
-    pub fn check_part(&mut self, name: &Arc<str>, part: &Part) -> Option<Vec<Checked>> {
-        let file = File { places: Places::after_lines(part.skipped_lines, &part.text), ..File::new(name, &part.text) };
-        let mut pages = Vec::new();
-        let faults = objects::read_strictly(&part.text, &mut |object| pages.extend(self.take(&file, &object)));
-        (faults.ok()?.is_empty() && !part.text.contains("sops")).then_some(pages)
-    }
-
-    /// An empty one, for input that is checked on another thread.
-    pub fn fork(&self) -> Self {
-        Session::new(self.catalog, self.levels)
-    }
-
-    /// Takes over what a fork has seen, as if that input came next.
-    pub fn join(&mut self, mut fork: Self) {
-        self.classes.append(&mut fork.classes);
-        self.requests.append(&mut fork.requests);
-    }
-
-    /// There are none unless the input has shown an AgentClass.
-    pub fn grant_notes(self) -> impl Iterator<Item = Diagnostic> {
-        let (mut classes, has_classes) = (Classes::default(), !self.classes.is_empty());
-        self.classes.into_iter().for_each(|(name, grant)| _ = classes.set(name, grant));
-        self.requests.into_iter().filter(move |_| has_classes).filter_map(
-            move |ToolRequest { page, tools, diagnostic }| {
-                let finding = classes.coverage(&page, &tools).note()?;
-                Some(Diagnostic { name: Some(page.name), finding, ..diagnostic })
-            },
-        )
-    }
-
-    fn take(&mut self, file: &File, object: &FileObject) -> Option<Checked> {
-        let root = object.document.root();
-        if object.role == Role::Class {
-            self.classes.push((object_name(root), Grant::read(root.get("spec").get("agentUI"))));
+    /// Returns the one AgentUI of a manifest, which must be valid, and its other findings.
+    pub fn only_page(self, parsed: &Parsed) -> Result<(Document<'static>, Vec<Diagnostic>), Vec<Diagnostic>> {
+        if let Some(fault) = parsed.fatal_fault() {
+            return Err(vec![fault.clone()]);
         }
-        (object.role == Role::Page).then(|| self.check_page(file, object))
+        let [object] = parsed.pages.as_slice() else {
+            let problem = format!("the manifest holds {} AgentUIs", parsed.pages.len());
+            return Err(vec![Diagnostic::unreadable(parsed.file.name.clone(), problem, "give exactly one")]);
+        };
+        let CheckedPage { report, mut diagnostics, .. } = self.page(&parsed.file, object);
+        if report.is_valid() {
+            return Ok((object.document.clone().into_owned(), diagnostics));
+        }
+        diagnostics.retain(|diagnostic| diagnostic.finding.severity() == Severity::Error);
+        Err(diagnostics)
     }
 
-    pub(super) fn check_page(&mut self, file: &File, object: &FileObject) -> Checked {
-        let root = object.document.root();
+    pub(super) fn page(self, file: &File, object: &FileObject) -> CheckedPage {
+        let (root, name) = (object.document.root(), object.as_input().name());
+        let metadata = |key| root.get("metadata").get(key).as_str().map(str::to_owned);
         let diagnose = |finding: Finding| Diagnostic {
             file: file.name.clone(),
             place: finding.span.as_ref().map(|span| file.places.find(span)),
             related: finding.related.as_ref().map(|related| file.places.find(&related.span)),
-            namespace: metadata(root, "namespace"),
-            name: metadata(root, "name"),
+            site: finding.to_edit.as_ref().and_then(|field| self.inventory.site(&name, field)).map(Box::new),
+            namespace: metadata("namespace"),
+            name: metadata("name"),
             finding,
         };
-        let (mut report, tools) = examine(object, self.catalog, Detail::Fixes, self.levels);
+        let mut report = rules::check(object.as_input(), &self.context, Detail::Fixes).report;
         note_obstacles(&mut report, &object.document, file.layout);
-        if !tools.is_empty() {
-            let diagnostic = diagnose(Finding { span: root.at("spec").at("tools").span(), ..Finding::more(0) });
-            self.requests.push(ToolRequest { page: object_name(root), tools, diagnostic });
-        }
         let mut diagnostics: Vec<_> = report.findings().iter().cloned().map(diagnose).collect();
         diagnostics.sort_by_key(|diagnostic| diagnostic.finding.span.as_ref().map(|span| span.start));
         if report.omitted() > 0 {
             diagnostics.push(diagnose(Finding { span: root.at("spec").span(), ..Finding::more(report.omitted()) }));
         }
-        Checked { report, diagnostics }
+        CheckedPage { name, report, diagnostics }
     }
 }
 
-pub(super) fn examine(
-    object: &FileObject,
-    catalog: &Catalog,
-    detail: Detail,
-    levels: Levels,
-) -> (Report, Vec<RequestedTool>) {
-    let mut out = Findings::new(detail, levels);
-    repeats::check(&object.document, &mut out);
-    let tools = envelope::check(object, &mut out).map(|()| {
-        let page = Page::read(object.document.root(), catalog, Origin::File);
-        rules::apply(&page, &mut out);
-        page.requested_tools()
-    });
-    (out.finish(), tools.unwrap_or_default())
-}
-
-/// The one AgentUI of a manifest, which must be valid.
-pub fn only_page(text: &str, catalog: &Catalog, levels: Levels) -> Result<Document<'static>, Vec<Diagnostic>> {
-    let (pages, _) = checked_pages(&"".into(), text, catalog, levels).map_err(|fault| vec![*fault])?;
-    let [(document, checked)] = <[_; 1]>::try_from(pages).map_err(|pages| {
-        let problem = format!("the manifest holds {} AgentUIs", pages.len());
-        vec![Diagnostic::unreadable("".into(), problem, "give exactly one")]
-    })?;
-    if checked.report.is_valid() { Ok(document.into_owned()) } else { Err(checked.errors()) }
-}
-
-/// Each AgentUI of a manifest with its findings, and what kubectl could not read.
-pub fn checked_pages<'t>(
-    file: &Arc<str>,
-    text: &'t str,
-    catalog: &Catalog,
-    levels: Levels,
-) -> Result<(Vec<CheckedPage<'t>>, Vec<Diagnostic>), Box<Diagnostic>> {
-    let (file, mut session) = (File::new(file, text), Session::new(catalog, levels));
-    let diagnose = |fault| file.diagnose(fault);
-    let (objects, unportable) = objects::read_all(text).map_err(diagnose)?;
-    let pages = objects.into_iter().filter(|object| object.role == Role::Page).map(|object| {
-        let checked = session.check_page(&file, &object);
-        (object.document, checked)
-    });
-    Ok((pages.collect(), unportable.into_iter().take(MAX_SHOWN).map(diagnose).collect()))
-}
-
-type CheckedPage<'t> = (Document<'t>, Checked);
-
-impl Checked {
-    pub fn errors(mut self) -> Vec<Diagnostic> {
-        self.diagnostics.retain(|diagnostic| diagnostic.finding.severity() == Severity::Error);
-        self.diagnostics
+impl FileObject<'_> {
+    pub(super) fn as_input(&self) -> Input<'_> {
+        Input::Manifest { object: self.document.root(), is_typed_by_list: self.is_typed_by_list }
     }
-}
-
-fn metadata(object: Json, key: &str) -> Option<String> {
-    object.get("metadata").get(key).as_str().map(str::to_owned)
-}
-
-fn object_name(object: Json) -> ObjectName {
-    let namespace = metadata(object, "namespace").unwrap_or_else(|| "default".into());
-    ObjectName { namespace, name: metadata(object, "name").unwrap_or_default() }
 }

@@ -16,15 +16,24 @@ pub struct Diagnostic {
     pub(crate) place: Option<Place>,
     /// That of the finding's second place.
     pub(crate) related: Option<Place>,
+    /// That of another object that the finding is about, which may lie in another file.
+    pub(crate) site: Option<Box<Site>>,
     pub(crate) namespace: Option<String>,
     pub(crate) name: Option<String>,
     pub(crate) finding: Finding,
 }
 
+#[derive(Debug, Clone)]
+pub struct Site {
+    pub file: Arc<str>,
+    pub place: Place,
+    pub label: &'static str,
+}
+
 impl Diagnostic {
     pub(crate) fn unreadable(file: Arc<str>, problem: impl Into<String>, help: impl Into<String>) -> Self {
         let finding = Finding::new(Code::Unreadable, Path::default(), problem, help);
-        Diagnostic { file, place: None, related: None, namespace: None, name: None, finding }
+        Diagnostic { file, place: None, related: None, site: None, namespace: None, name: None, finding }
     }
 
     pub(crate) fn of_fault(file: Arc<str>, places: &Places, fault: Fault) -> Self {

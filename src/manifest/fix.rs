@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::check::examine;
 use super::layout::{self, Layout, Splice};
 use super::objects::{self, FileObject, Role};
+use super::{DEFAULT_NAMESPACE, Inventory, Parsed};
 use crate::catalog::Catalog;
-use crate::finding::{Change, Detail, Edit, Fix, Holder, Levels, Obstacle, Report, Safety};
+use crate::finding::{Change, Detail, Edit, Fix, Holder, Obstacle, Report, Safety};
+use crate::rules::{self, Context};
 use crate::text::without_mark;
 use crate::value::{Document, Map, Path, Set};
 
@@ -48,15 +49,16 @@ pub struct Fixed {
 /// assert!(fixed.text.ends_with("{component: ap:text, props: {text: \"1.10\"}}  # The version.\n"));
 /// ```
 pub fn fix(text: &str, catalog: &Catalog, up_to: Safety) -> Fixed {
-    fix_unless_allowed(text, catalog, up_to, Levels::default())
+    let inventory = Inventory::new([&Parsed::read(&"".into(), without_mark(text)).survey], DEFAULT_NAMESPACE);
+    fix_in_context(text, &Context { neighbours: &inventory, ..Context::new(catalog) }, up_to)
 }
 
-/// Leaves alone the warnings that `levels` silences.
-pub fn fix_unless_allowed(text: &str, catalog: &Catalog, up_to: Safety, levels: Levels) -> Fixed {
+/// Fixes what the rules find in this context, and so leaves alone the warnings that it silences.
+pub fn fix_in_context(text: &str, context: &Context, up_to: Safety) -> Fixed {
     let body = without_mark(text);
     let mut fixed = Fixed { text: body.to_owned(), count: 0 };
     for _ in 0..MAX_ROUNDS {
-        let Some(next) = round(&fixed.text, catalog, up_to, levels) else { break };
+        let Some(next) = round(&fixed.text, context, up_to) else { break };
         fixed = Fixed { text: next.text, count: fixed.count + next.count };
     }
     fixed.text.insert_str(0, text.strip_suffix(body).unwrap_or_default());
@@ -82,14 +84,14 @@ pub(super) fn note_obstacles(report: &mut Report, document: &Document, layout: L
 }
 
 /// Writes every fix that does not depend on another. Returns `None` when nothing changes.
-fn round(text: &str, catalog: &Catalog, up_to: Safety, levels: Levels) -> Option<Fixed> {
+fn round(text: &str, context: &Context, up_to: Safety) -> Option<Fixed> {
     let (objects, unportable) = objects::read_all(text).ok()?;
     let (layout, faults, mut claims, mut plans) = (Layout::of(text), unportable.len(), Claims::default(), Vec::new());
     for splice in unportable.into_iter().filter_map(|fault| Some(Splice::new(fault.span, fault.repair?))) {
         plans.extend(claims.take(Plan { splices: vec![splice], change: None }));
     }
     for (index, object) in objects.iter().enumerate().filter(|(_, object)| object.role == Role::Page) {
-        let (report, _) = examine(object, catalog, Detail::EveryFix, levels);
+        let report = rules::check(object.as_input(), context, Detail::EveryFix).report;
         // Many findings may share one fix of many edits.
         let mut seen = Set::default();
         for fix in report.findings.iter().filter_map(|finding| finding.fix.as_ref()) {

@@ -3,17 +3,17 @@
 mod catalog;
 mod check;
 mod diagnostic;
-mod envelope;
 mod fix;
+mod inventory;
 mod layout;
-mod metadata;
 pub mod migrate;
 mod objects;
-pub mod parts;
-mod repeats;
+mod parsed;
 mod splice;
 
-pub use check::{Checked, Remainder, Session, check, checked_pages, only_page};
-pub use diagnostic::Diagnostic;
-pub use fix::{Fixed, fix, fix_unless_allowed};
-pub use objects::mentions_us;
+pub use check::{CheckedPage, Checker, Remainder, check};
+pub use diagnostic::{Diagnostic, Site};
+pub use fix::{Fixed, fix, fix_in_context};
+pub use inventory::{DEFAULT_NAMESPACE, Inventory};
+pub use objects::{mentions_neighbours, mentions_us};
+pub use parsed::{Parsed, Survey};

@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use crate::resource::{API_VERSION, CLASS_KIND, GROUP, PAGE_KIND};
+use crate::resource::{API_VERSION, CLASS_KIND, GROUP, NeighbourKind, PAGE_KIND, SERVER_KIND};
 use crate::value::file::{self, Fault, Found};
 use crate::value::{Document, Json, Span};
 
@@ -19,7 +19,7 @@ pub struct FileObject<'a> {
 pub enum Role {
     /// An AgentUI, or a near miss that would otherwise be skipped in silence.
     Page,
-    Class,
+    Neighbour(NeighbourKind),
     /// A document with a `sops` block. Its values are ciphertext, and any edit would break its checksum.
     Encrypted,
     Other,
@@ -28,6 +28,11 @@ pub enum Role {
 /// Whether a text names our group or one of our kinds. One that does not, and does not parse, is someone else's.
 pub fn mentions_us(text: &str) -> bool {
     [GROUP, PAGE_KIND, CLASS_KIND].iter().any(|word| text.contains(word))
+}
+
+/// Whether a text may hold a class or a server. Other products have a kind named MCPServer too.
+pub fn mentions_neighbours(text: &str) -> bool {
+    text.contains(GROUP) && (text.contains(CLASS_KIND) || text.contains(SERVER_KIND))
 }
 
 /// Calls `each` for every object, and returns what kubectl could not read.
@@ -92,7 +97,9 @@ pub fn read_strictly<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'a>)) ->
             let must_wait = depth > 0 && (is_untyped || may_be_encrypted || !waiting.is_empty());
             waiting.push(FileObject { document, role, is_typed_by_list: false, depth });
             if !must_wait {
-                waiting.drain(..).for_each(&mut *each);
+                for object in waiting.drain(..) {
+                    each(object);
+                }
             }
         }
     })?;
@@ -127,8 +134,12 @@ fn role(object: Json, list_kind: Option<&str>) -> Role {
     match list_kind {
         _ if object.get("sops").is_object() => Role::Encrypted,
         Some(PAGE_KIND) => Role::Page,
-        Some(CLASS_KIND) => Role::Class,
-        _ if (api_version, kind) == (Some(API_VERSION), Some(CLASS_KIND)) => Role::Class,
+        Some(kind) if let Some(kind) = NeighbourKind::named(kind) => Role::Neighbour(kind),
+        _ if api_version == Some(API_VERSION)
+            && let Some(kind) = kind.and_then(NeighbourKind::named) =>
+        {
+            Role::Neighbour(kind)
+        }
         _ if kind.is_none() && object.get("items").is_list() => Role::Other,
         _ if is_meant_as_page(object) || object.items().any(is_meant_as_page) => Role::Page,
         _ => Role::Other,

@@ -26,7 +26,7 @@ pub struct BindingData {
     is_bindable: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Source {
     Tool,
     Memory,
@@ -34,20 +34,27 @@ pub enum Source {
     Action,
 }
 
+impl Source {
+    const ALL: [Source; 4] = [Source::Tool, Source::Memory, Source::Artifact, Source::Action];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Source::Tool => "tool",
+            Source::Memory => "memory",
+            Source::Artifact => "artifact",
+            Source::Action => "action",
+        }
+    }
+}
+
 impl BindingData {
     pub fn read(written: Json, is_bindable: bool) -> Self {
         let fields @ [source, ..] = written.fields(BINDING_KEYS);
-        let reads = match source.as_str() {
-            Some("tool") => Ok(Source::Tool),
-            Some("memory") => Ok(Source::Memory),
-            Some("artifact") => Ok(Source::Artifact),
-            Some("action") => Ok(Source::Action),
-            _ => Err(AlreadyReported),
-        };
+        let reads =
+            Source::ALL.into_iter().find(|known| source.as_str() == Some(known.as_str())).ok_or(AlreadyReported);
         BindingData { written: written.id(), fields: fields.map(Json::id), reads, is_bindable }
     }
 
-    #[inline]
     pub fn within<'a>(&self, document: &'a Document<'a>) -> Binding<'a> {
         let (written, [source, reference, args, select]) =
             (document.get(self.written), self.fields.map(|id| document.get(id)));

@@ -4,21 +4,26 @@
 //! view that they stand for, and every part keeps the value that its author wrote, and so its path.
 
 mod binding;
+mod calls;
 mod declared;
 mod known;
 mod node;
 mod placeholder;
 mod record;
+mod samples;
 mod scope;
+pub mod select;
 mod tree;
 
 pub use binding::{Binding, Source};
+pub use calls::ToolCall;
 pub use declared::{Action, Fires, RequestedTool, Tool};
 pub use known::NoAnswer::{self, AlreadyReported, CannotBeKnown, DoesNotApply};
 pub use known::{Known, field};
 pub use node::{Form, Hook, Node};
-pub use placeholder::{Placeholder, placeholders};
+pub use placeholder::{Placeholder, lookalike, placeholders};
 pub use record::Record;
+pub use samples::Samples;
 pub use scope::Scope;
 
 use crate::catalog::{Catalog, Kind};
@@ -51,6 +56,8 @@ pub struct Fill<'a> {
 pub struct Page<'a> {
     pub catalog: &'a Catalog,
     pub origin: Origin,
+    /// What its bindings would get, where that is known.
+    pub samples: Option<&'a Samples>,
     pub spec: At<'a>,
     pub tools: Scope<'a, Tool<'a>>,
     pub actions: Scope<'a, Action<'a>>,
@@ -112,6 +119,7 @@ impl<'a> Page<'a> {
         let mut page = Page {
             catalog,
             origin,
+            samples: None,
             spec: object.at("spec"),
             tools: Scope::default(),
             actions: Scope::default(),
@@ -203,26 +211,30 @@ mod tests {
     use super::*;
     use crate::value::json::Reader;
 
+    /// Returns how many cases it has compared.
+    fn compare_hooks(cases: &str) -> usize {
+        let (catalog, mut compared) = (Catalog::builtin(), 0);
+        for line in cases.lines() {
+            let case = Reader::new(line).document().unwrap();
+            let [name, hooks] = case.root().fields(["name", "hooks"]);
+            if hooks.is_list() {
+                let page = Page::read(case.root(), &catalog, Origin::File);
+                assert!(page.hooks().map(Hook::name).eq(hooks.strings()), "{:?}", name.as_str());
+                compared += 1;
+            }
+        }
+        compared
+    }
+
     #[test]
     fn hooks_are_those_that_the_platform_finds_in_each_conformance_case() {
-        let more = std::env::var_os("CONFORMANCE_CASES").map(|path| std::fs::read_to_string(path).unwrap());
-        let lines = include_str!("../../tests/fixtures/conformance.jsonl")
-            .lines()
-            .chain(more.iter().flat_map(|text| text.lines()));
-        let (catalog, mut compared) = (Catalog::builtin(), 0);
-        for case in
-            lines.map(|line| Reader::new(line).document().unwrap()).filter(|case| case.root().get("hooks").is_list())
-        {
-            let page = Page::read(case.root(), &catalog, Origin::File);
-            let expected: Vec<_> = case.root().get("hooks").strings().collect();
-            assert_eq!(
-                page.hooks().map(Hook::name).collect::<Vec<_>>(),
-                expected,
-                "{:?}",
-                case.root().get("name").as_str()
-            );
-            compared += 1;
-        }
-        assert!(compared > 100, "{compared}");
+        assert!(compare_hooks(include_str!("../../tests/fixtures/conformance.jsonl")) > 100);
+    }
+
+    #[test]
+    #[ignore = "needs more cases: make test-conformance CONFORMANCE_CASES=FILE"]
+    fn hooks_are_those_of_the_extra_cases() {
+        let path = std::env::var_os("CONFORMANCE_CASES").expect("CONFORMANCE_CASES names a file");
+        assert!(compare_hooks(&std::fs::read_to_string(path).unwrap()) > 0);
     }
 }

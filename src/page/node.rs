@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, Range};
 
+use super::select::select;
 use super::{AlreadyReported, Binding, Known, Page, Record, Source, field};
 use crate::catalog::spec::{ANY_COMPONENT, BINDING_KEYS, NODE_KEYS};
 use crate::catalog::{Component, Kind};
@@ -139,6 +140,15 @@ impl<'a> Node<'a> {
     /// `None` where a binding replaces the list.
     pub fn literal_items(self, key: &str) -> Known<Option<impl Iterator<Item = Record<'a>> + Clone + use<'a>>> {
         if self.is_bound(key)? { Ok(None) } else { self.items(key).map(Some) }
+    }
+
+    /// Returns the items that sample data gives for a bound list, if all of them are objects.
+    pub fn sample_items(self, key: &str) -> Option<Vec<Json<'a>>> {
+        let samples = self.page.samples?;
+        let binding = self.bindings().find(|binding| binding.prop == key)?;
+        let (source, selector) = self.sound_binding(binding).ok()?;
+        let items = select(samples.get(source, binding.reference.as_str()?)?, selector).ok()?.items()?;
+        items.iter().all(|item| item.is_object()).then_some(items)
     }
 
     /// Whether a list is bound, or not empty.

@@ -21,7 +21,15 @@ impl<'a> Placeholder<'a> {
     }
 }
 
-/// At any depth.
+/// Returns the name in `{param: name}` or `"$name"`, which look like a placeholder and are sent as they stand.
+pub fn lookalike(value: Json<'_>) -> Option<&str> {
+    if let Some(text) = value.as_str() {
+        return text.strip_prefix('$');
+    }
+    if value.keys().eq(["param"]) { value.get("param").as_str() } else { None }
+}
+
+/// Returns the placeholders at any depth.
 pub fn placeholders(args: Json<'_>) -> impl Iterator<Item = Placeholder<'_>> {
     args.descendants().filter(|value| value.is_object()).filter_map(Placeholder::of)
 }
@@ -77,6 +85,8 @@ impl<'a> Page<'a> {
         if action.inputs.names().any(|name| self.parameters.get(name).is_some()) {
             return Err(AlreadyReported);
         }
-        Ok(action.filled_names().filter(is_input).collect())
+        // An input in a lookalike is meant to be used, and the lookalike has a warning of its own.
+        let meant = action.source.get("args").descendants().skip(1).filter_map(lookalike);
+        Ok(action.filled_names().chain(meant).filter(is_input).collect())
     }
 }

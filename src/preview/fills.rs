@@ -16,7 +16,7 @@ pub struct Verdict {
     passed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hook: Option<String>,
-    messages: Vec<String>,
+    pub messages: Vec<String>,
 }
 
 /// What became of each fill, and of each frame that was withheld or remarked on.

@@ -2,7 +2,8 @@
 //!
 //! The server checks and gates. All else happens in the browser, which asks whether anything has changed.
 
-mod data;
+mod bundle;
+mod dead_calls;
 mod fills;
 mod routes;
 mod snapshot;

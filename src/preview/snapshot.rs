@@ -4,16 +4,19 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::{Value, json};
 
+use super::dead_calls::{DeadCalls, Refusal};
 use super::fills::{Events, Verdict, play};
-use crate::catalog::{Catalog, HOOK, STACK};
+use crate::catalog::{HOOK, STACK};
 use crate::gate::Gate;
-use crate::manifest::{Checked, Diagnostic};
+use crate::manifest::{CheckedPage, Diagnostic};
 use crate::page::{Action, Binding, Form, Node, Origin, Page, Source};
+use crate::rules::Context;
 use crate::value::syntax::tool_key;
 use crate::value::{At, Document, Path, Set};
 
-pub fn of_page(document: Document<'static>, checked: &Checked, catalog: &Catalog, events: &Events) -> Value {
-    let written = Page::read(document.root(), catalog, Origin::File);
+pub fn of_page(document: Document<'static>, checked: &CheckedPage, context: Context, events: &Events) -> Value {
+    let written = Page::read(document.root(), context.catalog, Origin::File);
+    let dead = DeadCalls::of(&written, &checked.name, context.neighbours);
     let places: Set<_> = written.nodes().map(path_of).collect();
     let findings = checked.diagnostics.iter().map(|diagnostic| {
         let steps = &diagnostic.finding.path.0;
@@ -22,15 +25,18 @@ pub fn of_page(document: Document<'static>, checked: &Checked, catalog: &Catalog
     });
 
     // As on the platform, only a valid page takes fills.
-    let mut gate = checked.report.is_valid().then(|| Gate::following(catalog, document.clone()));
-    let verdicts = gate.as_mut().map(|gate| play(gate, events)).unwrap_or_default();
+    let mut gate = checked.report.is_valid().then(|| Gate::following(context, document.clone()));
+    let mut verdicts = gate.as_mut().map(|gate| play(gate, events)).unwrap_or_default();
+    for verdict in verdicts.iter_mut().filter(|verdict| verdict.hook.is_some()) {
+        verdict.messages.extend(dead.why_no_fills());
+    }
     let filled = gate.as_ref().map(Gate::page);
     let [name, title] = [document.root().get("metadata").get("name"), written.spec.value().get("displayName")];
     let page = json!({
         "title": title.as_str().filter(|title| !title.is_empty()).or(name.as_str()),
         "isValid": checked.report.is_valid(),
-        "tree": filled.as_ref().unwrap_or(&written).nodes().next().map(|root| node(root, &verdicts)),
-        "actions": written.actions.iter().map(|(name, declared)| (name, action(declared))).collect::<Value>(),
+        "tree": filled.as_ref().unwrap_or(&written).nodes().next().map(|root| node(root, &verdicts, &dead)),
+        "actions": written.actions.iter().map(|(name, declared)| (name, action(declared, &dead))).collect::<Value>(),
         "hooks": written.hooks().map(|hook| hook.name()).collect::<Value>(),
     });
     json!({"page": page, "verdicts": verdicts, "findings": findings.collect::<Value>()})
@@ -46,6 +52,7 @@ pub fn finding(diagnostic: &Diagnostic, node: Option<Path>) -> Value {
         "isFixSafe": finding.fix().filter(|fix| fix.obstacle.is_none()).map(|fix| fix.is_safe()),
         "file": &*diagnostic.file,
         "line": diagnostic.line(),
+        "edit": diagnostic.site.as_ref().map(|site| json!({"file": &*site.file, "line": site.place.line})),
         "node": node.map(|path| path.pointer()),
     })
 }
@@ -54,7 +61,7 @@ fn path_of(node: Node) -> Path {
     At::from(node.source).path()
 }
 
-fn node(node: Node, verdicts: &[Verdict]) -> Value {
+fn node(node: Node, verdicts: &[Verdict], dead: &DeadCalls) -> Value {
     let (component, props) = match (node.form, node.as_hook()) {
         (Form::SlotsRoot, _) => (json!(STACK), json!({})),
         (Form::SlotHook, Some(hook)) => (
@@ -72,25 +79,26 @@ fn node(node: Node, verdicts: &[Verdict]) -> Value {
         "id": path_of(node).pointer(),
         "component": component,
         "props": props,
-        "bindings": node.bindings().map(|bound| (bound.prop, binding(bound))).collect::<Value>(),
+        "bindings": node.bindings().map(|bound| (bound.prop, binding(bound, if node.is_in_fill { None } else { dead.get(bound.reference) }))).collect::<Value>(),
         "fill": fill,
-        "children": node.children().map(|child| self::node(child, verdicts)).collect::<Value>(),
+        "children": node.children().map(|child| self::node(child, verdicts, dead)).collect::<Value>(),
     })
 }
 
-fn binding(binding: Binding) -> Value {
+fn binding(binding: Binding, refusal: Option<&Refusal>) -> Value {
     let [source, reference, select] =
         [binding.source, binding.reference, binding.select].map(|field| field.as_str().unwrap_or_default());
     let reference = if binding.reads == Ok(Source::Tool) { tool_key(reference) } else { reference.into() };
-    json!({"source": source, "ref": reference, "args": binding.args.to_value(), "select": select})
+    json!({"source": source, "ref": reference, "args": binding.args.to_value(), "select": select, "refusal": refusal})
 }
 
-fn action(action: &Action) -> Value {
+fn action(action: &Action, dead: &DeadCalls) -> Value {
     let [tool, prompt, args] = action.source.fields(["tool", "prompt", "args"]);
     json!({
         "tool": tool.as_str().unwrap_or_default(),
         "prompt": prompt.as_str().unwrap_or_default(),
         "args": args.to_value(),
+        "refusal": dead.get(tool),
         "inputs": action.inputs.names().collect::<Value>(),
     })
 }

@@ -7,16 +7,18 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::data;
+use super::bundle::BundleFiles;
 use super::fills::Events;
 use super::snapshot::{self, digest};
 use crate::catalog::Catalog;
+use crate::files::bundle::read_samples;
 use crate::files::folders::{Entry, Excludes};
 use crate::files::read_catalog;
 use crate::files::source::Source;
-use crate::finding::Levels;
-use crate::manifest::{Diagnostic, checked_pages};
+use crate::manifest::{Checker, Diagnostic, Parsed};
+use crate::page::Samples;
 use crate::resource::PAGE_KIND;
+use crate::rules::Context;
 use crate::text::quoted;
 use crate::value::Map;
 
@@ -24,6 +26,9 @@ pub struct Files {
     /// A manifest, or a folder of them.
     pub pages: PathBuf,
     pub exclude: Excludes,
+    /// Files and folders with more classes and servers.
+    pub bundle: Vec<PathBuf>,
+    pub namespace: String,
     pub catalogs: Vec<PathBuf>,
     pub data: Option<PathBuf>,
     pub events: Option<PathBuf>,
@@ -33,7 +38,8 @@ pub struct Files {
 pub struct Workspace {
     files: Files,
     catalog: Catalog,
-    data: Value,
+    bundle: BundleFiles,
+    samples: Samples,
     events: String,
     /// By name. A browser can ask for these and for no other file.
     manifests: Map<Arc<str>, Manifest>,
@@ -69,12 +75,13 @@ impl Workspace {
         let mut workspace = Workspace {
             files,
             catalog: Catalog::builtin(),
-            data: json!({}),
+            bundle: BundleFiles::default(),
+            samples: Samples::default(),
             events: String::new(),
             manifests: Map::default(),
         };
         let mut faults = workspace.read_companions();
-        let named = [&workspace.files.pages].into_iter().filter(|path| !path.is_dir());
+        let named = [&workspace.files.pages].into_iter().chain(&workspace.files.bundle).filter(|path| !path.is_dir());
         faults.extend(named.filter_map(|path| Source::read(path).err()).map(|fault| *fault));
         if faults.is_empty() { Ok(workspace) } else { Err(faults) }
     }
@@ -86,7 +93,9 @@ impl Workspace {
     /// Every page, and each file that looks like one and has never parsed.
     pub fn list(&mut self) -> Vec<Value> {
         let mut listed = Vec::new();
-        for found in self.files.exclude.find(std::slice::from_ref(&self.files.pages)).unwrap_or_default() {
+        let all = self.files.exclude.find(std::slice::from_ref(&self.files.pages)).unwrap_or_default();
+        self.bundle.set(all.iter().cloned().chain(Excludes::default().find(&self.files.bundle).unwrap_or_default()));
+        for found in all {
             let (source, is_named) = match found.read() {
                 Entry::Manifest { source, is_named } => (source, is_named),
                 // Its last good page stays on show, under the fault.
@@ -103,7 +112,7 @@ impl Workspace {
             }
             let new = || Manifest { path: source.path.clone(), last_good: String::new(), names: Vec::new() };
             let manifest = self.manifests.entry(source.name.clone()).or_insert_with(new);
-            let parses = manifest.last_good == source.text || manifest.take_in(&source, &self.catalog).is_ok();
+            let parses = manifest.last_good == source.text || manifest.take_in(&source).is_ok();
             listed.extend(manifest.listed(&source.name, is_named || !parses));
         }
         listed
@@ -112,7 +121,8 @@ impl Workspace {
     /// Differs whenever the answer could. `None` for a file that was never listed.
     pub fn version(&self, question: &Question) -> Option<String> {
         let Files { catalogs, data, events, components, .. } = &self.files;
-        let paths = [&self.manifests.get(question.file.as_str())?.path].into_iter().chain(catalogs);
+        let paths =
+            [&self.manifests.get(question.file.as_str())?.path].into_iter().chain(catalogs).chain(self.bundle.paths());
         let stamps: Vec<_> = paths.chain(data).chain(events).chain(components).map(|path| stamp(path)).collect();
         Some(digest(&(stamps, &question.name, question.played, &question.pasted)))
     }
@@ -124,7 +134,7 @@ impl Workspace {
         else {
             return Value::Null;
         };
-        let read = Source::read(&manifest.path).and_then(|source| manifest.take_in(&source, &self.catalog));
+        let read = Source::read(&manifest.path).and_then(|source| manifest.take_in(&source));
         let is_current = matches!(read, Ok(true));
         faults.extend(read.map_or_else(
             |fault| Some(*fault),
@@ -134,24 +144,27 @@ impl Workspace {
             },
         ));
 
-        let (mut pages, unportable) =
-            checked_pages(file, &manifest.last_good, &self.catalog, Levels::default()).unwrap_or_default();
+        self.bundle.refresh();
+        faults.extend(self.bundle.faults().filter(|fault| fault.file != *file).cloned());
+        let inventory = self.bundle.inventory(&self.files.namespace);
+        let checker = Checker::new(Context { samples: Some(&self.samples), ..Context::new(&self.catalog) }, &inventory);
+        let parsed = Parsed::read(file, &manifest.last_good);
         let index = question.find_in(&manifest.names);
         faults.extend((index.is_none() && is_current).then(|| {
             let problem = format!("the file no longer holds the page {}", quoted(&question.name));
             Diagnostic::unreadable(file.clone(), problem, "check its kind and its name")
         }));
-        pages.truncate(index.map_or(0, |index| index + 1));
         let events = Events { recorded: &self.events, played: question.played, pasted: &question.pasted };
         let mut answer = json!({"page": null, "verdicts": [], "findings": []});
-        if let Some((document, mut checked)) = pages.pop() {
+        if let Some((document, mut checked)) = index.and_then(|index| checker.pages(&parsed).nth(index)) {
             if is_current {
-                faults.extend(unportable);
+                faults.extend(parsed.remainder.unreadable.iter().cloned());
+                checked.diagnostics.extend(inventory.notes_on_definitions(std::slice::from_ref(&checked.name)));
             } else {
                 // Their lines are those of a text that is gone.
                 checked.diagnostics.clear();
             }
-            answer = snapshot::of_page(document.into_owned(), &checked, &self.catalog, &events);
+            answer = snapshot::of_page(document.clone().into_owned(), &checked, checker.context, &events);
         }
         answer["fileFaults"] = faults.iter().map(|fault| snapshot::finding(fault, None)).collect();
         answer["place"] = index
@@ -160,7 +173,7 @@ impl Workspace {
         answer["isCurrent"] = is_current.into();
         answer["version"] = version.into();
         answer["catalog"] = self.catalog.to_json();
-        answer["data"] = self.data.clone();
+        answer["data"] = self.samples.to_json();
         answer["hasRecording"] = self.files.events.is_some().into();
         answer["components"] = self.files.components.as_ref().map(|path| digest(&stamp(path))).into();
         answer
@@ -171,7 +184,7 @@ impl Workspace {
         let Files { catalogs, data, events, components, .. } = &self.files;
         let results = [
             read_catalog(catalogs).map(|catalog| self.catalog = catalog),
-            data.iter().try_for_each(|path| data::read(&Source::read(path)?).map(|data| self.data = data)),
+            data.iter().try_for_each(|path| read_samples(path).map(|samples| self.samples = samples)),
             events.iter().try_for_each(|path| Source::read(path).map(|source| self.events = source.text)),
             components.iter().try_for_each(|path| Source::read(path).map(drop)),
         ];
@@ -197,18 +210,24 @@ impl Manifest {
     }
 
     /// Keeps the text if it holds a page, and says whether it does.
-    fn take_in(&mut self, source: &Source, catalog: &Catalog) -> Result<bool, Box<Diagnostic>> {
-        let (pages, _) = checked_pages(&source.name, &source.text, catalog, Levels::default())?;
-        if !pages.is_empty() {
-            let names = pages.iter().map(|(document, _)| document.root().get("metadata").get("name").as_str());
-            self.names = names.map(|name| name.unwrap_or_default().to_owned()).collect();
-            self.last_good.clone_from(&source.text);
+    fn take_in(&mut self, source: &Source) -> Result<bool, Box<Diagnostic>> {
+        let parsed = Parsed::read(&source.name, &source.text);
+        if let Some(fault) = parsed.fatal_fault() {
+            return Err(fault.clone().into());
         }
-        Ok(!pages.is_empty())
+        let names: Vec<_> = parsed.survey.page_names().map(str::to_owned).collect();
+        if names.is_empty() {
+            return Ok(false);
+        }
+        self.names = names;
+        self.last_good.clone_from(&source.text);
+        Ok(true)
     }
 }
 
-/// Changes with each save, also one that swaps the file or sets its time back.
-fn stamp(path: &Path) -> Option<(u64, u64, i64, i64)> {
+pub type Stamp = (u64, u64, i64, i64);
+
+/// Returns what changes with each save, also with one that swaps the file or sets its time back.
+pub fn stamp(path: &Path) -> Option<Stamp> {
     path.metadata().ok().map(|file| (file.ino(), file.len(), file.ctime(), file.ctime_nsec()))
 }

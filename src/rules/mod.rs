@@ -1,14 +1,17 @@
 //! The rules: pure functions from a page to findings, one subject a file.
 //!
-//! They have no I/O, clock or async, so the webhook, `check`, `gate` and the observer give one verdict.
+//! They have no I/O, clock or async. Every caller enters through [`check`], so all give one verdict.
 
 mod actions;
 mod bindings;
+mod bundle;
+mod context;
 mod declarations;
+pub mod event;
 mod forms;
-pub mod grants;
 mod hooks;
 mod limits;
+mod manifest;
 mod nesting;
 mod nodes;
 mod placeholders;
@@ -18,17 +21,20 @@ mod tools;
 pub mod types;
 mod unused;
 
+pub use context::{Context, Input};
+
 use crate::catalog::Kind;
 use crate::finding::{Code, Detail, Findings, Levels, Report};
-use crate::page::{Form, Known, Node, Page};
+use crate::page::{AlreadyReported, Form, Known, Node, Page};
 
-/// A rule stops with `AlreadyReported` where an error that another reports hides what it needs.
+/// A rule stops early where the page has no answer to what it asks.
 type PageRule = fn(&Page, &mut Findings) -> Known<()>;
 type NodeRule = fn(Node, &mut Findings) -> Known<()>;
 
 /// What the CRD's schema enforces too, and that names are unique.
 const DECLARATIONS: &[PageRule] = &[declarations::fields, tools::spellings, declarations::actions, declarations::slots];
 const BEFORE_NODES: &[PageRule] = &[actions::agree_with_page, nodes::view_or_slots];
+/// The order matters here. Each of these looks at the findings so far, to stay quiet about what those explain.
 const AFTER_NODES: &[PageRule] = &[nodes::count, nesting::limit, unused::actions, unused::tools];
 
 const WRITABLE_SLOT: &[NodeRule] = &[hooks::slot_is_named, hooks::name_is_unique];
@@ -45,46 +51,91 @@ fn rules_of(kind: Kind) -> &'static [NodeRule] {
     }
 }
 
-pub fn check(page: &Page, detail: Detail, levels: Levels) -> Report {
-    let mut out = Findings::new(detail, levels);
-    apply(page, &mut out);
-    out.finish()
+pub struct Checked<'a> {
+    pub page: Page<'a>,
+    pub report: Report,
 }
 
-pub fn apply(page: &Page, out: &mut Findings) {
-    run(DECLARATIONS, page, out);
-    run(BEFORE_NODES, page, out);
-    for node in page.nodes() {
-        match (node.form, node.component) {
-            (Form::SlotsRoot, _) => {}
-            (Form::SlotHook, _) => run(WRITABLE_SLOT, node, out),
-            (Form::Written, None) => run(EVERY_NODE, node, out),
-            (Form::Written, Some(component)) if node.is_in_fill && component.is_structural() => {
-                run(&[hooks::fill_is_allowed], node, out);
-            }
-            (Form::Written, Some(component)) => {
-                run(EVERY_NODE, node, out);
-                run(EVERY_COMPONENT, node, out);
-                run(rules_of(component.kind), node, out);
-                run(screen::rules_of(component), node, out);
-                run(screen::BOUND, node, out);
+pub fn check<'a>(input: Input<'a>, context: &Context<'a>, detail: Detail) -> Checked<'a> {
+    let page = input.page(context);
+    let mut runner = Runner::new(detail, context.levels);
+    match &input {
+        Input::Spec(_) => runner.page(&page),
+        Input::Stored { name, .. } => {
+            runner.page(&page);
+            bundle::page_fits(&page, name, context.neighbours, &mut runner.out);
+        }
+        Input::Manifest { object, is_typed_by_list } => {
+            manifest::repeats::check(object.document(), &mut runner.out);
+            if manifest::envelope::check(*object, *is_typed_by_list, &mut runner.out).is_ok() {
+                runner.page(&page);
+                bundle::page_fits(&page, &input.name(), context.neighbours, &mut runner.out);
             }
         }
+        Input::Filled { clear, .. } => {
+            event::clear_holds_nothing(*clear, &mut runner.out);
+            runner.page(&page);
+            bundle::fills_fit(&page, &input.name(), context.neighbours, &mut runner.out);
+        }
     }
-    run(AFTER_NODES, page, out);
-    run(screen::PAGE, page, out);
+    Checked { page, report: runner.finish() }
 }
 
 /// Whether the CRD's schema would refuse this spec. It needs only [`Page::declarations`].
 pub fn breaks_crd_schema(page: &Page) -> bool {
-    let mut out = Findings::new(Detail::Messages, Levels::default());
-    run(DECLARATIONS, page, &mut out);
+    let mut runner = Runner::new(Detail::Messages, Levels::default());
+    runner.run(DECLARATIONS, page);
     // Uniqueness is the one rule on declarations that the schema cannot state.
-    out.finish().counts.iter().any(|count| !matches!(count.code, Code::DuplicateName | Code::Repeated))
+    runner.out.finish().counts.iter().any(|count| !matches!(count.code, Code::DuplicateName | Code::Repeated))
 }
 
-fn run<T: Copy>(rules: &[impl Fn(T, &mut Findings) -> Known<()>], subject: T, out: &mut Findings) {
-    for rule in rules {
-        let _ = rule(subject, out);
+struct Runner {
+    out: Findings,
+    /// Some rule has stayed quiet because it counts on another to report an error.
+    expects_error: bool,
+}
+
+impl Runner {
+    fn new(detail: Detail, levels: Levels) -> Self {
+        Runner { out: Findings::new(detail, levels), expects_error: false }
+    }
+
+    fn page(&mut self, page: &Page) {
+        self.run(DECLARATIONS, page);
+        self.run(BEFORE_NODES, page);
+        for node in page.nodes() {
+            self.node(node);
+        }
+        self.run(AFTER_NODES, page);
+        self.run(screen::PAGE, page);
+    }
+
+    fn node(&mut self, node: Node) {
+        match (node.form, node.component) {
+            (Form::SlotsRoot, _) => {}
+            (Form::SlotHook, _) => self.run(WRITABLE_SLOT, node),
+            (Form::Written, None) => self.run(EVERY_NODE, node),
+            (Form::Written, Some(component)) if node.is_in_fill && component.is_structural() => {
+                self.run(&[hooks::fill_is_allowed], node);
+            }
+            (Form::Written, Some(component)) => {
+                self.run(EVERY_NODE, node);
+                self.run(EVERY_COMPONENT, node);
+                self.run(rules_of(component.kind), node);
+                self.run(screen::rules_of(component), node);
+                self.run(screen::BOUND, node);
+            }
+        }
+    }
+
+    fn run<T: Copy>(&mut self, rules: &[impl Fn(T, &mut Findings) -> Known<()>], subject: T) {
+        for rule in rules {
+            self.expects_error |= rule(subject, &mut self.out) == Err(AlreadyReported);
+        }
+    }
+
+    fn finish(self) -> Report {
+        debug_assert!(self.out.has_errors() || !self.expects_error, "a rule stayed quiet, and no other spoke");
+        self.out.finish()
     }
 }

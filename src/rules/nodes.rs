@@ -1,6 +1,6 @@
 //! The tree of nodes: its form, its size, and the four keys of each node.
 
-use super::types;
+use super::{event, types};
 use crate::catalog::spec::{NODE_KEYS, SPEC_KEYS};
 use crate::catalog::{Catalog, Expected, HOOK, PAGE};
 use crate::finding::suggest::is_misspelling;
@@ -137,12 +137,15 @@ fn has_only_known_keys(node: Node, out: &mut Findings) {
     let meant = node.component.or_else(|| node.page.catalog.get(node.misplaced_component()?.as_str()?));
     let is_prop = |key: &str| meant.is_some_and(|component| component.props.contains_key(key));
     let (misplaced_component, mut is_first_prop) = (node.misplaced_component().map(Json::id), true);
+    let is_event = node.is_in_fill && !node.source.parent().is_present();
     for (key, value) in node.unknown_entries() {
         let is_movable = is_prop(key) && !node.written.props.get(key).is_present();
         out.add(Code::UnknownField, value.at_key(), |finding| {
             let finding = finding.problem(format!("a node has no field {}", quoted(key)));
             if is_movable {
                 move_under_props(finding, node, value, is_first_prop)
+            } else if is_event && event::LABELS.contains(&key) {
+                event::label_is_no_string(finding)
             } else if is_prop(key) {
                 finding.help("props has it too, so keep that one")
             } else if SPEC_KEYS.contains(&key) {

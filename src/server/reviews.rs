@@ -15,7 +15,7 @@ use super::body::{Bodies, Refusal};
 use super::lifecycle::Lifecycle;
 use super::metrics::ReviewMetrics;
 use super::worker::Worker;
-use crate::admission::{Policy, Route};
+use crate::admission::{Policy, Route, Subject};
 use crate::logs::Throttle;
 use crate::resource::MAX_NAME;
 use crate::text::escaped;
@@ -80,6 +80,7 @@ impl Reviews {
     fn answer(&self, route: Route, body: &[u8]) -> Result<Vec<u8>, Refusal> {
         let answer = self.policy.answer(route, body, |request, decision| {
             self.metrics.count_review(route, request, decision);
+            let neighbour = if let Subject::Neighbour(kind) = request.subject { Some(kind) } else { None };
             tracing::info!(
                 route = %route.as_str(),
                 uid = %escaped(&request.uid, MAX_NAME),
@@ -91,6 +92,8 @@ impl Reviews {
                 user = %escaped(&request.user, MAX_NAME),
                 dry_run = request.is_dry_run,
                 would_deny = decision.would_deny.then_some(true),
+                kind = neighbour.map(|kind| tracing::field::display(kind.as_str())),
+                broken_pages = neighbour.and(Some(decision.impact.broken_pages)),
                 "review"
             );
         });

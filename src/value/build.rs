@@ -146,7 +146,13 @@ impl<'a> Document<'a> {
         self.shared = spans;
     }
 
-    /// One that outlives its text, and so has no places.
+    /// Returns one that outlives its text, and still knows where in that text each value stood.
+    pub fn into_owned_with_spans(mut self) -> Document<'static> {
+        let spans = self.spans.take();
+        Document { spans, ..self.into_owned() }
+    }
+
+    /// Returns one that outlives its text, and so has no places.
     pub fn into_owned(self) -> Document<'static> {
         let Document { text, mut decoded, mut tokens, is_cut, .. } = self;
         for token in &mut tokens {

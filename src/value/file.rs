@@ -2,24 +2,33 @@
 
 use super::found::MIB;
 pub use super::found::{Fault, Found, MAX_FILE};
+use super::yaml::scalar::Scalars;
 use super::{Document, json, yaml};
 
 /// Hands over each document in turn. The `items` of a list object come first, one by one, and
 /// are left out of it, so that a dump of a cluster need not be one tree in memory.
 pub fn read<'a>(text: &'a str, each: &mut dyn FnMut(Found<'a>)) -> Result<(), Fault> {
+    read_as(text, Scalars::AsKubectl, each)
+}
+
+fn read_as<'a>(text: &'a str, scalars: Scalars, each: &mut dyn FnMut(Found<'a>)) -> Result<(), Fault> {
     if text.len() > MAX_FILE {
         Err(Fault::new(&(0..0), format!("the text is over the limit of {} MiB", MAX_FILE / MIB), "split it"))
     } else if json::is_json(text) {
         json::read_file(text, each)
     } else {
-        yaml::read_file(text, each)
+        yaml::read_file(text, scalars, each)
     }
 }
 
-/// Every object at once, whether or not kubectl could read the text.
+/// Returns every object at once, whether or not kubectl could read the text.
 pub fn read_all(text: &str) -> Result<Vec<Document<'_>>, Fault> {
+    read_all_as(text, Scalars::AsKubectl)
+}
+
+pub fn read_all_as(text: &str, scalars: Scalars) -> Result<Vec<Document<'_>>, Fault> {
     let mut documents = Vec::new();
-    let result = read(text, &mut |found| {
+    let result = read_as(text, scalars, &mut |found| {
         if let Found::Object { document, .. } = found {
             documents.push(document);
         }

@@ -96,4 +96,9 @@ impl Document<'_> {
     pub fn root(&self) -> Json<'_> {
         self.get(Id::ROOT)
     }
+
+    /// Returns how many keys and values it holds.
+    pub fn size(&self) -> usize {
+        self.tokens.len()
+    }
 }

@@ -1,6 +1,7 @@
 //! Turns a byte offset into a line, a column and the text around it.
 
-use std::cell::OnceCell;
+use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use memchr::{memchr_iter, memrchr};
 
@@ -25,31 +26,27 @@ pub struct Place {
     pub starts_line: bool,
 }
 
+#[derive(Debug)]
 pub struct Places<'a> {
-    text: &'a str,
-    first_line: usize,
-    /// Line and column at every `STRIDE` bytes. A clean file never needs them.
-    checkpoints: OnceCell<Vec<(usize, usize)>>,
+    text: Cow<'a, str>,
+    /// The line and column at every `STRIDE` bytes. A clean file never needs them.
+    checkpoints: OnceLock<Vec<(usize, usize)>>,
 }
 
 impl<'a> Places<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Places::after_lines(0, text)
-    }
-
-    pub fn after_lines(skipped: usize, text: &'a str) -> Self {
-        Places { text, first_line: skipped + 1, checkpoints: OnceCell::new() }
+    pub fn new(text: impl Into<Cow<'a, str>>) -> Self {
+        Places { text: text.into(), checkpoints: OnceLock::new() }
     }
 
     pub fn find(&self, span: &Span) -> Place {
-        let text = self.text;
+        let text = &*self.text;
         let start = text.floor_char_boundary(span.start);
         let checkpoints = self.checkpoints.get_or_init(|| {
             let starts = (0..=text.len()).step_by(STRIDE);
             let advance = |position: &mut _, from| {
                 Some(std::mem::replace(position, self.advance(*position, from..from + STRIDE)))
             };
-            starts.scan((self.first_line, 1), advance).collect()
+            starts.scan((1, 1), advance).collect()
         });
         let (line, column) = self.advance(checkpoints[start / STRIDE], start - start % STRIDE..start);
 

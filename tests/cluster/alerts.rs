@@ -1,6 +1,6 @@
 //! The alerts that the chart ships.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::harness::cluster::Cluster;
 use crate::harness::release::{Release, helm_chart};
@@ -12,7 +12,10 @@ const ALERTS: &str = "charts/agentui-webhook/files/alerts.yaml";
 #[test]
 fn each_alert_is_documented_and_has_cases_for_promtool() {
     let cases = "tests/fixtures/alerts-test.yaml";
-    for alert in project_file(ALERTS).lines().filter_map(|line| line.trim().strip_prefix("- alert: ")) {
+    let rules: Value = serde_saphyr::from_str(&project_file(ALERTS)).unwrap();
+    let rules = rules["groups"][0]["rules"].as_array().unwrap();
+    assert!(!rules.is_empty());
+    for alert in rules.iter().map(|rule| rule["alert"].as_str().unwrap()) {
         assert_has(&project_file(cases), alert);
         assert_has(&project_file("docs/operations.md"), alert);
     }

@@ -22,12 +22,13 @@ const API_PORT: u16 = 18443;
 
 pub const PAGES: &str = "/apis/agentprimitives.authzed.com/v1alpha1/namespaces/default/agentuis";
 pub const CLASSES: &str = "/apis/agentprimitives.authzed.com/v1alpha1/namespaces/default/agentclasses";
+pub const SERVERS: &str = "/apis/agentprimitives.authzed.com/v1alpha1/namespaces/default/mcpservers";
 
 pub struct Cluster {
     pub apiserver: Daemon,
     apiserver_args: Vec<String>,
     _etcd: Daemon,
-    address: SocketAddr,
+    pub address: SocketAddr,
     authority: Authority,
     token: String,
     folder: TempDir,
@@ -168,6 +169,11 @@ impl Cluster {
     pub fn install_class_crd(&self) {
         self.kubectl("apply -f tests/fixtures/agentclass-crd.yaml").ok();
         self.wait_for_kind(CLASSES);
+    }
+
+    pub fn install_server_crd(&self) {
+        self.kubectl("apply -f tests/fixtures/mcpserver-crd.yaml").ok();
+        self.wait_for_kind(SERVERS);
     }
 
     pub fn wait_for_kind(&self, collection: &str) {

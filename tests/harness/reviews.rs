@@ -18,9 +18,34 @@ pub fn page(name: &str, spec: &Value) -> Value {
     json!({"apiVersion": API_VERSION, "kind": "AgentUI", "metadata": {"name": name}, "spec": spec})
 }
 
+/// Returns a class that fills hooks, and takes the tools of the server `desk-api` under the prefix `desk`.
 pub fn class(name: &str, page: &str, tools: &[&str]) -> Value {
-    let spec = json!({"agentUI": {"ref": page, "grantedTools": tools}});
+    let spec = json!({
+        "mcpServers": [{"name": "desk", "ref": "desk-api"}],
+        "agentUI": {"ref": page, "grantedTools": tools},
+        "capabilities": {"update_view": {}},
+    });
     json!({"apiVersion": API_VERSION, "kind": "AgentClass", "metadata": {"name": name}, "spec": spec})
+}
+
+/// Returns a server whose tools a page may bind, with the arguments `queue`, `since` and `subject`.
+pub fn server(name: &str, tools: &[&str]) -> Value {
+    let tool = |name: &&str| {
+        json!({
+            "name": name,
+            "intent": format!("Does {name}."),
+            "visibility": ["app"],
+            "args": {"allowedFields": ["queue", "since", "subject"]},
+            "effects": {"readOnly": true},
+            "permission": {"stateImpact": "readonly"},
+        })
+    };
+    let spec = json!({
+        "server": {"url": "https://desk.example.com/mcp"},
+        "mcpUiAppTools": {"enabled": true},
+        "tools": tools.iter().map(tool).collect::<Value>(),
+    });
+    json!({"apiVersion": API_VERSION, "kind": "MCPServer", "metadata": {"name": name}, "spec": spec})
 }
 
 pub fn create(spec: &Value) -> Value {

@@ -56,7 +56,7 @@ components:
     assert_eq!(faults(catalog, wrong), expected.map(|fault| format!("props.{fault}")));
 
     let mut bound = node(json!({"count": 1, "gift": true}));
-    bound["bindings"] = json!({"text": {"source": "memory", "ref": "note"}});
+    bound["bindings"] = json!({"text": {"source": "memory", "ref": "label"}});
     assert!(faults(catalog, bound).is_empty());
 }
 

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::harness::process::{Outcome, agentui, run};
-use crate::harness::reviews::{API_VERSION, SERDE_KEYS, bad_spec, class, good_spec, page, to_yaml, with_key};
+use crate::harness::reviews::{API_VERSION, SERDE_KEYS, bad_spec, class, good_spec, page, server, to_yaml, with_key};
 use crate::harness::{assert_has, project_file};
 
 pub fn check(args: &[&str], input: impl AsRef<[u8]>) -> Outcome {
@@ -172,8 +172,8 @@ fn past_50_findings_the_rest_are_counted() {
 #[test]
 fn classes_anywhere_in_the_input_give_notes_on_grants() {
     let tickets = "examples/good/tickets.yaml";
-    assert!(findings(&[tickets], "").is_empty() && findings(&[tickets, "examples/agentclass.yaml"], "").is_empty());
-    let partial = class("reader", "tickets", &["desk_list"]).to_string();
+    assert!(findings(&[tickets], "").is_empty() && findings(&[tickets, "examples/agents"], "").is_empty());
+    let partial = format!("{}{}", class("reader", "tickets", &["desk_list"]), server("desk-api", &["list", "open"]));
     let [note] = &findings(&[tickets, "-"], &partial)[..] else { panic!("expected one note") };
     assert_eq!((&note["code"], &note["line"]), (&json!("missing-grant"), &json!(9)));
     assert_has(note["message"].as_str().unwrap(), r#""desk_open" is not granted, and the page uses it"#);

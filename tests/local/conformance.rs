@@ -19,18 +19,31 @@ pub struct Case {
     warns: bool,
 }
 
-/// The cases in the repository, and those in the file that `CONFORMANCE_CASES` names.
+/// Returns the cases in the repository. Seeded properties start from these, and so are the same everywhere.
 pub fn cases() -> Vec<Case> {
-    let more = std::env::var_os("CONFORMANCE_CASES").map(|path| std::fs::read_to_string(path).unwrap());
-    let lines = include_str!("../fixtures/conformance.jsonl").lines().chain(more.iter().flat_map(|text| text.lines()));
-    lines.map(|line| serde_json::from_str(line).unwrap()).collect()
+    read(include_str!("../fixtures/conformance.jsonl"))
+}
+
+fn read(lines: &str) -> Vec<Case> {
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 #[test]
 fn every_case_agrees_on_verdict_place_and_warnings() {
+    assert_agree(&cases());
+}
+
+#[test]
+#[ignore = "needs more cases: make test-conformance CONFORMANCE_CASES=FILE"]
+fn we_agree_with_the_extra_cases() {
+    let path = std::env::var_os("CONFORMANCE_CASES").expect("CONFORMANCE_CASES names a file");
+    assert_agree(&read(&std::fs::read_to_string(path).unwrap()));
+}
+
+fn assert_agree(cases: &[Case]) {
+    assert!(!cases.is_empty());
     let catalog = Catalog::builtin();
-    let cases = cases();
-    for Case { name, spec, allowed, at, schema, warns } in &cases {
+    for Case { name, spec, allowed, at, schema, warns } in cases {
         let report = validate(spec, &catalog);
         let context = format!("{name}: {:#?}", report.findings());
         assert_eq!(report.is_valid(), *allowed, "{context}");

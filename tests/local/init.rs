@@ -28,6 +28,20 @@ fn the_first_page_passes_strict_and_its_schema_and_overwrites_nothing() {
 }
 
 #[test]
+fn a_first_bundle_passes_as_a_whole_and_is_written_whole_or_not_at_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = |args: &[&str]| run(agentui().args(args).current_dir(&folder), "");
+    for name in ["desk", "no"] {
+        here(&["init", "--bundle", name]).ok();
+    }
+    assert_eq!(here(&["check", "--strict", "--deny=bundle", "."]).ok(), "2 AgentUIs checked, none denied\n");
+
+    fs::write(folder.path().join("other-server.yaml"), "mine").unwrap();
+    assert_has(&here(&["init", "--bundle", "other"]).failed(), "other-server.yaml exists already");
+    assert!(!folder.path().join("other.yaml").exists());
+}
+
+#[test]
 fn bash_completes_a_flag_and_other_shells_get_a_script() {
     let script = |shell| run(agentui().args(["completions", shell]), "").ok();
     let ask = "COMP_WORDS=(agentui check --uns); COMP_CWORD=2; _agentui agentui --uns check; echo ${COMPREPLY[@]}";

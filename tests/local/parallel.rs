@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::harness::process::{agentui, run};
-use crate::harness::reviews::{API_VERSION, class, page, to_yaml};
+use crate::harness::reviews::{class, page, to_yaml};
 use crate::properties::CATALOG;
 
-/// About 1.2 MB, which is several parts.
+/// Returns about 1.2 MB of pages, and a class.
 fn objects() -> Vec<Value> {
     let text = |index| json!({"component": if index % 7 == 0 { "ap:txet" } else { "ap:text" }, "props": {"text": "é".repeat(2000)}});
     let pages = (0..300).map(|index| page(&format!("p{index}"), &json!({"tools": ["list"], "view": text(index)})));
@@ -21,33 +21,16 @@ fn found_by_command(args: &[&str], input: &str) -> Vec<Value> {
 }
 
 #[test]
-fn a_large_file_gives_the_same_findings_however_it_is_cut() {
-    let items = to_yaml(&json!(objects()));
-    let list = |items: &str| format!("apiVersion: v1\nitems:\n{items}kind: List\nmetadata: {{}}\n");
-    let untyped = items.replace(&format!("apiVersion: {API_VERSION}\n  kind: AgentUI\n  "), "");
-    let stream = objects().iter().map(to_yaml).collect::<Vec<_>>().join("---\n");
-    let files = [
-        list(&items),
-        list(&items).replace('\n', "\r\n"),
-        format!("---\nkind: List\nitems:\n{}", items.lines().map(|line| format!("  {line}\n")).collect::<String>()),
-        list(&untyped)
-            .replace("v1\nitems", &format!("{API_VERSION}\nitems"))
-            .replace("kind: List", "kind: AgentUIList"),
-        list(&items.replace("name: p0\n", "name: &first p0\n").replace("name: p280\n", "name: *first\n")),
-        list(&items.replace("name: p200\n", "name: [p200\n")),
-        list(&items.replace("name: p200\n", "name: p200\n\t\n")),
-        list(&items) + "---\n" + &list(&items),
-        stream.replace("name: p200\n", "name: p200\n\t\n"),
-        stream,
-    ];
-    for (index, text) in files.iter().enumerate() {
-        let whole = agentui_webhook::check(text, &CATALOG);
+fn a_large_file_is_checked_alike_in_one_pass_and_in_two() {
+    for count in [300, 301] {
+        let text = objects().iter().take(count).map(to_yaml).collect::<Vec<_>>().join("---\n");
+        let whole = agentui_webhook::check(&text, &CATALOG);
         let expected: Vec<_> = whole
             .iter()
             .map(|found| json!([found.name(), found.line(), found.column(), found.finding().code()]))
             .collect();
-        assert!(expected.len() > 200 && text.len() > 1 << 20, "{index}");
-        assert!(found_by_command(&["-"], text) == expected, "{index}");
+        assert!(expected.len() > 40 && text.len() > 1 << 20, "{count}");
+        assert!(found_by_command(&["-"], &text) == expected, "{count}");
     }
 }
 

@@ -29,7 +29,7 @@ pub fn ask(route: Route, enforcement: Enforcement, spec: &Value) -> Value {
         enforcement,
         levels: Default::default(),
         defaults: "display-name,chrome,slots".parse().unwrap(),
-        grant_notes: None,
+        stored: None,
     };
     let answer = policy.answer(route, create(spec).to_string().as_bytes(), |_, _| ()).unwrap();
     serde_json::from_slice::<Value>(&answer).unwrap()["response"].take()

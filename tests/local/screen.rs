@@ -40,7 +40,7 @@ fn codes(spec: &str) -> Vec<&'static str> {
 #[test]
 fn a_broken_case_gets_its_own_warning_in_its_place_and_a_sound_one_none() {
     let cases = cases();
-    assert_eq!(cases.len(), 166);
+    assert_eq!(cases.len(), 169);
     let mut words = std::collections::BTreeSet::new();
     for Case { id, spec, broken, at } in cases {
         let (found, code) = (faults_of_the_table(&spec, &CATALOG, broken), id.trim_end_matches("-crash"));
@@ -71,7 +71,7 @@ fn a_component_from_a_catalog_file_is_not_judged_by_how_the_platforms_renders() 
     let replaced = Catalog::builtin().with(&file.to_string()).unwrap();
     // These describe how the platform loads bindings and lays out a rail, whatever the component.
     let general = "too-many-bindings tool-args-not-object select-on-non-object memory-args-invalid prompt-action-binding \
-        null-item-crash rail-step-hook-nested rail-holds-page";
+        null-item-crash unknown-memory-kind rail-step-hook-nested rail-holds-page";
     for case in cases().into_iter().filter(|case| case.broken) {
         assert_eq!(
             faults_of_the_table(&case.spec, &replaced, true).is_empty(),

@@ -106,6 +106,20 @@ Then add --set image.repository=REGISTRY/agentui-webhook` -}}
 {{ include "agentui.name" . }}-catalog-{{ include "agentui.catalog" . | sha256sum | trunc 8 }}
 {{- end -}}
 
+{{/* Takes the root and a route. */}}
+{{- define "agentui.clientConfig" -}}
+{{- $ := first . -}}
+service:
+  name: {{ include "agentui.name" $ }}
+  namespace: {{ include "agentui.namespace" $ | quote }}
+  port: {{ $.Values.service.port }}
+  path: /{{ last . }}
+{{- /* In the other modes it is written at run time, and survives upgrades only if absent here. */}}
+{{- if eq $.Values.tls.mode "secret" }}
+caBundle: {{ required "tls.mode=secret needs tls.caBundle; pass it with --set-file tls.caBundle=ca.crt" $.Values.tls.caBundle | b64enc }}
+{{- end }}
+{{- end -}}
+
 {{- define "agentui.failurePolicy" -}}
 {{ .Values.failurePolicy | default (ternary "Ignore" "Fail" (eq .Values.enforcement "warn")) }}
 {{- end -}}

@@ -10,16 +10,13 @@ kind: ClusterRole
 metadata: {{- include "agentui.clusterMetadata" (list . "-observer") | nindent 2 }}
 rules:
   - apiGroups: [agentprimitives.authzed.com]
-    {{- if .Values.observer.readOnly }}
-    resources: [agentuis]
+    resources: [agentuis, agentclasses, mcpservers]
     verbs: [list, watch]
-    {{- else }}
-    resources: [agentuis, agentclasses]
-    verbs: [list, watch]
+  {{- if not .Values.observer.readOnly }}
   - apiGroups: [agentprimitives.authzed.com]
     resources: [agentuis/status]
     verbs: [patch]
-    {{- end }}
+  {{- end }}
 ---
 {{ include "agentui.binding" (list . "ClusterRole" "-observer") }}
 {{- end }}

@@ -17,7 +17,7 @@ rules:
   {{- end }}
   {{- if .Values.grants.enabled }}
   - apiGroups: [agentprimitives.authzed.com]
-    resources: [agentclasses]
+    resources: [agentclasses, mcpservers, agentuis]
     verbs: [list, watch]
   {{- end }}
 ---

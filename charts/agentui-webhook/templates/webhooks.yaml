@@ -17,16 +17,7 @@ webhooks:
     # Defaults are a convenience, so only the validating webhook may block a write.
     failurePolicy: {{ ternary "Ignore" (include "agentui.failurePolicy" $) (eq $route "mutate") }}
     timeoutSeconds: {{ $.Values.timeoutSeconds }}
-    clientConfig:
-      service:
-        name: {{ $name }}
-        namespace: {{ include "agentui.namespace" $ | quote }}
-        port: {{ $.Values.service.port }}
-        path: /{{ $route }}
-      {{- /* In the other modes it is written at run time, and survives upgrades only if absent here. */}}
-      {{- if eq $.Values.tls.mode "secret" }}
-      caBundle: {{ required "tls.mode=secret needs tls.caBundle; pass it with --set-file tls.caBundle=ca.crt" $.Values.tls.caBundle | b64enc }}
-      {{- end }}
+    clientConfig: {{- include "agentui.clientConfig" (list $ $route) | nindent 6 }}
     rules:
       - apiGroups: [agentprimitives.authzed.com]
         apiVersions: [v1alpha1]
@@ -52,4 +43,25 @@ webhooks:
       {{- with $.Values.matchConditions }}
       {{- toYaml . | nindent 6 }}
       {{- end }}
+  {{- if and (eq $route "validate") $.Values.grants.enabled }}
+  # It only warns of the pages that a write breaks, so it must never block that write or hold it up for long.
+  - name: neighbours.agentuis.agentprimitives.authzed.com
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: Ignore
+    timeoutSeconds: {{ min 2 $.Values.timeoutSeconds }}
+    clientConfig: {{- include "agentui.clientConfig" (list $ $route) | nindent 6 }}
+    rules:
+      - apiGroups: [agentprimitives.authzed.com]
+        apiVersions: [v1alpha1]
+        resources: [agentclasses, mcpservers]
+        operations: [CREATE, UPDATE, DELETE]
+        scope: Namespaced
+    {{- with $.Values.namespaceSelector }}
+    namespaceSelector: {{- toYaml . | nindent 6 }}
+    {{- end }}
+    matchConditions:
+      - name: spec-is-new-changed-or-gone
+        expression: "object == null || oldObject == null || object.?spec != oldObject.?spec"
+  {{- end }}
 {{- end }}

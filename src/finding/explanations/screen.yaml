@@ -73,13 +73,13 @@ select-on-non-object:
       component: ap:table
       props: {columns: [{key: id}]}
       bindings:
-        rows: {source: memory, ref: notes, select: items}
+        rows: {source: memory, ref: extracted_entity, select: items}
   right: |
     view:
       component: ap:table
       props: {columns: [{key: id}]}
       bindings:
-        rows: {source: memory, ref: notes}
+        rows: {source: memory, ref: extracted_entity}
 
 memory-args-invalid:
   meaning: >-
@@ -92,13 +92,13 @@ memory-args-invalid:
       component: ap:table
       props: {columns: [{key: id}]}
       bindings:
-        rows: {source: memory, ref: notes, args: {tags: urgent}}
+        rows: {source: memory, ref: extracted_entity, args: {tags: urgent}}
   right: |
     view:
       component: ap:table
       props: {columns: [{key: id}]}
       bindings:
-        rows: {source: memory, ref: notes, args: {tags: [urgent]}}
+        rows: {source: memory, ref: extracted_entity, args: {tags: [urgent]}}
 
 memory-time-param:
   meaning: >-
@@ -115,7 +115,7 @@ memory-time-param:
         - component: ap:table
           props: {columns: [{key: id}]}
           bindings:
-            rows: {source: memory, ref: notes, args: {since: {$param: period.from}}}
+            rows: {source: memory, ref: extracted_entity, args: {since: {$param: period.from}}}
   right: |
     view:
       component: ap:stack
@@ -124,7 +124,7 @@ memory-time-param:
         - component: ap:table
           props: {columns: [{key: id}]}
           bindings:
-            rows: {source: memory, ref: notes, args: {since: {$param: period.from}}}
+            rows: {source: memory, ref: extracted_entity, args: {since: {$param: period.from}}}
 
 list-into-text:
   meaning: >-
@@ -398,7 +398,7 @@ table-without-columns:
 
 column-key-missing:
   meaning: >-
-    No row has a column's `key`.
+    No row has a column's `key`, in literal rows or in sample data.
   why: >-
     That column is blank. The match is exact, and a dot is not a path.
   wrong: |
@@ -479,8 +479,8 @@ rail-holds-page:
 
 template-in-args:
   meaning: >-
-    A string in a tool's `args` looks like a template, such as `{{row.id}}`, or `{id}` where `id` is an input or
-    parameter.
+    A value in a tool's `args` looks like a template, such as `{{row.id}}`. So do `{id}`, `$id` and the object
+    `{param: id}`, where `id` is an input or parameter.
   why: >-
     The tool gets it as it stands. In `args`, only a whole value of the form `{$param: NAME}` is filled in.
   wrong: |
@@ -511,3 +511,79 @@ conflicting-defaults:
       children:
         - {component: ap:select, props: {param: team, value: red, options: [{value: red}, {value: blue}]}}
         - {component: ap:select, props: {param: rival, value: blue, options: [{value: red}, {value: blue}]}}
+
+unknown-memory-kind:
+  meaning: >-
+    The `ref` of a binding to memory is not a kind that can be read.
+  why: >-
+    An error box always shows. That `ref` is no free name, and the finding lists the kinds.
+  wrong: |
+    view:
+      component: ap:table
+      props: {columns: [{key: name}]}
+      bindings:
+        rows: {source: memory, ref: notes}
+  right: |
+    view:
+      component: ap:table
+      props: {columns: [{key: name}]}
+      bindings:
+        rows: {source: memory, ref: user_preference}
+
+rounded-integer:
+  meaning: >-
+    A table's rows, a chart's data or sample data hold a whole number past 2^53 that a browser rounds.
+  why: >-
+    The viewer sees other digits, and a row's button sends those. An identifier belongs in quotes.
+  wrong: |
+    view: {component: ap:table, props: {columns: [{key: id}], rows: [{id: 1234567890123456305}]}}
+  right: |
+    view: {component: ap:table, props: {columns: [{key: id}], rows: [{id: "1234567890123456305"}]}}
+
+selector-misses:
+  meaning: >-
+    A `select` starts with `$.`, or does not fit the sample data of `--data`.
+  why: >-
+    An error box shows in place of the component. A selector is no JSONPath: it is only keys joined by dots, with `[]`
+    after a list.
+  data: |
+    tool:
+      desk_list: {tickets: [{id: T-1042}]}
+  wrong: |
+    tools: [desk_list]
+    view:
+      component: ap:table
+      props: {columns: [{key: id}]}
+      bindings:
+        rows: {source: tool, ref: desk_list, select: ticket}
+  right: |
+    tools: [desk_list]
+    view:
+      component: ap:table
+      props: {columns: [{key: id}]}
+      bindings:
+        rows: {source: tool, ref: desk_list, select: tickets}
+
+wrong-shape:
+  meaning: >-
+    With the sample data of `--data`, a binding gives a value that its prop cannot show.
+  why: >-
+    The platform puts the value in unchecked. Rows, points, options and steps need a list of objects, and a text needs
+    a single value. An empty list and null are no fault.
+  data: |
+    tool:
+      desk_list: {tickets: [{id: T-1042}]}
+  wrong: |
+    tools: [desk_list]
+    view:
+      component: ap:table
+      props: {columns: [{key: id}]}
+      bindings:
+        rows: {source: tool, ref: desk_list}
+  right: |
+    tools: [desk_list]
+    view:
+      component: ap:table
+      props: {columns: [{key: id}]}
+      bindings:
+        rows: {source: tool, ref: desk_list, select: tickets}

@@ -205,40 +205,6 @@ legacy-slots:
       children:
         - {component: ap:text, props: {text: Hello}}
 
-missing-grant:
-  meaning: >-
-    No AgentClass that refers to the page grants a tool that it lists.
-  why: >-
-    A page that uses such a tool stays invalid until the grant exists. It is never denied, because a bundle may apply
-    its class after its page.
-  manifest: true
-  wrong: |
-    apiVersion: agentprimitives.authzed.com/v1alpha1
-    kind: AgentUI
-    metadata: {name: desk}
-    spec:
-      tools: [desk_count]
-      view: {component: oap:generative, props: {name: main, allowedComponents: [ap:text]}}
-    ---
-    apiVersion: agentprimitives.authzed.com/v1alpha1
-    kind: AgentClass
-    metadata: {name: helper}
-    spec:
-      agentUI: {ref: desk, grantedTools: []}
-  right: |
-    apiVersion: agentprimitives.authzed.com/v1alpha1
-    kind: AgentUI
-    metadata: {name: desk}
-    spec:
-      tools: [desk_count]
-      view: {component: oap:generative, props: {name: main, allowedComponents: [ap:text]}}
-    ---
-    apiVersion: agentprimitives.authzed.com/v1alpha1
-    kind: AgentClass
-    metadata: {name: helper}
-    spec:
-      agentUI: {ref: desk, grantedTools: [desk_count]}
-
 more-findings:
   meaning: >-
     Says how many findings were left out.

@@ -8,14 +8,14 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 pub use stream::join;
 
-use super::check::File;
 use super::fix::reads_as;
 use super::objects::{self, Role};
-use super::{Diagnostic, Session, layout};
+use super::parsed::File;
+use super::{Checker, Diagnostic, Inventory, layout};
 use crate::catalog::{Catalog, HOOK, STACK};
-use crate::finding::{Code, Detail, Finding, Levels, Severity};
+use crate::finding::{Code, Detail, Finding, Severity};
 use crate::page::{Form, Node, Origin, Page};
-use crate::rules;
+use crate::rules::{self, Context, Input};
 use crate::value::{Document, Json, Map, Path};
 
 pub struct Migrated {
@@ -46,9 +46,9 @@ pub fn migrate(name: &Arc<str>, text: &str, catalog: &Catalog) -> Result<Migrate
     let (objects, unportable) =
         objects::read_all(text).map_err(|fault| Refusal::Unreadable(file.diagnose(fault).into()))?;
     let pages = objects.iter().enumerate().filter(|(_, object)| object.role == Role::Page);
-    let mut faults = Vec::new();
+    let (context, no_neighbours, mut faults) = (Context::new(catalog), Inventory::default(), Vec::new());
     for (_, object) in pages.clone() {
-        let checked = Session::new(catalog, Levels::default()).check_page(&file, object);
+        let checked = Checker::new(context, &no_neighbours).page(&file, object);
         let slots = object.document.root().get("spec").get("slots");
         // With the first value of a key already dropped, a rewrite would make that loss final.
         let would_lose = slots.has_items() && (slots.is_among_repeats() || slots.holds_repeats());
@@ -77,11 +77,7 @@ pub fn migrate(name: &Arc<str>, text: &str, catalog: &Catalog) -> Result<Migrate
             spec.insert("view".into(), as_written(stack));
         }
         let view = Document::of_spec(&value["spec"]);
-        if let Some(error) =
-            rules::check(&Page::read(view.root(), catalog, Origin::File), Detail::Messages, Levels::default())
-                .errors()
-                .next()
-        {
+        if let Some(error) = rules::check(Input::Spec(view.root()), &context, Detail::Messages).report.errors().next() {
             return Err(Refusal::InvalidAsView { name, error: error.clone().into() });
         }
         intended.insert(index, value);

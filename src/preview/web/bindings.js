@@ -7,12 +7,12 @@ import { part, update } from "./shell.js";
 
 /** @import { View } from "../../renderer/index.js" */
 /** @import { Binding, PageNode, Reading } from "../../renderer/types.js" */
-/** @import { Snapshot } from "./server.js" */
+/** @import { Refusal, Snapshot } from "./server.js" */
 
 /**
  * @param {Snapshot} snapshot
  * @param {View} view
- * @param {Binding} binding
+ * @param {Binding & {refusal?: Refusal | null}} binding
  * @param {string} prop
  * @param {PageNode} node
  * @returns {Reading}
@@ -27,27 +27,15 @@ export function read({ catalog, data, page }, view, binding, prop, node) {
   // Nothing is asked for until each key is set.
   if (source !== "artifact" && fillArgs(args, view.page.parameters).unset.length > 0) return {};
 
+  if (binding.refusal) return { error: binding.refusal.caption };
   if (source === "action") {
     const { state, message } = view.page.outcome(ref);
     return select(state === "idle" || !own(page?.actions, ref)?.tool ? "" : (message ?? "Submitted."), selector);
   }
   const result = own(own(data, source), ref);
-  if (result !== undefined) return select(parsed(result), selector);
+  if (result !== undefined) return select(result, selector);
   if (source === "memory" && selector) return select([], selector);
   return { value: sample(node, prop, rule, page?.actions ?? {}), isSample: true };
-}
-
-/**
- * The platform parses a result whose text is JSON.
- * @param {unknown} result
- * @returns {unknown}
- */
-function parsed(result) {
-  try {
-    return typeof result === "string" ? JSON.parse(result) : result;
-  } catch {
-    return result;
-  }
 }
 
 /**

@@ -53,12 +53,13 @@ export function showTrouble(lines, subject) {
  * @returns {HTMLElement}
  */
 function entry(finding) {
-  const { severity, code, problem, help, isFixSafe, node } = finding;
+  const { severity, code, problem, help, isFixSafe, edit, node } = finding;
   const parts = [
     h("span", { class: "meta" }, h("strong", {}, severity), " ", h("code", {}, code)),
     h("span", { class: "problem" }, problem),
     h("span", {}, help),
     h("code", { class: "note" }, placeOf(finding)),
+    edit !== null && h("span", { class: "note" }, "Edit ", h("code", {}, placeOf(edit))),
     isFixSafe !== null &&
       h(
         "span",
@@ -79,7 +80,7 @@ function entry(finding) {
 }
 
 /**
- * @param {Finding} finding
+ * @param {{file: string, line: number | null}} place
  * @returns {string}
  */
 function placeOf({ file, line }) {

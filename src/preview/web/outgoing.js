@@ -66,6 +66,7 @@ function whyRefused(action, sent, args, unset) {
   const quoted = (names) => names.map((name) => JSON.stringify(name)).join(", ");
   if (!action) return "The page declares no such action.";
   if (!action.tool) return "It has neither a tool nor a prompt.";
+  if (action.refusal) return `Its class or server stops the call: ${action.refusal.reason}.`;
   const strays = sent.filter((input) => !action.inputs.includes(input));
   if (strays.length > 0) return `The control sends ${quoted(strays)}, which the action's inputs do not list.`;
   if (unset.length > 0) return `Its args need ${quoted(unset)}, which no input or parameter gives.`;

@@ -5,7 +5,8 @@
 /**
  * @typedef {{file: string, index: number, name: string}} Listed
  * @typedef {Listed & {count: number, played: number | null, pasted: string[], seen: string}} Question
- * @typedef {{tool: string, prompt: string, args: unknown, inputs: string[]}} Action
+ * @typedef {{caption: string, reason: string}} Refusal Why the class or server lets no such call through.
+ * @typedef {{tool: string, prompt: string, args: unknown, inputs: string[], refusal: Refusal | null}} Action
  * @typedef {{title: string | null, isValid: boolean, tree: PageNode | null, actions: Record<string, Action>, hooks: string[]}} Page
  * @typedef {{line: number | null, passed: boolean, hook?: string | null, messages: string[]}} Verdict
  */
@@ -19,6 +20,7 @@
  * @property {boolean | null} isFixSafe Null without a fix.
  * @property {string} file
  * @property {number | null} line
+ * @property {{file: string, line: number} | null} edit The place in a class or server that causes it.
  * @property {string | null} node
  */
 

@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::catalog::Expected;
 use crate::catalog::spec::PARAM;
 use crate::finding::{Code, Findings};
-use crate::page::{Action, Fires, Known, Node, Page, Placeholder, Source};
+use crate::page::{Action, Fires, Known, Node, Page, Placeholder, Source, lookalike};
 use crate::rules::types;
 use crate::text::quoted;
 use crate::value::syntax::{innermost_braces, is_action_name};
@@ -45,7 +45,13 @@ fn check(page: &Page, action: Option<&Action>, args: Json, out: &mut Findings) {
         LazyCell::new(|| args.descendants().filter_map(|value| Placeholder::of(value)?.name).collect::<Set<_>>());
     let holders = args.descendants().filter(|holder| !holder.is_scalar());
     for value in holders.flat_map(|holder| holder.items().chain(holder.entries().map(|(_, value)| value))) {
-        if let Some(text) = value.as_str().filter(|text| text.contains('{')) {
+        if let Some(name) = lookalike(value).filter(|name| page.resolves(action, name) == Ok(true)) {
+            out.add(Code::TemplateInArgs, value, |finding| {
+                finding
+                    .problem(format!("this is sent to the tool as it stands, and not the value of {}", quoted(name)))
+                    .replace(format!("write {{$param: {}}}", quoted(name)), json!({PARAM: name}))
+            });
+        } else if let Some(text) = value.as_str().filter(|text| text.contains('{')) {
             has_no_template(page, action, value, text, &passed, out);
         }
     }

@@ -5,7 +5,7 @@ use std::cell::{LazyCell, OnceCell};
 use serde_json::json;
 
 use crate::finding::{CaseIndex, Code, Draft, Edit, Findings, Fix};
-use crate::page::{AlreadyReported, Known, Node, Record};
+use crate::page::{AlreadyReported, Known, Node};
 use crate::text::quoted;
 use crate::value::{At, Json, Map, Set};
 
@@ -65,28 +65,33 @@ pub fn chart_keys_exist(chart: Node, out: &mut Findings) -> Known<()> {
     })
 }
 
-/// Calls `each` with every one of `keys` that no item of a literal list has.
+/// Calls `each` with every one of `keys` that no item has, in a literal list or in the sample data of a bound one.
 fn each_missing_key<'a>(
     node: Node<'a>,
     list: &str,
     keys: impl Iterator<Item = Json<'a>> + Clone,
     mut each: impl FnMut(Json<'a>, &'a str, &LazyData<'a, '_>),
 ) -> Known<()> {
-    let has_data = |item: Record| !item.source.is_null();
-    let Some(items) = node.literal_items(list)?.filter(|items| items.clone().any(has_data)) else { return Ok(()) };
+    let (literal, samples) = (node.literal_items(list)?, node.sample_items(list));
+    let items = literal.into_iter().flatten().map(|item| item.source).chain(samples.iter().flatten().copied());
+    if items.clone().all(Json::is_null) {
+        return Ok(());
+    }
     let named = keys.filter_map(|key| Some((key, key.as_str().filter(|name| !name.is_empty())?)));
     let mut missing: Set<_> = named.clone().map(|(_, name)| name).collect();
     // The first item nearly always has them all.
-    for Record { source, .. } in items.clone() {
+    for item in items.clone() {
         if missing.is_empty() {
             return Ok(());
         }
-        if !source.is_object() && !source.is_null() {
+        if !item.is_object() && !item.is_null() {
             return Err(AlreadyReported);
         }
-        source.keys().for_each(|key| _ = missing.swap_remove(key));
+        for key in item.keys() {
+            missing.swap_remove(key);
+        }
     }
-    let survey = || Data::of(items.clone().map(|item| item.source), &named.clone().map(|(_, name)| name).collect());
+    let survey = || Data::of(items.clone(), &named.clone().map(|(_, name)| name).collect());
     let data = LazyCell::new(&survey as &dyn Fn() -> Data<'a>);
     named.clone().filter(|(_, name)| missing.contains(name)).for_each(|(key, name)| each(key, name, &data));
     Ok(())

@@ -52,10 +52,11 @@ pub fn rows_send_all(table: Node, out: &mut Findings) -> Known<()> {
     if used.is_empty() {
         return Ok(());
     }
-    let Some(rows) = table.literal_items("rows")? else { return Ok(()) };
+    let (literal, samples) = (table.literal_items("rows")?, table.sample_items("rows"));
+    let rows = literal.into_iter().flatten().map(|row| row.source).chain(samples.iter().flatten().copied());
     let is_short =
         |row: &Json| row.is_object() && sent(*row).filter(|(key, _)| used.contains(key)).count() < used.len();
-    let mut short = rows.map(|row| row.source).filter(is_short);
+    let mut short = rows.filter(is_short);
     let Some(row) = short.next() else { return Ok(()) };
     let present: Set<_> = sent(row).map(|(key, _)| key).collect();
     if let Some(input) = used.iter().find(|input| !present.contains(*input)) {
@@ -66,9 +67,11 @@ pub fn rows_send_all(table: Node, out: &mut Findings) -> Known<()> {
                 counted(more, "later row")
             ),
         };
-        out.add(Code::InputNotSupplied, row, |finding| {
-            finding.problem(not_supplied(action, input, "this row has no such value")).help(help)
-        });
+        let (at, cause) = match samples {
+            Some(_) => (table.written.bindings.get("rows"), "a row of the sample data has no such value"),
+            None => (row, "this row has no such value"),
+        };
+        out.add(Code::InputNotSupplied, at, |finding| finding.problem(not_supplied(action, input, cause)).help(help));
     }
     Ok(())
 }
@@ -94,15 +97,20 @@ pub fn row_keys_are_inputs(table: Node, out: &mut Findings) -> Known<()> {
     }
     // Where each key that a row sends first stands.
     let mut keys = Map::<&str, At>::default();
-    match table.literal_items("rows")? {
-        Some(rows) => {
-            rows.flat_map(|row| sent(row.source)).for_each(|(key, value)| _ = keys.entry(key).or_insert(value.at_key()))
+    let samples = table.sample_items("rows").filter(|rows| !rows.is_empty());
+    if let Some(rows) = table.literal_items("rows")? {
+        for (key, value) in rows.flat_map(|row| sent(row.source)) {
+            keys.entry(key).or_insert(value.at_key());
         }
-        None => keys.extend(
-            table
-                .items("columns")?
-                .filter_map(|column| Some((column.text("key").ok().filter(|key| !key.is_empty())?, column.at("key")))),
-        ),
+    } else if let Some(rows) = &samples {
+        let binding = table.written.bindings.at("rows");
+        keys.extend(rows.iter().flat_map(|row| sent(*row)).map(|(key, _)| (key, binding)));
+    } else {
+        for column in table.items("columns")? {
+            if let Some(key) = column.text("key").ok().filter(|key| !key.is_empty()) {
+                keys.insert(key, column.at("key"));
+            }
+        }
     }
     let strays = keys.keys().copied().filter(|key| inputs.get(key).is_none());
     let Some((first, at)) = strays.clone().next().and_then(|key| keys.get_key_value(key)) else { return Ok(()) };
@@ -112,7 +120,10 @@ pub fn row_keys_are_inputs(table: Node, out: &mut Findings) -> Known<()> {
             "the whole row is sent, and {names} {verb} not among the action's inputs, so a click {FAILS}"
         ));
         let guess = finding.nearest(first, inputs.names().filter(|input| !keys.contains_key(input)));
-        if let (Guess::One(input), Some(question)) = (guess, guess.question()) {
+        // The keys of sample data are the tool's, and no edit of the page renames them.
+        if samples.is_none()
+            && let (Guess::One(input), Some(question)) = (guess, guess.question())
+        {
             return finding.fix(question, || rename_key(table, first, input));
         }
         // A fill cannot change an action, and no input may have a parameter's name.

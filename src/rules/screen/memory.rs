@@ -1,10 +1,11 @@
 //! That a binding to memory makes a query which the platform can run.
 
+use crate::catalog::spec::MEMORY_KINDS;
 use crate::catalog::{Expected, Kind};
 use crate::finding::{Code, Draft, Edit, Findings};
-use crate::page::{Known, Page, Placeholder, Source};
+use crate::page::{Known, Node, Page, Placeholder, Source};
 use crate::rules::types;
-use crate::text::quoted;
+use crate::text::{CHOICE_LIMIT, listed_up_to, quoted};
 use crate::value::syntax::{is_any_rfc_3339, is_date_or_timestamp};
 use crate::value::{At, Json, Map, Value};
 
@@ -14,6 +15,21 @@ const TIME_HELP: &str = "use a time such as \"2026-01-05T08:00:00Z\"";
 
 fn placeholder_name(value: Json<'_>) -> Option<&str> {
     Placeholder::of(value)?.name
+}
+
+pub fn kinds_exist(node: Node, out: &mut Findings) -> Known<()> {
+    for binding in node.bindings().filter(|binding| node.sound_binding(*binding).is_ok()) {
+        let Some(kind) = binding.reference_to(Source::Memory).filter(|kind| !MEMORY_KINDS.contains(kind)) else {
+            continue;
+        };
+        out.add(Code::UnknownMemoryKind, binding.reference, |finding| {
+            finding
+                .problem(format!("{} is not a kind of memory, so an error box always shows", quoted(kind)))
+                .guess(MEMORY_KINDS.into_iter())
+                .help(format!("bind a tool, or use {}", listed_up_to(MEMORY_KINDS, "or", CHOICE_LIMIT)))
+        });
+    }
+    Ok(())
 }
 
 /// Whether memory would take these arguments. Each one that it would refuse is reported.

@@ -11,6 +11,8 @@ pub mod effects;
 mod inputs;
 mod layout;
 mod memory;
+mod numbers;
+mod samples;
 
 use super::{NodeRule, PageRule};
 use crate::catalog::{Component, Kind};
@@ -24,7 +26,8 @@ pub const PAGE: &[PageRule] = &[
 ];
 
 /// For any component with a binding, since the platform loads those.
-pub const BOUND: &[NodeRule] = &[arguments::of_bindings, bound_values::fit_their_props];
+pub const BOUND: &[NodeRule] =
+    &[arguments::of_bindings, bound_values::fit_their_props, memory::kinds_exist, samples::fit_their_props];
 
 pub fn rules_of(component: &Component) -> &'static [NodeRule] {
     match component.stock_kind() {
@@ -37,10 +40,14 @@ pub fn rules_of(component: &Component) -> &'static [NodeRule] {
         Kind::Button => &[inputs::button_needs_none],
         Kind::Notice => &[inputs::notice_needs_none],
         Kind::Form => &[inputs::form_sends_all, inputs::fields_are_used],
-        Kind::Table => {
-            &[data::table_has_columns, data::column_keys_exist, inputs::rows_send_all, inputs::row_keys_are_inputs]
-        }
-        Kind::Chart => &[data::chart_has_series, data::chart_keys_exist],
+        Kind::Table => &[
+            data::table_has_columns,
+            data::column_keys_exist,
+            inputs::rows_send_all,
+            inputs::row_keys_are_inputs,
+            numbers::in_rows,
+        ],
+        Kind::Chart => &[data::chart_has_series, data::chart_keys_exist, numbers::in_chart],
         Kind::Hook | Kind::Steps | Kind::Heading | Kind::Grid | Kind::Other => &[],
     }
 }

@@ -14,17 +14,18 @@ use std::borrow::Cow;
 
 use super::found::{Fault, Found};
 use events::Stop;
+use scalar::Scalars;
 
 /// Each costs another reading of the file. Past them, the parser's own error stands.
 const MAX_RETRIES: usize = 32;
 
-pub(super) fn read_file<'a>(text: &'a str, each: &mut dyn FnMut(Found<'a>)) -> Result<(), Fault> {
+pub(super) fn read_file<'a>(text: &'a str, scalars: Scalars, each: &mut dyn FnMut(Found<'a>)) -> Result<(), Fault> {
     let mut parsed: Cow<str> = leniency::around_separators(text);
     let (mut handed_over, mut retries) = (0, 0);
     loop {
         leniency::keep_colons_in_text(&mut parsed);
         let mut seen = 0;
-        let result = tree::read(text, &parsed, &mut |found| {
+        let result = tree::read(text, &parsed, scalars, &mut |found| {
             seen += 1;
             if seen > handed_over {
                 each(found);

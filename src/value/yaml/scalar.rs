@@ -34,6 +34,20 @@ pub fn resolve(text: &str) -> Result<Option<Value<'static>>, NotFinite> {
     })
 }
 
+/// How unquoted text is read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scalars {
+    AsKubectl,
+    /// For files that stand for JSON: `NO`, `02134` and every key stay the text that was typed.
+    AsJson,
+}
+
+/// Whether unquoted text is a boolean, a null or a number to anyone who reads it, and not only to YAML 1.1.
+pub fn is_plainly_typed(text: &str) -> bool {
+    let is_word = ["", "~", "null", "true", "false"].iter().any(|word| word.eq_ignore_ascii_case(text));
+    is_word || text.parse::<serde_json::Number>().is_ok()
+}
+
 /// For a key: whether YAML read it as a boolean or number, so that `on` has become `true`.
 pub fn is_retyped(key: Json) -> bool {
     key.source().is_some_and(|typed| matches!(resolve(typed), Ok(Some(_))))

@@ -6,14 +6,20 @@ use base64::Engine;
 
 use super::events::{Event, Events, Stop, Tag};
 use super::scalar;
-use super::scalar::Style;
+use super::scalar::{Scalars, Style};
 use crate::value::found::{Fault, Found, MAX_LIST_DEPTH, MAX_OBJECT};
 use crate::value::{Document, Extent, MAX_NESTING, Span, Token, Value};
 
 /// `parsed` is `text` with stand-ins.
-pub fn read<'a>(text: &'a str, parsed: &str, each: &mut dyn FnMut(Found<'a>)) -> Result<(), Stop> {
-    let mut reader =
-        Reader { text, events: Events::new(text, parsed), each, object: OpenDocument::new(text, 0), merges: 0 };
+pub fn read<'a>(text: &'a str, parsed: &str, scalars: Scalars, each: &mut dyn FnMut(Found<'a>)) -> Result<(), Stop> {
+    let mut reader = Reader {
+        text,
+        scalars,
+        events: Events::new(text, parsed),
+        each,
+        object: OpenDocument::new(text, 0),
+        merges: 0,
+    };
     loop {
         match reader.events.next()? {
             (Event::StreamEnd, _) => {
@@ -27,6 +33,7 @@ pub fn read<'a>(text: &'a str, parsed: &str, each: &mut dyn FnMut(Found<'a>)) ->
 
 struct Reader<'a, 'p, 'e> {
     text: &'a str,
+    scalars: Scalars,
     events: Events<'p>,
     each: &'e mut dyn FnMut(Found<'a>),
     object: OpenDocument<'a>,
@@ -109,7 +116,9 @@ impl<'a, 'p> Reader<'a, 'p, '_> {
         let written = self.text.get(inside.clone()).unwrap_or_default();
         let text = if span.is_empty() { written } else { text };
 
-        let is_typed = tag == Tag::Typed || (tag == Tag::None && style == Style::Plain);
+        let is_bare = tag == Tag::None && style == Style::Plain;
+        let is_typed =
+            tag == Tag::Typed || (is_bare && (self.scalars == Scalars::AsKubectl || scalar::is_plainly_typed(text)));
         let not_finite = |_| Fault::new(&span, "Kubernetes cannot store infinity or NaN", "quote it");
         let mismatch = || Fault::new(&span, "this value is not of the type that its tag names", "remove the tag");
         match if is_typed { scalar::resolve(text).map_err(not_finite)? } else { None } {
@@ -171,8 +180,13 @@ impl<'a, 'p> Reader<'a, 'p, '_> {
         }
     }
 
-    /// A key that YAML reads as a boolean or number becomes that value's text, so `on` is `true`.
-    fn key(&mut self, event: Event<'p>, span: Span, level: usize) -> Result<(), Stop> {
+    /// Adds a key. For kubectl, one that YAML reads as a boolean or number becomes that value's text, so `on` is `true`.
+    fn key(&mut self, mut event: Event<'p>, span: Span, level: usize) -> Result<(), Stop> {
+        if self.scalars == Scalars::AsJson
+            && let Event::Scalar { tag, .. } = &mut event
+        {
+            *tag = Tag::Other;
+        }
         let first = self.object.document.tokens.len();
         self.value(event, span.clone(), level + 1, false)?;
         let document = &mut self.object.document;

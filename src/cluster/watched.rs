@@ -1,4 +1,4 @@
-//! A watched AgentUI or AgentClass that any stored object can be read into.
+//! An object as a watch brings it, and what a cache keeps of such objects.
 //!
 //! `spec` and `status` are read as documents first, so no wrong type, depth or key breaks a watch.
 
@@ -10,39 +10,53 @@ use kube::core::{NamespaceResourceScope, ObjectMeta};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 
-use crate::resource::{GROUP, VERSION};
-use crate::rules::grants::ObjectName;
-use crate::value::Document;
+use crate::resource::{GROUP, ObjectName, VERSION};
+use crate::value::{Document, Json};
 
-/// Objects in one answer to a list. They may be megabytes each.
-pub const PAGE_SIZE: u32 = 50;
-
-/// Implemented by what is kept of an object of that kind.
-pub trait Kind: Clone + Debug + Default + Send + Sync + 'static {
+/// What a cache keeps of all objects of one kind.
+pub trait Store: Clone + Debug + Default + Send + Sync + 'static {
     const KIND: &str;
     const PLURAL: &str;
+    /// The kind's name in log lines, such as "AgentClasses".
+    const TITLE: &str;
+    /// Completes "… until AgentClasses can be read".
+    const WITHOUT_IT: &str;
+    /// A spec with more keys and values than this is dropped as it is read, so that a list of them fits in memory.
+    const MAX_VALUES: usize = usize::MAX;
+
     type Status: Clone + Debug + Default + DeserializeOwned + Send + Sync;
+    type Item;
+
+    /// Adds, replaces or removes one object. It returns the pages whose status that may change.
+    fn set(&mut self, name: ObjectName, item: Option<Self::Item>) -> Vec<ObjectName>;
 }
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(bound = "")]
-pub struct Object<K: Kind> {
+pub struct Watched<S: Store> {
     #[serde(deserialize_with = "identity_only")]
     pub metadata: ObjectMeta,
     /// An object that holds only `spec`.
-    #[serde(default, deserialize_with = "Document::deserialize_spec")]
-    pub spec: Document<'static>,
+    #[serde(default, rename = "spec", deserialize_with = "bounded_spec::<_, S>")]
+    pub document: Document<'static>,
     #[serde(default, deserialize_with = "default_if_malformed")]
-    pub status: K::Status,
-    #[serde(skip)]
-    pub digest: K,
+    pub status: S::Status,
 }
 
-impl<K: Kind> Object<K> {
+impl<S: Store> Watched<S> {
+    pub fn spec(&self) -> Json<'_> {
+        self.document.root().get("spec")
+    }
+
     pub fn name(&self) -> ObjectName {
         let ObjectMeta { namespace, name, .. } = &self.metadata;
         ObjectName { namespace: namespace.clone().unwrap_or_default(), name: name.clone().unwrap_or_default() }
     }
+}
+
+fn bounded_spec<'de, D: Deserializer<'de>, S: Store>(source: D) -> Result<Document<'static>, D::Error> {
+    let document = Document::deserialize_spec(source)?;
+    Ok(if document.size() > S::MAX_VALUES { Document::default() } else { document })
 }
 
 fn default_if_malformed<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(source: D) -> Result<T, D::Error> {
@@ -63,12 +77,12 @@ fn identity_only<'de, D: Deserializer<'de>>(source: D) -> Result<ObjectMeta, D::
     Ok(ObjectMeta { name, namespace, resource_version, generation, ..ObjectMeta::default() })
 }
 
-impl<K: Kind> Resource for Object<K> {
+impl<S: Store> Resource for Watched<S> {
     type DynamicType = ();
     type Scope = NamespaceResourceScope;
 
     fn kind((): &()) -> Cow<'_, str> {
-        K::KIND.into()
+        S::KIND.into()
     }
 
     fn group((): &()) -> Cow<'_, str> {
@@ -80,7 +94,7 @@ impl<K: Kind> Resource for Object<K> {
     }
 
     fn plural((): &()) -> Cow<'_, str> {
-        K::PLURAL.into()
+        S::PLURAL.into()
     }
 
     fn meta(&self) -> &ObjectMeta {

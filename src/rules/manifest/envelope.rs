@@ -1,7 +1,6 @@
 //! The part of a manifest around `spec`, which the apiserver checks before any webhook is called.
 
 use super::metadata;
-use super::objects::FileObject;
 use crate::catalog::spec::SPEC_KEYS;
 use crate::finding::suggest::is_misspelling;
 use crate::finding::{Code, Edit, Findings};
@@ -13,8 +12,7 @@ use crate::value::Json;
 const KEYS: [&str; 5] = ["apiVersion", "kind", "metadata", "spec", "status"];
 
 /// Checks the envelope. There is no answer where a fault in it explains why there is no spec to check.
-pub fn check(FileObject { document, is_typed_by_list, .. }: &FileObject, out: &mut Findings) -> Known<()> {
-    let object = document.root();
+pub fn check(object: Json, is_typed_by_list: bool, out: &mut Findings) -> Known<()> {
     if object.is_list() {
         out.add(Code::WrongKind, object, |finding| {
             finding

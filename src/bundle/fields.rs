@@ -1,0 +1,46 @@
+//! Reads the fields of a class or server. Each function returns `None` for a field that is malformed.
+//!
+//! Text that a template tool is yet to fill in counts as malformed, since its value is not known.
+
+use crate::value::syntax::looks_unrendered;
+use crate::value::{Json, Value};
+
+/// Follows `keys` through objects. A field that is absent is returned as null.
+pub fn field<'a>(mut value: Json<'a>, keys: &[&str]) -> Option<Json<'a>> {
+    for key in keys {
+        if !value.is_object() && !value.is_null() {
+            return None;
+        }
+        value = value.get(key);
+    }
+    Some(value)
+}
+
+/// Reads a boolean, which is false when absent.
+pub fn flag(value: Json, keys: &[&str]) -> Option<bool> {
+    match field(value, keys)?.value() {
+        Value::Null => Some(false),
+        Value::Boolean(flag) => Some(flag),
+        _ => None,
+    }
+}
+
+/// Reads a string, which is empty when absent.
+pub fn text<'a>(value: Json<'a>, keys: &[&str]) -> Option<&'a str> {
+    field(value, keys)?.str_or_empty().filter(|text| !looks_unrendered(text))
+}
+
+/// Reads a string that must not be absent or empty.
+pub fn name<'a>(value: Json<'a>, keys: &[&str]) -> Option<&'a str> {
+    text(value, keys).filter(|text| !text.is_empty())
+}
+
+/// Reads a list, which is empty when absent.
+pub fn list<'a>(value: Json<'a>, keys: &[&str]) -> Option<impl Iterator<Item = Json<'a>> + use<'a>> {
+    let list = field(value, keys)?;
+    (list.is_list() || list.is_null()).then(|| list.items())
+}
+
+pub fn texts<'a>(value: Json<'a>, keys: &[&str]) -> Option<Vec<&'a str>> {
+    list(value, keys)?.map(|item| text(item, &[])).collect()
+}

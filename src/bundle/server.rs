@@ -1,0 +1,107 @@
+//! What a page needs to know of an MCPServer. Its address and credentials are never kept.
+
+use std::sync::Arc;
+
+use super::fields::{flag, list, name, text, texts};
+use crate::value::Json;
+use crate::value::syntax::tool_key;
+
+#[derive(Debug, PartialEq)]
+pub struct Server {
+    pub name: String,
+    /// It is `None` where that field is malformed.
+    pub has_app_tools: Option<bool>,
+    /// They are sorted by key.
+    pub tools: Vec<Arc<Tool>>,
+    /// It is false where the list of tools, or the name of one, is missing or malformed.
+    pub has_all_tools: bool,
+}
+
+/// Each answer is `None` where a field that it needs is malformed.
+#[derive(Debug, PartialEq)]
+pub struct Tool {
+    /// Its name as a key, without a class's prefix.
+    pub key: String,
+    /// Its position in `spec.tools`.
+    pub index: usize,
+    pub intent: String,
+    pub is_app_only: Option<bool>,
+    pub has_read_only_effects: Option<bool>,
+    pub has_read_only_impact: Option<bool>,
+    pub is_always_denied: Option<bool>,
+    /// The arguments that it takes, sorted. It is `None` too where it takes any.
+    pub allowed: Option<Vec<String>>,
+}
+
+/// Only a model's brief needs the tools' intents, which are most of a server's text.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Intents {
+    Keep,
+    Drop,
+}
+
+impl Server {
+    pub fn read(server_name: &str, spec: Json, intents: Intents) -> Server {
+        let mut tools = Vec::new();
+        let mut has_all_tools = spec.get("tools").is_list();
+        for (index, entry) in spec.get("tools").items().enumerate() {
+            match Tool::read(index, entry, intents) {
+                Some(tool) => tools.push(Arc::new(tool)),
+                None => has_all_tools = false,
+            }
+        }
+        tools.sort_by(|one, other| one.key.cmp(&other.key));
+        let has_app_tools = flag(spec, &["mcpUiAppTools", "enabled"]);
+        Server { name: server_name.to_owned(), has_app_tools, tools, has_all_tools }
+    }
+
+    /// Returns the tools whose key starts with `start`. One whose key is just that comes first.
+    pub fn tools_from<'s>(&'s self, start: &'s str) -> impl Iterator<Item = &'s Arc<Tool>> {
+        let first = self.tools.partition_point(|tool| tool.key.as_str() < start);
+        self.tools.iter().skip(first).take_while(move |tool| tool.key.starts_with(start))
+    }
+}
+
+impl Tool {
+    fn read(index: usize, entry: Json, intents: Intents) -> Option<Tool> {
+        let intent = if intents == Intents::Keep { entry.get("intent").as_str() } else { None };
+        let visibility = texts(entry, &["visibility"]);
+        let destructive =
+            flag(entry, &["effects", "destructive"]).zip(flag(entry, &["deny", "effects", "destructive"]));
+        Some(Tool {
+            key: tool_key(name(entry, &["name"])?).into_owned(),
+            index,
+            intent: intent.unwrap_or_default().to_owned(),
+            is_app_only: visibility.map(|words| words.contains(&"app") && !words.contains(&"model")),
+            has_read_only_effects: flag(entry, &["effects", "readOnly"]),
+            has_read_only_impact: has_read_only_impact(entry),
+            is_always_denied: destructive.map(|(is_destructive, is_denied)| is_destructive && is_denied),
+            allowed: allowed(entry),
+        })
+    }
+
+    pub fn is_surely_not_read_only(&self) -> bool {
+        self.has_read_only_effects == Some(false) || self.has_read_only_impact == Some(false)
+    }
+
+    pub fn refuses(&self, argument: &str) -> bool {
+        self.allowed.as_ref().is_some_and(|names| names.binary_search_by(|name| name.as_str().cmp(argument)).is_err())
+    }
+}
+
+fn has_read_only_impact(tool: Json) -> Option<bool> {
+    let mut impacts = vec![text(tool, &["permission", "stateImpact"])?];
+    for variant in list(tool, &["permissionVariants"])? {
+        impacts.push(text(variant, &["check", "stateImpact"])?);
+    }
+    Some(impacts.contains(&"readonly"))
+}
+
+fn allowed(tool: Json) -> Option<Vec<String>> {
+    if flag(tool, &["args", "unconstrainedArgs"])? {
+        return None;
+    }
+    let mut names: Vec<_> = texts(tool, &["args", "allowedFields"])?.into_iter().map(str::to_owned).collect();
+    names.sort();
+    Some(names)
+}

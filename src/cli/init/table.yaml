@@ -1,0 +1,8 @@
+      - component: ap:table
+        props:
+          columns:
+            - {key: id, header: Ticket}
+            - {key: subject, header: Subject}
+        # The rows are the list "tickets" in what the tool gives.
+        bindings:
+          rows: {source: tool, ref: desk_list, select: tickets}

@@ -1,0 +1,184 @@
+//! The classes and servers of a set of files.
+//!
+//! Overlays often hold one object twice. Nothing says which will be applied, so only a fault of all is reported.
+
+use std::sync::Arc;
+
+use super::parsed::{Definition, Survey, Written};
+use super::{Diagnostic, Site};
+use crate::bundle::{Class, Classes, Lookup, Neighbours, Server, StrayClass};
+use crate::finding::{Code, Finding, ToEdit};
+use crate::resource::{MAX_NAME, NeighbourKind, ObjectName};
+use crate::text::quoted_up_to;
+use crate::value::{Map, Path, Set};
+
+pub const DEFAULT_NAMESPACE: &str = "default";
+
+/// Nothing is said of a server that has more different definitions than this.
+const MAX_DEFINITIONS: usize = 16;
+
+#[derive(Debug, Default)]
+pub struct Inventory {
+    /// It stands for the namespace of each object that names none.
+    namespace: String,
+    /// Without any class, the input says nothing about grants.
+    has_classes: bool,
+    classes_by_page: Map<ObjectName, Arc<Classes>>,
+    /// Where each class first stands, by its page and its own name.
+    written_classes: Map<(ObjectName, String), Arc<Written>>,
+    servers: Map<ObjectName, Vec<(Arc<Server>, Arc<Written>)>>,
+    /// Two definitions that differ, for each object that has such.
+    differing: Map<(NeighbourKind, ObjectName), [Arc<Written>; 2]>,
+    /// The classes whose page is not among the files, by the name of that page and then by their namespace.
+    strays: Map<String, Map<String, String>>,
+    /// The first of those in each namespace.
+    first_strays: Map<String, StrayClass>,
+}
+
+impl Inventory {
+    pub fn new<'s>(surveys: impl IntoIterator<Item = &'s Survey>, namespace: &str) -> Inventory {
+        let surveys: Vec<_> = surveys.into_iter().collect();
+        let mut inventory = Inventory { namespace: namespace.to_owned(), ..Inventory::default() };
+        for server in surveys.iter().flat_map(|survey| &survey.servers) {
+            inventory.add_server(server);
+        }
+        inventory.add_classes(surveys.iter().flat_map(|survey| &survey.classes));
+        let pages = surveys.iter().flat_map(|survey| &survey.pages).map(|page| inventory.placed(page)).collect();
+        inventory.find_strays(&pages);
+        inventory
+    }
+
+    /// Returns the place of the field that a page's finding names.
+    pub(super) fn site(&self, page: &ObjectName, field: &ToEdit) -> Option<Site> {
+        let page = self.placed(page);
+        let written = match field.kind {
+            NeighbourKind::Server => &self.servers.get(&page.beside(&field.name))?.get(field.definition)?.1,
+            NeighbourKind::Class => match self.written_classes.get(&(page.clone(), field.name.clone())) {
+                Some(written) => written,
+                None => {
+                    let stray = self.stray_class(&page)?;
+                    self.written_classes.get(&(page.beside(&stray.page), field.name.clone()))?
+                }
+            },
+        };
+        Some(written.site(&field.path, "edit here"))
+    }
+
+    /// Returns one note for each class or server of these pages whose definitions differ.
+    pub fn notes_on_definitions(&self, pages: &[ObjectName]) -> Vec<Diagnostic> {
+        let mut needed = Set::default();
+        for page in pages.iter().map(|page| self.placed(page)).collect::<Set<_>>() {
+            for class in self.classes_by_page.get(&page).into_iter().flat_map(|classes| classes.iter()) {
+                needed.insert((NeighbourKind::Class, page.beside(&class.name)));
+                let servers = class.servers.iter().flatten().flat_map(|(_, names)| names);
+                needed.extend(servers.map(|server| (NeighbourKind::Server, page.beside(server))));
+            }
+        }
+        let differing = self.differing.iter().filter(|(object, _)| needed.contains(*object));
+        differing.map(|((kind, name), definitions)| note_on_definitions(*kind, name, definitions)).collect()
+    }
+
+    fn placed(&self, name: &ObjectName) -> ObjectName {
+        let namespace = if name.namespace.is_empty() { &self.namespace } else { &name.namespace };
+        ObjectName { namespace: namespace.clone(), name: name.name.clone() }
+    }
+
+    fn add_server(&mut self, Definition { name, object, written }: &Definition<Server>) {
+        let name = self.placed(name);
+        let known = self.servers.entry(name.clone()).or_default();
+        if known.len() > MAX_DEFINITIONS || known.iter().any(|(server, _)| server == object) {
+            return;
+        }
+        if let Some((_, first)) = known.first() {
+            self.differing.entry((NeighbourKind::Server, name)).or_insert([first.clone(), written.clone()]);
+        }
+        known.push((object.clone(), written.clone()));
+    }
+
+    fn add_classes<'s>(&mut self, definitions: impl Iterator<Item = &'s Definition<Class>>) {
+        let (mut firsts, mut merged) = (Map::default(), Map::<_, Class>::default());
+        for definition @ Definition { object, written, .. } in definitions {
+            self.has_classes = true;
+            let name = self.placed(&definition.name);
+            let first = *firsts.entry(name.clone()).or_insert(definition);
+            if first.object != *object {
+                let pair = [first.written.clone(), written.clone()];
+                self.differing.entry((NeighbourKind::Class, name.clone())).or_insert(pair);
+            }
+            if let Some(page) = &object.page {
+                self.written_classes.entry((name.beside(page), name.name.clone())).or_insert(written.clone());
+            }
+            let entry = merged.entry((name, object.page.clone()));
+            entry.and_modify(|class| class.widen(object)).or_insert_with(|| Class::clone(object));
+        }
+        for ((name, page), class) in &merged {
+            let Some(page) = page else { continue };
+            let mut class = class.clone();
+            // A definition that names no page may be a patch of this one.
+            if let Some(patch) = merged.get(&(name.clone(), None)) {
+                class.widen(patch);
+            }
+            Arc::make_mut(self.classes_by_page.entry(name.beside(page)).or_default()).insert(class.into());
+        }
+    }
+
+    fn find_strays(&mut self, pages: &Set<ObjectName>) {
+        for (page, classes) in self.classes_by_page.iter().filter(|(page, _)| !pages.contains(*page)) {
+            let Some(class) = classes.iter().next() else { continue };
+            self.strays.entry(page.name.clone()).or_default().insert(page.namespace.clone(), class.name.clone());
+            let stray =
+                StrayClass { name: page.beside(&class.name), page: page.name.clone(), is_in_other_namespace: false };
+            self.first_strays.entry(page.namespace.clone()).or_insert(stray);
+        }
+    }
+}
+
+fn note_on_definitions(kind: NeighbourKind, name: &ObjectName, [first, second]: &[Arc<Written>; 2]) -> Diagnostic {
+    let problem = format!(
+        "{} {} has definitions that differ, so only what is wrong with all of them is reported",
+        kind.as_str(),
+        quoted_up_to(&name.name, MAX_NAME)
+    );
+    let help = "check each overlay's rendered output on its own, or leave one out with --exclude";
+    let path = Path::of_keys(&["metadata", "name"]);
+    let Site { file, place, .. } = second.site(&path, "");
+    Diagnostic {
+        file,
+        place: Some(place),
+        related: None,
+        site: Some(first.site(&path, "first defined here").into()),
+        namespace: Some(name.namespace.clone()),
+        name: Some(name.name.clone()),
+        finding: Finding::new(Code::DefinitionsDiffer, path, problem, help),
+    }
+}
+
+impl Neighbours for Inventory {
+    fn classes_of(&self, page: &ObjectName) -> Lookup<Arc<Classes>> {
+        if self.has_classes { self.classes_by_page.get(&self.placed(page)).cloned().into() } else { Lookup::Unknown }
+    }
+
+    fn server(&self, name: &ObjectName) -> Lookup<Vec<Arc<Server>>> {
+        match self.servers.get(&self.placed(name)) {
+            Some(known) if known.len() > MAX_DEFINITIONS => Lookup::Unknown,
+            Some(known) => Lookup::Found(known.iter().map(|(server, _)| server.clone()).collect()),
+            None => Lookup::Absent,
+        }
+    }
+
+    fn stray_class(&self, page: &ObjectName) -> Option<StrayClass> {
+        let page = self.placed(page);
+        if let Some((namespace, class)) = self.strays.get(&page.name).and_then(Map::first) {
+            let name = ObjectName { namespace: namespace.clone(), name: class.clone() };
+            return Some(StrayClass { name, page: page.name, is_in_other_namespace: true });
+        }
+        // kustomize puts a prefix or a suffix around the page's name, and leaves the class's ref as it was.
+        let cuts = (1..page.name.len().min(MAX_NAME))
+            .filter_map(|length| Some([page.name.get(length..)?, page.name.get(..page.name.len() - length)?]));
+        let renamed = cuts.flatten().find_map(|part| {
+            let class = self.strays.get(part)?.get(&page.namespace)?;
+            Some(StrayClass { name: page.beside(class), page: part.to_owned(), is_in_other_namespace: false })
+        });
+        renamed.or_else(|| self.first_strays.get(&page.namespace).cloned())
+    }
+}

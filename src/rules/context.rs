@@ -1,0 +1,55 @@
+//! What the rules are given: a page in one of its forms, and all that is known around it.
+
+use crate::bundle::{Neighbours, NoNeighbours, name_of};
+use crate::catalog::Catalog;
+use crate::finding::Levels;
+use crate::page::{Fill, Origin, Page, Samples};
+use crate::resource::ObjectName;
+use crate::value::Json;
+
+/// Callers differ only in where these come from: files for the commands, and watches in a cluster.
+#[derive(Debug, Clone, Copy)]
+pub struct Context<'a> {
+    pub catalog: &'a Catalog,
+    pub levels: Levels,
+    pub neighbours: &'a dyn Neighbours,
+    pub samples: Option<&'a Samples>,
+}
+
+impl<'a> Context<'a> {
+    /// Makes the context of the platform's own verdict, which knows nothing but the catalog.
+    pub fn new(catalog: &'a Catalog) -> Self {
+        Context { catalog, levels: Levels::default(), neighbours: &NoNeighbours, samples: None }
+    }
+}
+
+/// In each form, `object` holds the page's `spec`.
+pub enum Input<'a> {
+    /// A spec as its author wrote it, with nothing around it.
+    Spec(Json<'a>),
+    /// A page that has come through the apiserver, which has checked all but its spec.
+    Stored { object: Json<'a>, name: ObjectName },
+    /// A whole object of a file.
+    Manifest { object: Json<'a>, is_typed_by_list: bool },
+    /// A valid page with fills in its hooks. `clear` is the rest of an event that clears one, and is otherwise absent.
+    Filled { object: Json<'a>, origin: Origin, fills: Vec<Fill<'a>>, clear: Json<'a> },
+}
+
+impl<'a> Input<'a> {
+    pub fn page(&self, context: &Context<'a>) -> Page<'a> {
+        let mut page = match self {
+            Input::Spec(object) | Input::Manifest { object, .. } => Page::read(*object, context.catalog, Origin::File),
+            Input::Stored { object, .. } => Page::read(*object, context.catalog, Origin::Apiserver),
+            Input::Filled { object, origin, fills, .. } => Page::with_fills(*object, context.catalog, *origin, fills),
+        };
+        page.samples = context.samples;
+        page
+    }
+
+    pub fn name(&self) -> ObjectName {
+        match self {
+            Input::Stored { name, .. } => name.clone(),
+            Input::Spec(object) | Input::Manifest { object, .. } | Input::Filled { object, .. } => name_of(*object),
+        }
+    }
+}

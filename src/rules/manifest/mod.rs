@@ -1,0 +1,5 @@
+//! What only a file can get wrong, because the apiserver refuses or drops it before any webhook is called.
+
+pub mod envelope;
+mod metadata;
+pub mod repeats;

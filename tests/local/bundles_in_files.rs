@@ -1,0 +1,96 @@
+//! Bundles that span files: `--bundle`, `--namespace`, and the places that a finding shows.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::bundles::{desk, sound, stream, with};
+use crate::check::findings;
+use crate::harness::assert_has;
+use crate::harness::process::{Outcome, agentui, run};
+use crate::harness::reviews::{bad_spec, class, page, to_yaml};
+
+pub fn folder_with(files: &[(&str, Value)]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, object) in files {
+        fs::write(folder.path().join(name), to_yaml(object)).unwrap();
+    }
+    folder
+}
+
+fn check_in(folder: &TempDir, args: &str) -> Outcome {
+    run(agentui().current_dir(folder).arg("check").args(args.split(' ')), "")
+}
+
+#[test]
+fn a_finding_shows_the_field_to_edit_in_its_own_file_in_every_format() {
+    let [page, class, server] = sound();
+    let server = with(server, "/spec/tools/0/visibility", json!(["app", "model"]));
+    let folder = folder_with(&[("page.yaml", page), ("class.yaml", class), ("server.yaml", server)]);
+    insta::assert_snapshot!(check_in(&folder, ".").ok());
+    for format in ["concise", "github"] {
+        assert_has(&check_in(&folder, &format!("--format={format} .")).ok(), " (./server.yaml:13:5)");
+    }
+    let printed: Value = serde_json::from_str(&check_in(&folder, "--format=json .").ok()).unwrap();
+    let edit = json!({"kind": "MCPServer", "name": "desk-api", "field": "spec.tools[0].visibility", "file": "./server.yaml", "line": 13, "column": 5});
+    assert_eq!(printed["findings"][0]["edit"], edit);
+}
+
+#[test]
+fn bundle_adds_classes_and_servers_and_neither_checks_nor_fixes_their_files() {
+    let [right, class, server] = sound();
+    let files = [
+        ("page.yaml", desk("desk_lsit", json!({"queue": "a"}))),
+        ("other.yaml", page("other", &bad_spec())),
+        ("class.yaml", class),
+        ("server.yaml", server),
+    ];
+    let folder = folder_with(&files);
+    assert_eq!(check_in(&folder, "--deny=bundle page.yaml").code, Some(0));
+    for bundle in ["--bundle .", "--bundle class.yaml --bundle server.yaml"] {
+        assert_has(
+            &check_in(&folder, &format!("--deny=bundle {bundle} page.yaml")).stdout,
+            "1 AgentUI checked, 1 denied: 1 error\n",
+        );
+    }
+    check_in(&folder, "--deny=bundle --fix --unsafe-fixes --bundle . page.yaml").ok();
+    for (name, object) in [("page.yaml", right)].iter().chain(&files[1..]) {
+        assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), to_yaml(object));
+    }
+
+    fs::write(folder.path().join("foreign.yaml"), "a: [").unwrap();
+    check_in(&folder, "--bundle . page.yaml").ok();
+    fs::write(folder.path().join("server.yaml"), to_yaml(&files[3].1) + "a: [").unwrap();
+    for (bundle, cause) in [(".", "server.yaml:"), ("missing", "cannot read the file"), ("-", "not standard input")] {
+        let outcome = check_in(&folder, &format!("--bundle {bundle} page.yaml"));
+        assert_eq!(outcome.code, Some(2));
+        assert_has(&outcome.stderr, cause);
+    }
+}
+
+#[test]
+fn objects_without_a_namespace_take_that_of_the_flag() {
+    let [page, mut class, server] = sound();
+    class["metadata"]["namespace"] = "support".into();
+    let text = stream(&[page, class, server]);
+    assert!(findings(&["--namespace=support"], &text).is_empty());
+    assert_has(findings(&[], &text)[0]["message"].as_str().unwrap(), r#"but in the namespace "support""#);
+}
+
+#[test]
+fn a_renamed_page_is_told_of_the_class_that_it_has_lost() {
+    let [page, helper, server] = sound();
+    let renamed = with(page, "/metadata/name", json!("prod-desk"));
+    let objects = [class("another", "elsewhere", &[]), helper.clone(), server, renamed.clone()];
+    let [note] = &findings(&[], stream(&objects))[..] else { panic!("expected one note") };
+    assert_has(
+        note["message"].as_str().unwrap(),
+        r#"AgentClass "helper" refers to "desk", which is no page of the input"#,
+    );
+    assert_eq!([&note["code"], &note["edit"]["field"]], ["missing-grant", "spec.agentUI.ref"]);
+
+    let [own_page, ..] = sound();
+    let found = findings(&[], stream(&[helper, own_page, renamed]));
+    assert_has(found.last().unwrap()["message"].as_str().unwrap(), "no AgentClass refers to this page yet");
+}
