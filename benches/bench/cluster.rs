@@ -37,6 +37,7 @@ pub fn latency() {
         cluster.kubectl(&format!("delete {kind} {NAME}")).ok();
         for (name, server) in &mut servers {
             let url = format!("https://{}/{route}", server.listening_on("address"));
+            configuration["webhooks"].as_array_mut().unwrap().truncate(1);
             configuration["metadata"] = json!({"name": name});
             let webhook = &mut configuration["webhooks"][0];
             webhook["clientConfig"] =

@@ -13,7 +13,7 @@ use crate::harness::http::{TlsClient, trusting};
 use crate::harness::pki::Authority;
 use crate::harness::process::{Daemon, command, run as run_command};
 use crate::harness::tools::install;
-use crate::harness::webhook::{ANY_PORT, HOST, serve_command};
+use crate::harness::webhook::{ALLOCATOR, ANY_PORT, HOST, serve_command};
 use crate::harness::{project_path, wait_for};
 use crate::pages::{self, Page};
 use crate::{baseline, constant, heading, median, millis};
@@ -155,9 +155,9 @@ fn measure(
         "--script=post.lua",
         &format!("https://{address}{path}"),
     ]);
-    let before = cpu_seconds(&daemon);
+    let before = daemon.cpu_seconds();
     let output = run_command(on_core(1, &wrk).current_dir(folder), "").ok();
-    let used = cpu_seconds(&daemon) - before;
+    let used = daemon.cpu_seconds() - before;
     let (requests, errors) = output.lines().last().unwrap().split_once(' ').unwrap();
     assert_eq!(errors, "0", "{output}");
     Sample {
@@ -178,12 +178,6 @@ fn opa_command(folder: &Path, address: SocketAddr) -> Command {
 fn on_core(core: usize, inner: &Command) -> Command {
     let mut pinned = command("taskset");
     pinned.args(["--cpu-list", &core.to_string()]).arg(inner.get_program()).args(inner.get_args());
+    pinned.envs(ALLOCATOR);
     pinned
-}
-
-fn cpu_seconds(daemon: &Daemon) -> f64 {
-    let stat = fs::read_to_string(format!("/proc/{}/stat", daemon.id())).unwrap();
-    let user_and_system = stat.rsplit_once(") ").unwrap().1.split(' ').skip(11).take(2);
-    user_and_system.map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>()
-        / rustix::param::clock_ticks_per_second() as f64
 }

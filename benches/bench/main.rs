@@ -3,6 +3,7 @@
 #[path = "../../tests/harness/mod.rs"]
 mod harness;
 
+mod bundles;
 mod check;
 mod cluster;
 mod commands;
@@ -22,13 +23,14 @@ fn main() {
     {
         return constant::serve(chain, key);
     }
-    let parts: [(&str, fn()); 8] = [
+    let parts: [(&str, fn()); 9] = [
         ("cpu", cpu::run),
         ("baseline", cpu::against_baseline),
         ("growth", growth::run),
         ("check", check::run),
         ("memory", memory::run),
         ("cluster", cluster::latency),
+        ("bundles", bundles::run),
         ("observer", cluster::observer),
         ("recovery", recovery::run),
     ];

@@ -1,12 +1,16 @@
 //! How long ordinary trouble lasts.
 
+use std::time::Duration;
+
 use serde_json::json;
 
 use crate::harness::cluster::{Cluster, PAGES};
+use crate::harness::process::observe;
+use crate::harness::proxy::Proxy;
 use crate::harness::release::Release;
 use crate::harness::reviews::{good_spec, page};
-use crate::harness::wait_until;
 use crate::harness::webhook::Webhook;
+use crate::harness::{wait_until, wait_up_to};
 use crate::{heading, pages, quantile, timed};
 
 pub fn run() {
@@ -38,6 +42,16 @@ pub fn run() {
         wait
     });
     report("A new page's status, just after the apiserver has restarted", &restarts);
+    drop(observer);
+
+    let proxy = Proxy::start(&cluster);
+    let (daemon, admin) = observe(&proxy.kubeconfig);
+    daemon.wait_for_log("watching AgentUIs");
+    proxy.go_silent();
+    cluster.api().create(PAGES, page("unseen", &good_spec()));
+    let is_written = || (admin.metric("agentui_status_writes_total") > 0.0).then_some(());
+    let wait = timed(|| wait_up_to(Duration::from_mins(6), "the new page's status", is_written));
+    report("The same, when a watch has just started and its connection goes silent", &[wait]);
 }
 
 fn report(trouble: &str, millis: &[f64]) {

@@ -59,16 +59,24 @@ fn offered_names(judge: &mut Judge, class: &Class, room: &mut usize) -> Vec<(Str
 }
 
 fn meant(written: &str, offered: &[(String, usize)], suggester: &mut Suggester) -> Option<String> {
-    // The prefix is often left out, or taken from the server's own name.
-    let is_same_tool = |(name, prefix): &&(String, usize)| {
-        name.get(*prefix..).is_some_and(|rest| written.ends_with(rest) || rest.strip_prefix('_') == Some(written))
-    };
-    let same: Set<_> = offered.iter().filter(is_same_tool).map(|(name, _)| name).collect();
-    match suggester.nearest(written, offered.iter().map(|(name, _)| name.as_str())) {
-        _ if same.len() == 1 => same.first().map(|name| name.to_string()),
-        Guess::One(name) => Some(name.to_owned()),
-        Guess::None | Guess::Tie(..) | Guess::Many(_) => None,
+    let parts = offered.iter().filter_map(|(name, prefix)| name.split_at_checked(prefix + 1));
+    // The prefix is often left out, misspelt or taken from the server's own name.
+    let is_own_name =
+        |tool: &str| written.strip_suffix(tool).is_some_and(|start| start.is_empty() || start.ends_with(['_', '-']));
+    let same: Set<_> =
+        parts.clone().filter(|(prefix, tool)| !written.starts_with(prefix) && is_own_name(tool)).collect();
+    // Only what follows the prefix is compared. With it, "desk_close" would be near "desk_list".
+    let mut near = Set::default();
+    for prefix in parts.clone().map(|(prefix, _)| prefix).collect::<Set<_>>() {
+        let Some(rest) = written.strip_prefix(prefix) else { continue };
+        let tools = parts.clone().filter(|(own, _)| *own == prefix).map(|(_, tool)| tool);
+        if let Guess::One(tool) = suggester.nearest(rest, tools) {
+            near.insert((prefix, tool));
+        }
     }
+    let candidates = if near.is_empty() { same } else { near };
+    let (prefix, tool) = candidates.first()?;
+    (candidates.len() == 1).then(|| format!("{prefix}{tool}"))
 }
 
 /// What a model is told of a tool.

@@ -41,7 +41,7 @@ const PASS_TIMEOUT: Duration = Duration::from_secs(15);
 pub struct Names {
     pub namespace: String,
     pub secret: String,
-    /// Of both the mutating and the validating configuration.
+    /// The name that the mutating and the validating configuration share.
     pub configuration: String,
 }
 
@@ -132,7 +132,7 @@ impl Keeper {
         }
     }
 
-    /// Time between passes when nothing changes: a small part of the last third of a lifetime.
+    /// Returns the time between passes when nothing changes: a small part of the last third of a lifetime.
     fn rest(&self) -> Duration {
         LONGEST_REST.min(self.plan.leaf_lifetime.min(self.plan.ca_lifetime) / 30)
     }
@@ -173,7 +173,8 @@ impl Keeper {
         let root = &keys.authority.certificate;
         self.published.take_if(|(published, _)| published != root || !all_hold(root));
         for (api, configuration) in &configurations {
-            if let Err(error) = publish(api, configuration, &keys.bundle()).await {
+            let wanted = keys.bundle();
+            if let Err(error) = publish(api, configuration, &wanted, |current| current != wanted.as_bytes()).await {
                 if !error.is::<LostRace>() && !self.serving.as_ref().is_some_and(|serving| all_hold(&serving.root)) {
                     self.tls.set_trusted(false);
                 }
@@ -199,11 +200,10 @@ impl Keeper {
         let Some(Serving { root, .. }) = &self.serving else { return };
         let mut is_trusted = true;
         for (api, configuration) in configurations {
-            is_trusted &= if ca_bundles(configuration).all(|bundle| bundle.is_empty()) {
-                publish(api, configuration, root).await.map_or_else(|error| error.is::<LostRace>(), |()| true)
-            } else {
-                ca_bundles(configuration).all(|bundle| pem_certificates(&bundle).contains(root))
-            };
+            let holds_root = |bundle: Vec<u8>| bundle.is_empty() || pem_certificates(&bundle).contains(root);
+            let result = publish(api, configuration, root, <[u8]>::is_empty).await;
+            is_trusted &=
+                ca_bundles(configuration).all(holds_root) && result.err().is_none_or(|error| error.is::<LostRace>());
         }
         self.tls.set_trusted(is_trusted);
     }
@@ -246,7 +246,7 @@ impl Keeper {
     }
 }
 
-/// One for each webhook, empty where it has none.
+/// Returns the bundle of each webhook, which is empty where it has none.
 fn ca_bundles(configuration: &DynamicObject) -> impl Iterator<Item = Vec<u8>> {
     configuration.data["webhooks"].as_array().into_iter().flatten().map(|webhook| {
         let encoded = webhook["clientConfig"]["caBundle"].as_str().unwrap_or_default();
@@ -254,9 +254,16 @@ fn ca_bundles(configuration: &DynamicObject) -> impl Iterator<Item = Vec<u8>> {
     })
 }
 
+/// Writes `bundle` into each webhook whose own is stale.
+///
 /// A JSON patch can never create a configuration, so none comes back after an uninstall.
-async fn publish(api: &Api<DynamicObject>, configuration: &DynamicObject, bundle: &str) -> Result<()> {
-    let stale = ca_bundles(configuration).enumerate().filter(|(_, current)| current != bundle.as_bytes());
+async fn publish(
+    api: &Api<DynamicObject>,
+    configuration: &DynamicObject,
+    bundle: &str,
+    is_stale: impl Fn(&[u8]) -> bool,
+) -> Result<()> {
+    let stale = ca_bundles(configuration).enumerate().filter(|(_, current)| is_stale(current));
     let set = |(index, _)| json!({"op": "add", "path": format!("/webhooks/{index}/clientConfig/caBundle"), "value": BASE64_STANDARD.encode(bundle)});
     let mut operations: Vec<_> = stale.map(set).collect();
     if operations.is_empty() {

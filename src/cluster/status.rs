@@ -247,8 +247,8 @@ mod tests {
             digest(json!({"view": {"component": "ap:stack", "children": (0..count).map(hook).collect::<Value>()}}))
                 .hooks
         };
-        for (count, intent, keeps_intents) in [(200, "x", true), (500, "x", false), (80, "<", false)] {
-            let hooks = hooks_with(count, intent.repeat(2000));
+        for (count, intent, keeps_intents) in [(500, "x", true), (500, "é", false), (150, "<", false)] {
+            let hooks = hooks_with(count, intent.repeat(1000));
             assert_eq!((hooks.len(), hooks.iter().all(|hook| !hook.intent.is_empty())), (count, keeps_intents));
         }
     }

@@ -152,6 +152,9 @@ fn the_webhooks_account_can_change_only_ca_bundle_and_its_own_secret() {
         ("/metadata/annotations/other", json!("value")),
         ("/metadata/finalizers", json!(["example.com/hold"])),
     ];
+    let validating = "validatingwebhookconfiguration";
+    patch(validating, "/webhooks/1/clientConfig/caBundle", &json!("YQ==")).ok();
+    assert_has(&patch(validating, "/webhooks/1/rules/0/resources/0", &json!("secrets")).failed(), "only caBundle");
     for kind in CONFIGURATIONS {
         patch(kind, "/webhooks/0/clientConfig/caBundle", &json!("YQ==")).ok();
         for (path, value) in &changes {

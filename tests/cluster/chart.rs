@@ -36,7 +36,7 @@ fn two_renders_are_identical_in_every_mode_and_hold_no_secret() {
         let values = json!({"tls": tls, "observer": {"enabled": true}, "serviceMonitor": {"enabled": true}, "catalog": {"components": {}}});
         let text = template(&values).ok();
         assert_eq!(text, template(&values).ok());
-        assert_eq!(text.contains("caBundle: "), tls["mode"] == "secret");
+        assert_eq!(text.matches("caBundle: ").count(), if tls["mode"] == "secret" { 3 } else { 0 });
         assert!(rendered(&values, "Secret").is_empty());
     }
 }
@@ -123,4 +123,17 @@ fn any_release_name_and_image_reference_renders_soundly() {
         let deployment = &rendered(&json!({"image": image}), "Deployment")[0];
         assert_eq!(deployment["spec"]["template"]["spec"]["containers"][0]["image"], expected);
     }
+}
+
+#[test]
+#[ignore = "needs Helm: make test"]
+fn the_entry_for_classes_and_servers_fails_open_and_takes_no_selector_that_is_meant_for_pages() {
+    let entry = |values| rendered(&values, "ValidatingWebhookConfiguration")[0]["webhooks"][1].clone();
+    let selector = json!({"matchLabels": {"team": "red"}});
+    let narrowed = entry(json!({"failurePolicy": "Fail", "namespaceSelector": selector, "objectSelector": selector}));
+    assert_eq!(
+        ["failurePolicy", "timeoutSeconds", "namespaceSelector", "objectSelector"].map(|key| narrowed[key].clone()),
+        [json!("Ignore"), json!(2), selector, Value::Null]
+    );
+    assert_eq!(entry(json!({"grants": {"enabled": false}})), Value::Null);
 }

@@ -74,7 +74,7 @@ fn team_values() -> Value {
         "webhookAnnotations": {"admissions.enforcer/disabled": "true"},
         "serviceAccount": {"name": "checker", "annotations": {"role": "reader"}},
         "podSecurityContext": {"fsGroup": 7}, "securityContext": {"runAsUser": 7},
-        "extraArgs": ["--max-body=4MiB"], "extraEnv": [{"name": "RUST_LOG", "value": "warn"}],
+        "extraArgs": ["--max-body=4MiB"], "extraEnv": [{"name": "RUST_LOG", "value": "warn"}, {"name": "MALLOC_TRIM_THRESHOLD_", "value": "9000000"}],
         "extraVolumes": [{"name": "scratch", "emptyDir": {}}], "extraVolumeMounts": [{"name": "scratch", "mountPath": "/scratch"}],
         "topologySpreadConstraints": [{"topologyKey": "rack", "maxSkew": 1, "whenUnsatisfiable": "DoNotSchedule"}],
         "podDisruptionBudget": {"minAvailable": "50%"}, "resources": {"limits": {"memory": ""}},
@@ -116,7 +116,9 @@ fn common_values_reach_every_resource_and_never_a_selector() {
     assert_eq!([&webhook["securityContext"]["fsGroup"], &container["securityContext"]["runAsUser"]], [7, 7]);
     assert_eq!(container["securityContext"]["readOnlyRootFilesystem"], true);
     assert_eq!(container["args"].as_array().unwrap().last().unwrap(), "--max-body=4MiB");
-    assert_eq!((&container["env"], &container["resources"]["limits"]), (&team_values()["extraEnv"], &json!({})));
+    let [(name, value), _] = crate::harness::webhook::ALLOCATOR;
+    let env = json!([{"name": name, "value": value}, team_values()["extraEnv"][0], team_values()["extraEnv"][1]]);
+    assert_eq!((&container["env"], &container["resources"]["limits"]), (&env, &json!({})));
     assert_eq!([&container["volumeMounts"][1]["name"], &webhook["volumes"][1]["name"]], ["scratch"; 2]);
     assert_eq!(&webhook["topologySpreadConstraints"][0]["labelSelector"], selector);
     assert_eq!(first("ServiceAccount")["metadata"]["annotations"]["role"], "reader");

@@ -5,12 +5,13 @@ mod harness;
 
 mod agreement;
 mod alerts;
+mod bundles;
 mod certificates;
 mod chart;
 mod chart_values;
-mod grants;
 mod lifecycle;
 mod observer;
 mod tutorial;
 mod upgrades;
+mod watches;
 mod writes;

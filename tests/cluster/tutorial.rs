@@ -12,34 +12,39 @@ use crate::harness::release::Release;
 use crate::harness::tools::tools;
 use crate::harness::{assert_has, project_file, wait_for};
 
-/// Does what a YAML block's first line says.
-fn edit(file: &Path, block: &str) {
-    let ((order, lines), old) = (block.split_once('\n').unwrap(), fs::read_to_string(file).unwrap());
-    let named = order.split('"').nth(1).map(|line| format!("  {line}\n"));
-    let new = match (order.split(' ').nth(1), named) {
-        (Some("Replace"), Some(line)) => old.replacen(&line, lines, 1),
-        (Some("Add"), Some(line)) => old.replacen(&line, &format!("{line}{lines}"), 1),
-        (Some("Add"), None) => format!("{old}{lines}"),
+/// Does what a YAML block's first line says, such as `# In desk.yaml, add below the line "actions:":`.
+fn edit(folder: &Path, block: &str) {
+    let (order, lines) = block.split_once('\n').unwrap();
+    let (file, what) = order.strip_prefix("# In ").unwrap().split_once(", ").unwrap();
+    let old = fs::read_to_string(folder.join(file)).unwrap();
+    let named =
+        what.split('"').nth(1).map(|wanted| old.split_inclusive('\n').find(|line| line.trim() == wanted).unwrap());
+    let new = match (what.split(' ').next(), named) {
+        (Some("replace"), Some(line)) => old.replacen(line, lines, 1),
+        (Some("add"), Some(line)) => old.replacen(line, &format!("{line}{lines}"), 1),
+        (Some("add"), None) => format!("{old}{lines}"),
         _ => panic!("{order}"),
     };
     assert_ne!(new, old, "{order}");
-    fs::write(file, new).unwrap();
+    fs::write(folder.join(file), new).unwrap();
 }
 
 #[test]
 #[ignore = "needs a control plane: make test"]
 fn the_tutorial_ends_in_a_stored_page() {
     let cluster = Cluster::start();
+    cluster.install_class_crd();
+    cluster.install_server_crd();
     let release = Release::install(&cluster, &json!({}));
     let (_pod, folder) = (release.ready_replica(), tempfile::tempdir().unwrap());
     let (tutorial, mut preview, mut fills) = (project_file("docs/tutorial.md"), None, 0);
     for (language, block) in tutorial.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()) {
         match language {
-            "yaml" => edit(&folder.path().join("desk.yaml"), block),
+            "yaml" => edit(folder.path(), block),
             "json" => {
                 let (_, address) = preview.as_ref().unwrap();
                 let event = block.replacen('{', r#"{"type": "ui", "hook": "advice", "#, 1);
-                let question = json!({"file": "desk.yaml", "pasted": [event]}).to_string();
+                let question = json!({"file": "./desk.yaml", "pasted": [event]}).to_string();
                 let shown = Client::plain(*address).unwrap().post("/api/page", question).unwrap().json();
                 assert_eq!([&shown["findings"], &shown["verdicts"][0]["passed"]], [&json!([]), &json!(true)]);
                 fills += 1;
@@ -64,6 +69,6 @@ fn the_tutorial_ends_in_a_stored_page() {
     let spec = &cluster.get("aui desk")["spec"];
     assert_eq!(
         (fills, &spec["displayName"], spec["view"]["children"].as_array().unwrap().len()),
-        (1, &json!("desk"), 6)
+        (1, &json!("desk"), 5)
     );
 }

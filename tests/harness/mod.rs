@@ -10,6 +10,7 @@ pub mod costly;
 pub mod http;
 pub mod pki;
 pub mod process;
+pub mod proxy;
 pub mod release;
 pub mod reviews;
 pub mod service;
@@ -32,13 +33,18 @@ pub fn project_file(relative: &str) -> String {
 }
 
 #[track_caller]
-pub fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+pub fn wait_for<T>(what: &str, attempt: impl FnMut() -> Option<T>) -> T {
+    wait_up_to(PATIENCE, what, attempt)
+}
+
+#[track_caller]
+pub fn wait_up_to<T>(patience: Duration, what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     let start = Instant::now();
     loop {
         if let Some(value) = attempt() {
             return value;
         }
-        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+        assert!(start.elapsed() < patience, "gave up waiting for {what}");
         std::thread::sleep((start.elapsed() / 10).clamp(Duration::from_millis(1), Duration::from_millis(200)));
     }
 }

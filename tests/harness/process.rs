@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::io::{Read, Seek, Write};
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -136,6 +136,14 @@ impl Daemon {
         wait_for("the process to end", || self.child.try_wait().unwrap())
     }
 
+    /// Returns the user and system time that it has used.
+    pub fn cpu_seconds(&self) -> f64 {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.id())).unwrap();
+        let user_and_system = stat.rsplit_once(") ").unwrap().1.split(' ').skip(11).take(2);
+        user_and_system.map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>()
+            / rustix::param::clock_ticks_per_second() as f64
+    }
+
     pub fn memory(&self, field: &str) -> f64 {
         memory_of(self.id(), field).unwrap()
     }
@@ -158,6 +166,14 @@ impl Drop for Daemon {
             eprintln!("--- last lines of process {}, newest first\n{}", self.id(), last.join("\n"));
         }
     }
+}
+
+/// Starts `agentui observe` without the chart.
+pub fn observe(kubeconfig: &Path) -> (Daemon, Admin) {
+    let mut daemon =
+        Daemon::start(agentui().args(["observe", "--admin-listen=127.0.0.1:0"]).env("KUBECONFIG", kubeconfig));
+    let admin = Admin(daemon.listening_on("admin"));
+    (daemon, admin)
 }
 
 /// The admin port of an `agentui` process.

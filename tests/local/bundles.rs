@@ -78,7 +78,7 @@ fn the_examples_are_whole_bundles() {
 #[test]
 fn a_misspelt_name_is_one_finding_whose_unsafe_fix_renames_it_in_the_whole_page_and_nowhere_else() {
     let [right, class, server] = sound();
-    let slips = ["desk_lsit", "list", "desk-api_list"]
+    let slips = ["desk_lsit", "list", "desk-api_list", "dsek_list", "desk-list"]
         .map(|tool| (desk(tool, json!({"queue": "a"})), vec!["tool-not-offered"]));
     let in_args =
         ["Queue", "queues"].map(|key| (desk("desk_list", json!({key: "a"})), vec!["argument-not-allowed"; 2]));
@@ -89,6 +89,17 @@ fn a_misspelt_name_is_one_finding_whose_unsafe_fix_renames_it_in_the_whole_page_
         assert_eq!(fixed(Safety::Safe).count, 0);
         let Fixed { text, count, .. } = fixed(Safety::Unsafe);
         assert_eq!((text, count), (stream(&[right.clone(), class.clone(), server.clone()]), 1));
+    }
+}
+
+#[test]
+fn a_shared_prefix_does_not_make_another_tool_a_near_name() {
+    let [_, class, server] = sound();
+    for tool in ["desk_close", "desk_purge_list"] {
+        assert_eq!(
+            codes(&[desk(tool, json!({})), class.clone(), server.clone()]),
+            ["missing-grant", "tool-not-offered"]
+        );
     }
 }
 

@@ -1,0 +1,159 @@
+//! What many classes and servers cost the webhook and `check`.
+
+use std::{fs, thread};
+
+use serde_json::{Value, json};
+
+use crate::harness::cluster::{CLASSES, Cluster, PAGES, SERVERS};
+use crate::harness::process::{agentui, run as run_command};
+use crate::harness::release::install_page_crd;
+use crate::harness::reviews::{class, create, page, server, to_yaml};
+use crate::harness::webhook::Webhook;
+use crate::harness::{assert_has, wait_until};
+use crate::{heading, median, pages, timed};
+
+const PAGE_COUNT: usize = 10_000;
+const CLASS_COUNT: usize = 2000;
+const SERVER_COUNT: usize = 1000;
+const TOOL_COUNT: usize = 50;
+
+/// This many pages depend on the first server.
+const DEPENDANTS: usize = 500;
+
+fn tools(spec: &Value) -> Vec<&str> {
+    spec["tools"].as_array().unwrap().iter().filter_map(Value::as_str).collect()
+}
+
+/// Returns a server that fits the typical page.
+fn numbered_server(index: usize, spec: &Value) -> Value {
+    let own = tools(spec).into_iter().map(|tool| tool.strip_prefix("desk_").unwrap().to_owned());
+    let names: Vec<_> = own.chain((0..).map(|index| format!("other_tool_{index}"))).take(TOOL_COUNT).collect();
+    let mut server = server(&format!("server-{index}"), &names.iter().map(String::as_str).collect::<Vec<_>>());
+    let mut arguments = Vec::new();
+    argument_names(spec, &mut arguments);
+    for tool in server["spec"]["tools"].as_array_mut().unwrap() {
+        tool["args"]["allowedFields"] = json!(arguments);
+    }
+    server
+}
+
+fn argument_names(value: &Value, names: &mut Vec<String>) {
+    for name in value["args"].as_object().into_iter().flat_map(|args| args.keys()) {
+        if !names.contains(name) {
+            names.push(name.clone());
+        }
+    }
+    for inner in
+        value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(|object| object.values()))
+    {
+        argument_names(inner, names);
+    }
+}
+
+fn numbered_class(index: usize, server: usize, spec: &Value) -> Value {
+    let mut class = class(&format!("class-{index}"), &format!("page-{index}"), &tools(spec));
+    class["spec"]["mcpServers"][0]["ref"] = format!("server-{server}").into();
+    class
+}
+
+pub fn run() {
+    let spec = pages::typical();
+    in_files(&spec);
+    println!();
+    in_cluster(&spec);
+}
+
+fn in_files(spec: &Value) {
+    heading(&["Bundles", "Seconds"]);
+    for count in [100, 1000] {
+        let folder = tempfile::tempdir().unwrap();
+        for index in 0..count {
+            let objects = [
+                page(&format!("page-{index}"), spec),
+                numbered_class(index, index, spec),
+                numbered_server(index, spec),
+            ];
+            fs::write(folder.path().join(format!("{index}.yaml")), objects.each_ref().map(to_yaml).join("---\n"))
+                .unwrap();
+        }
+        let check = || run_command(agentui().args(["check", "--deny=bundle"]).arg(folder.path()), "").ok();
+        let times =
+            [(); 5].map(|()| timed(|| assert_has(&check(), &format!("{count} AgentUIs checked, none denied\n"))));
+        println!("| {count} | {:.2} |", median(&times) / 1e3);
+    }
+}
+
+fn with_kinds() -> Cluster {
+    let cluster = Cluster::start();
+    install_page_crd(&cluster);
+    cluster.install_class_crd();
+    cluster.install_server_crd();
+    cluster
+}
+
+fn watching(cluster: &Cluster) -> Webhook {
+    let webhook = Webhook::start_with(|command| command.arg("--grants").env("KUBECONFIG", cluster.kubeconfig()));
+    for kind in ["agent_classes", "mcp_servers", "pages"] {
+        wait_until("the caches", || webhook.admin.metric(&format!("agentui_{kind}_known")) == 1.0);
+    }
+    webhook
+}
+
+fn in_cluster(spec: &Value) {
+    let (empty, full) = (with_kinds(), with_kinds());
+    thread::scope(|scope| {
+        for first in 0..4 {
+            let mut api = full.api();
+            scope.spawn(move || {
+                for index in (first..PAGE_COUNT).step_by(4) {
+                    api.create(PAGES, page(&format!("page-{index}"), spec));
+                    if index < CLASS_COUNT {
+                        let server = if index < DEPENDANTS { 0 } else { 1 + index % (SERVER_COUNT - 1) };
+                        api.create(CLASSES, numbered_class(index, server, spec));
+                    }
+                    if index < SERVER_COUNT {
+                        api.create(SERVERS, numbered_server(index, spec));
+                    }
+                }
+            });
+        }
+    });
+    let (in_empty, mut in_full) = (watching(&empty), None);
+    let fill_millis = timed(|| in_full = Some(watching(&full)));
+    let in_full = in_full.unwrap();
+
+    let [_, typical, ..] = pages::all();
+    let review =
+        typical.review.replace("\"support\"", "\"default\"").replace("\"name\":\"desk\"", "\"name\":\"page-0\"");
+    assert_eq!(in_full.ask("validate", &review)["warnings"], Value::Null);
+    assert_has(&in_empty.ask("validate", &review).to_string(), "[missing-grant]");
+    let turns = [(); 15].map(|()| [&in_full, &in_empty].map(|webhook| cpu_micros(webhook, &review)));
+    let [full_micros, empty_micros] = [0, 1].map(|side| median(&turns.map(|turn| turn[side])));
+
+    let mut write = create(&Value::Null);
+    let (old, mut new) = (numbered_server(0, spec), numbered_server(0, spec));
+    new["spec"]["tools"][0]["name"] = "renamed".into();
+    let fields = json!({"kind": {"kind": "MCPServer"}, "operation": "UPDATE", "namespace": "default", "name": "server-0", "object": new, "oldObject": old});
+    json_patch::merge(&mut write["request"], &fields);
+    let (write, mut client) = (write.to_string(), in_full.connect());
+    let times = [(); 21].map(|()| timed(|| drop(client.post("/validate", &write).unwrap())));
+    in_full.daemon.wait_for_log(&format!("broken_pages={DEPENDANTS}"));
+
+    heading(&["With those objects", "Measured"]);
+    println!("| Filling the caches | {:.0} s |", fill_millis / 1e3);
+    println!("| Peak memory | {:.0} MiB |", in_full.daemon.memory("VmHWM"));
+    let share = median(&turns.map(|[full, empty]| full / empty));
+    println!(
+        "| CPU for a page's review | {full_micros:.0} µs, {share:.2} times the {empty_micros:.0} µs in an empty cluster |"
+    );
+    println!("| A server's write that breaks {DEPENDANTS} pages | {:.1} ms |", median(&times));
+}
+
+fn cpu_micros(webhook: &Webhook, review: &str) -> f64 {
+    const REVIEWS: u32 = 4000;
+    let (mut client, before) = (webhook.connect(), webhook.daemon.cpu_seconds());
+    for _ in 0..REVIEWS {
+        assert_eq!(client.post("/validate", review).unwrap().status, 200);
+    }
+    (webhook.daemon.cpu_seconds() - before) * 1e6 / f64::from(REVIEWS)
+}
