@@ -10,6 +10,10 @@ demo:
 desk:
 	@cargo run --locked --quiet --example support-desk
 
+# Most tests wait for other processes, so more of them run at once than a small machine has cores.
+RUST_TEST_THREADS ?= 6
+export RUST_TEST_THREADS
+
 test: tools
 	cargo test --locked -- --include-ignored --skip on_a_named_cluster --skip the_extra_cases
 	tests/browser/run test

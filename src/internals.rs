@@ -1,6 +1,10 @@
 //! What the fuzz targets and benchmarks reach for. Not an API.
 
-pub use crate::admission::{Enforcement, Policy, Route};
+pub use time::Date;
+
+pub use crate::admission::{Admission, Route};
+pub use crate::finding::Enforcement;
+pub use crate::policy::{Flags, Policy};
 #[cfg(feature = "cli")]
 pub use crate::server::{connections::serve, listen::Listen};
 pub use crate::value::syntax::{Braces, prompt_braces, selector_fault};

@@ -31,7 +31,10 @@ mod value;
 
 mod finding;
 
+mod settings;
+
 mod catalog;
+mod policy;
 
 mod page;
 
@@ -50,6 +53,9 @@ mod brief;
 
 #[cfg(feature = "renderer")]
 mod renderer;
+
+#[cfg(feature = "cli")]
+mod clock;
 
 #[cfg(feature = "cli")]
 mod files;

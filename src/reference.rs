@@ -57,6 +57,7 @@ fn the_docs_page_on_findings_explains_every_code() {
             let page = match form {
                 Form::Event(page) => format!("# The page\n{page}\n"),
                 Form::WithData(data) => format!("# The data\n{data}\n"),
+                Form::WithCatalog(catalog) => format!("# The catalog\n{catalog}\n"),
                 Form::Beside(objects) => format!("# Beside\n{objects}\n"),
                 Form::Spec | Form::Manifest => String::new(),
             };
@@ -67,13 +68,16 @@ fn the_docs_page_on_findings_explains_every_code() {
 }
 
 fn codes_of(form: Form, example: &str) -> Vec<&'static str> {
-    let catalog = Catalog::builtin();
+    let catalog = match form {
+        Form::WithCatalog(file) => Catalog::builtin().with(file).unwrap(),
+        _ => Catalog::builtin(),
+    };
     let manifest = |spec: &str| {
         let spec: String = spec.lines().map(|line| format!("  {line}\n")).collect();
         format!("apiVersion: {API_VERSION}\nkind: AgentUI\nmetadata: {{name: example}}\nspec:\n{spec}")
     };
     let text = match form {
-        Form::Spec => manifest(example),
+        Form::Spec | Form::WithCatalog(_) => manifest(example),
         Form::Manifest => example.to_owned(),
         Form::Beside(objects) => format!("{objects}---\n{example}"),
         Form::WithData(data) => {

@@ -8,6 +8,8 @@ pub const PAGE_PLURAL: &str = "agentuis";
 pub const CLASS_KIND: &str = "AgentClass";
 pub const SERVER_KIND: &str = "MCPServer";
 
+pub const DEFAULT_NAMESPACE: &str = "default";
+
 /// The longest name of an object.
 pub const MAX_NAME: usize = 253;
 
@@ -43,6 +45,12 @@ pub struct ObjectName {
 }
 
 impl ObjectName {
+    /// Returns this name, in that namespace if it has none of its own.
+    pub fn or_in(&self, namespace: &str) -> ObjectName {
+        let namespace = if self.namespace.is_empty() { namespace } else { &self.namespace };
+        ObjectName { namespace: namespace.to_owned(), name: self.name.clone() }
+    }
+
     /// Returns the name of another object in the same namespace.
     pub fn beside(&self, name: &str) -> ObjectName {
         ObjectName { namespace: self.namespace.clone(), name: name.to_owned() }

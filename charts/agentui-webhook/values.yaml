@@ -43,6 +43,10 @@ findings:
   deny: []
   # Warnings that stay silent, also under strict. A code beats its group in the other list.
   allow: []
+# Admit an update that adds no fault to the stored page.
+ratchet: false
+# Overrides by namespace, and waivers: a policy file's content, or --set-file policy=FILE.
+policy:
 # What is filled in. "slots" can be added, but makes kubectl apply say "configured" for ever.
 defaults: [display-name, chrome]
 # Components to add, replace or switch off: a catalog file's content, or --set-file catalog=FILE.
@@ -55,8 +59,10 @@ grants:
 observer:
   # Count the faults of stored pages, and write their status.
   enabled: false
-  # Only count. Set it where the platform's controller runs, or the two will fight over status.
+  # Write no status. Set it where the platform's controller runs, or the two will fight over status.
   readOnly: false
+  # Keep a policy report for each page with findings, also with readOnly.
+  reports: false
   # As resources, below.
   resources:
     requests: {cpu: 10m, memory: 64Mi}
@@ -66,7 +72,7 @@ crd:
   # The platform normally owns the CRD. One installed here is kept on uninstall.
   install: false
 
-# Fail or Ignore, for when the validating webhook is down. Empty means Fail, but Ignore under warn.
+# Fail or Ignore, for when the validating webhook is down. Empty means Fail, but Ignore under warn if no override enforces.
 failurePolicy: ""
 # How long the apiserver waits for each webhook.
 timeoutSeconds: 10

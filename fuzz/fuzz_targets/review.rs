@@ -3,12 +3,11 @@
 use std::sync::LazyLock;
 
 use agentui_webhook::Catalog;
-use agentui_webhook::internals::{Enforcement, Policy, Route};
+use agentui_webhook::internals::{Admission, Date, Flags, Policy, Route};
 
-static POLICY: LazyLock<Policy> = LazyLock::new(|| Policy {
+static ADMISSION: LazyLock<Admission> = LazyLock::new(|| Admission {
     catalog: Catalog::builtin(),
-    enforcement: Enforcement::Enforce,
-    levels: Default::default(),
+    policy: Policy::new(Flags { has_ratchet: true, ..Flags::default() }).unwrap().into(),
     defaults: "display-name,chrome,slots".parse().unwrap(),
     stored: None,
 });
@@ -16,7 +15,7 @@ static POLICY: LazyLock<Policy> = LazyLock::new(|| Policy {
 // libFuzzer aborts on a panic before the webhook's own guard can catch it.
 libfuzzer_sys::fuzz_target!(|body: &[u8]| {
     let responses = [Route::Validate, Route::Mutate].map(|route| {
-        let answer = POLICY.answer(route, body, |_, _| ()).ok()?;
+        let answer = ADMISSION.answer(route, body, Date::MIN, |_, _| ()).ok()?;
         Some(serde_json::from_slice::<serde_json::Value>(&answer).unwrap()["response"].take())
     });
     let [Some(validated), Some(mutated)] = &responses else { return assert_eq!(responses, [None, None]) };

@@ -12,11 +12,13 @@ use std::sync::Arc;
 pub use defaults::Defaults;
 use neighbours::Impact;
 pub use review::{Operation, Request, Subject};
+use time::Date;
 
 use crate::bundle::impact::Stored;
 use crate::catalog::Catalog;
-use crate::finding::{Code, Detail, Finding, Group, Levels, Report, Severity};
+use crate::finding::{Code, Detail, Enforcement, Finding, Report};
 use crate::page::{Origin, Page};
+use crate::policy::Policy;
 use crate::rules::{self, Context, Input, breaks_crd_schema};
 use crate::value::Json;
 
@@ -35,39 +37,9 @@ impl Route {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Enforcement {
-    /// Deny on errors
-    Enforce,
-    /// Admit everything, with errors as warnings
-    Warn,
-    /// Deny on errors and on warnings
-    Strict,
-}
-
-impl Enforcement {
-    pub fn denies(self, severity: Severity) -> bool {
-        matches!(
-            (self, severity),
-            (Enforcement::Enforce | Enforcement::Strict, Severity::Error) | (Enforcement::Strict, Severity::Warning)
-        )
-    }
-
-    /// Whether a finding denies a write. One of the group `bundle` never does, since objects are applied in any order.
-    fn denies_write(self, code: Code, severity: Severity) -> bool {
-        code.group() != Some(Group::Bundle) && self.denies(severity)
-    }
-
-    fn denies_any_write(self, report: &Report) -> bool {
-        report.counts.iter().any(|count| self.denies_write(count.code, count.severity))
-    }
-}
-
-pub struct Policy {
+pub struct Admission {
     pub catalog: Catalog,
-    pub enforcement: Enforcement,
-    pub levels: Levels,
+    pub policy: Arc<Policy>,
     pub defaults: Defaults,
     /// The cluster's classes, servers and pages, where they are watched.
     pub stored: Option<Arc<dyn Stored>>,
@@ -90,27 +62,28 @@ pub enum Verdict {
     Allowed,
     /// Allowed whatever its faults, because the update leaves the spec as it is.
     Unchanged,
-    Denied(Enforcement),
+    Denied,
 }
 
 impl Verdict {
     pub fn as_str(self) -> &'static str {
         match self {
             Verdict::Allowed | Verdict::Unchanged => "allowed",
-            Verdict::Denied(_) => "denied",
+            Verdict::Denied => "denied",
         }
     }
 }
 
-impl Policy {
+impl Admission {
     /// Answers a review, and shows the decision to `record`. Fails only when no uid can be read.
     pub fn answer(
         &self,
         route: Route,
         body: &[u8],
+        today: Date,
         record: impl FnOnce(&Request, &Decision),
     ) -> Result<Vec<u8>, String> {
-        self.answer_with(|text| Request::read(text), route, body, record)
+        self.answer_with(|text| Request::read(text), route, body, today, record)
     }
 
     fn answer_with(
@@ -118,13 +91,14 @@ impl Policy {
         read: impl FnOnce(&str) -> Result<Request, String>,
         route: Route,
         body: &[u8],
+        today: Date,
         record: impl FnOnce(&Request, &Decision),
     ) -> Result<Vec<u8>, String> {
         let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(body);
         let (request, decision) = match catch_unwind(AssertUnwindSafe(|| read(&text))) {
             Ok(request) => {
                 let request = request?;
-                let decision = catch_unwind(AssertUnwindSafe(|| self.decide(route, &request))).ok();
+                let decision = catch_unwind(AssertUnwindSafe(|| self.decide(route, &request, today))).ok();
                 (request, decision)
             }
             Err(_) => (Request::read_envelope(&text)?, None),
@@ -138,12 +112,10 @@ impl Policy {
         response::write(&request, &decision).map_err(|error| error.to_string())
     }
 
-    fn decide(&self, route: Route, request: &Request) -> Decision {
+    fn decide(&self, route: Route, request: &Request, today: Date) -> Decision {
         if let (Route::Validate, Subject::Neighbour(kind), Some(stored)) = (route, request.subject, &self.stored) {
-            return Decision {
-                impact: neighbours::impact(kind, request, &**stored, self.levels),
-                ..Decision::default()
-            };
+            let levels = self.policy.of_namespace(&request.namespace).levels;
+            return Decision { impact: neighbours::impact(kind, request, &**stored, levels), ..Decision::default() };
         }
         if !request.is_page_write() {
             return Decision::default();
@@ -160,42 +132,40 @@ impl Policy {
             }
         };
         match route {
-            Route::Validate => self.judge(request, self.check(request, object)),
-            Route::Mutate => self.mutate(request, object),
+            Route::Validate => judge(request, self.check(request, object, today)),
+            Route::Mutate => self.mutate(request, object, today),
         }
     }
 
-    fn check(&self, request: &Request, object: Json) -> Report {
-        let mut context = Context { levels: self.levels.for_admission(), ..Context::new(&self.catalog) };
+    fn check(&self, request: &Request, object: Json, today: Date) -> Report {
+        let mut context = Context { policy: &self.policy, today, ..Context::new(&self.catalog) };
         if let Some(stored) = &self.stored {
             context.neighbours = &**stored;
         }
-        rules::check(Input::Stored { object, name: request.object_name() }, &context, Detail::Messages).report
+        let report = check(request, object, &context, Detail::Messages);
+        // The old object is read only where it could change the verdict.
+        if request.operation == Operation::Update
+            && report.denies_write_under(report.enforcement.at_least_enforce())
+            && self.policy.of_namespace(&request.namespace).has_ratchet
+            && !request.leaves_spec_unchanged()
+            && let Some(old) = request.old_document()
+        {
+            let faults = check(request, old.root(), &context, Detail::Faults).faults;
+            return check(request, object, &Context { inherited: Some(&faults), ..context }, Detail::Messages);
+        }
+        report
     }
 
-    /// The old object is read only where it could change the verdict.
-    fn judge(&self, request: &Request, report: Report) -> Decision {
-        let verdict = if !self.enforcement.denies_any_write(&report) {
-            Verdict::Allowed
-        } else if request.leaves_spec_unchanged() {
-            Verdict::Unchanged
-        } else {
-            Verdict::Denied(self.enforcement)
-        };
-        let would_deny = verdict == Verdict::Allowed && !report.is_valid() && !request.leaves_spec_unchanged();
-        Decision { verdict, report, would_deny, ..Decision::default() }
-    }
-
-    fn mutate(&self, request: &Request, object: Json) -> Decision {
+    fn mutate(&self, request: &Request, object: Json, today: Date) -> Decision {
         // The CRD's schema runs before /validate, and would answer with a bare regular expression.
         let breaks_schema = breaks_crd_schema(&Page::declarations(object, &self.catalog, Origin::Apiserver));
         let patch = self.defaults.patch(&request.name, object.get("spec"));
         if (!breaks_schema && patch.is_empty()) || request.leaves_spec_unchanged() {
             return Decision::default();
         }
-        let report = if breaks_schema { self.check(request, object) } else { Report::default() };
-        if self.enforcement.denies_any_write(&report) {
-            Decision { verdict: Verdict::Denied(self.enforcement), report, ..Decision::default() }
+        let report = if breaks_schema { self.check(request, object, today) } else { Report::default() };
+        if report.denies_write_under(report.enforcement) {
+            Decision { verdict: Verdict::Denied, report, ..Decision::default() }
         } else {
             Decision { verdict: Verdict::Allowed, report, patch, ..Decision::default() }
         }
@@ -204,11 +174,30 @@ impl Policy {
     /// Decides on a write that could not be checked. Denying it is left to /validate.
     fn unchecked(&self, route: Route, request: &Request, finding: Finding) -> Decision {
         if route == Route::Validate && request.is_page_write() {
-            self.judge(request, finding.into())
+            let enforcement = self.policy.of_namespace(&request.namespace).enforcement;
+            judge(request, Report { enforcement, ..finding.into() })
         } else {
             Decision::default()
         }
     }
+}
+
+fn check(request: &Request, object: Json, context: &Context, detail: Detail) -> Report {
+    rules::check(Input::Stored { object, name: request.object_name() }, context, detail).report
+}
+
+fn judge(request: &Request, report: Report) -> Decision {
+    let verdict = if !report.denies_write_under(report.enforcement) {
+        Verdict::Allowed
+    } else if request.leaves_spec_unchanged() {
+        Verdict::Unchanged
+    } else {
+        Verdict::Denied
+    };
+    let would_deny = verdict == Verdict::Allowed
+        && report.denies_write_under(Enforcement::Enforce)
+        && !request.leaves_spec_unchanged();
+    Decision { verdict, report, would_deny, ..Decision::default() }
 }
 
 #[cfg(test)]
@@ -217,6 +206,7 @@ mod tests {
 
     use super::*;
     use crate::bundle::{Classes, Lookup, Neighbours, Server, Usage};
+    use crate::policy::Flags;
     use crate::resource::{GROUP, ObjectName};
 
     #[derive(Debug)]
@@ -242,9 +232,9 @@ mod tests {
         }
     }
 
-    fn buggy(enforcement: Enforcement) -> Policy {
-        let (levels, defaults) = Default::default();
-        Policy { catalog: Catalog::builtin(), enforcement, levels, defaults, stored: Some(Arc::new(Buggy)) }
+    fn buggy(enforcement: Enforcement) -> Admission {
+        let policy = Policy::new(Flags { enforcement, ..Flags::default() }).unwrap().into();
+        Admission { catalog: Catalog::builtin(), policy, defaults: Defaults::default(), stored: Some(Arc::new(Buggy)) }
     }
 
     fn response(body: Result<Vec<u8>, String>) -> Value {
@@ -256,18 +246,24 @@ mod tests {
     fn answer_after_panic(route: Route, enforcement: Enforcement, old_spec: Value) -> Value {
         let request =
             json!({"uid": "u", "operation": "UPDATE", "object": {"spec": spec()}, "oldObject": {"spec": old_spec}});
-        response(buggy(enforcement).answer(route, json!({"request": request}).to_string().as_bytes(), |_, _| ()))
+        response(buggy(enforcement).answer(
+            route,
+            json!({"request": request}).to_string().as_bytes(),
+            Date::MIN,
+            |_, _| (),
+        ))
     }
 
     #[test]
     fn a_panic_while_reading_is_answered_with_the_uid_and_denies_only_a_page() {
-        let policy = buggy(Enforcement::Enforce);
+        let admission = buggy(Enforcement::Enforce);
         for (kind, is_allowed) in [("AgentUI", false), ("MCPServer", true)] {
             let request =
                 json!({"uid": "u", "operation": "CREATE", "kind": {"group": GROUP, "kind": kind}, "object": {}});
             let body = json!({"request": request}).to_string();
-            let while_reading = policy.answer_with(|_| panic!("a bug"), Route::Validate, body.as_bytes(), |_, _| ());
-            let while_deciding = policy.answer(Route::Validate, body.as_bytes(), |_, _| ());
+            let while_reading =
+                admission.answer_with(|_| panic!("a bug"), Route::Validate, body.as_bytes(), Date::MIN, |_, _| ());
+            let while_deciding = admission.answer(Route::Validate, body.as_bytes(), Date::MIN, |_, _| ());
             assert_eq!([while_reading, while_deciding].map(|body| response(body)["allowed"].take()), [is_allowed; 2]);
         }
     }

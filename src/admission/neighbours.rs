@@ -35,8 +35,7 @@ fn warnings(pages: &[BrokenPage]) -> Vec<String> {
     for (index, page) in pages.iter().enumerate() {
         for group in &page.faults {
             let (name, code) = (quoted_up_to(&page.name, MAX_NAME), group.first.problem.code().as_str());
-            let field = group.to_edit().map(|field| format!("; see {field}")).unwrap_or_default();
-            let line = format!("this breaks {PAGE_KIND} {name}: {}{field} [{code}]", group.describe(&page.usage));
+            let line = format!("this breaks {PAGE_KIND} {name}: {} [{code}]", group.describe_with_field(&page.usage));
             let Some(left) = room.checked_sub(line.len()) else {
                 let rest = pages.iter().skip(index).map(|page| page.name.as_str());
                 let (count, names) = (counted(rest.len(), "page"), listed_up_to(rest, "and", NAMED_AT_END));

@@ -3,8 +3,8 @@
 use base64::Engine;
 use serde::Serialize;
 
-use super::{Decision, Enforcement, Request, Verdict};
-use crate::finding::{Code, Finding, MAX_SHOWN, Report, Severity};
+use super::{Decision, Request, Verdict};
+use crate::finding::{Finding, MAX_SHOWN, Report, Ruling, Severity};
 use crate::resource::{GROUP, MAX_NAME, PAGE_KIND};
 use crate::text::{counted, escaped, quoted_up_to};
 
@@ -74,20 +74,16 @@ pub fn write(
     request: &Request,
     Decision { verdict, report, impact, patch, .. }: &Decision,
 ) -> serde_json::Result<Vec<u8>> {
-    let denied_under = match verdict {
-        Verdict::Denied(enforcement) => Some(*enforcement),
-        Verdict::Allowed | Verdict::Unchanged => None,
-    };
+    let is_denied = *verdict == Verdict::Denied;
     let patch =
         if patch.is_empty() { None } else { Some(base64::prelude::BASE64_STANDARD.encode(serde_json::to_vec(patch)?)) };
     let response = Response {
         uid: &request.uid,
-        allowed: denied_under.is_none(),
-        status: denied_under.map(|enforcement| denial(&request.name, report, enforcement)),
+        allowed: !is_denied,
+        status: is_denied.then(|| denial(&request.name, report)),
         patch_type: patch.is_some().then_some("JSONPatch"),
         patch,
-        warnings: [warnings(report, *verdict, denied_under.unwrap_or(Enforcement::Warn)), impact.warnings.clone()]
-            .concat(),
+        warnings: [warnings(report, *verdict), impact.warnings.clone()].concat(),
         audit_annotations: (!report.counts.is_empty()).then(|| AuditAnnotations { finding_codes: report.codes() }),
     };
     let mut body = Vec::with_capacity(512);
@@ -99,9 +95,9 @@ pub fn write(
 }
 
 /// kubectl prints only the causes, and Helm only the message, so both hold every finding.
-fn denial(name: &str, report: &Report, enforcement: Enforcement) -> Status {
+fn denial(name: &str, report: &Report) -> Status {
     let mut budget = CAUSE_BYTES;
-    let (shown, more) = select(report, |code, severity| enforcement.denies_write(code, severity), &mut budget);
+    let (shown, more) = select(report, |ruling| report.enforcement.denies_write(ruling), &mut budget);
     let mut message = format!("{PAGE_KIND} {} is invalid:", quoted_up_to(name, MAX_NAME));
     let mut causes = Vec::new();
     for cause in shown.into_iter().chain(more.map(|count| Cause::of(&Finding::more(count)))) {
@@ -112,30 +108,27 @@ fn denial(name: &str, report: &Report, enforcement: Enforcement) -> Status {
     Status { status: "Failure", code: 422, reason: "Invalid", message, details }
 }
 
-/// Returns a line for each finding that is not a cause of a denial under `enforcement`.
-fn warnings(report: &Report, verdict: Verdict, enforcement: Enforcement) -> Vec<String> {
+/// Returns a line for each finding that is not a cause of a denial.
+fn warnings(report: &Report, verdict: Verdict) -> Vec<String> {
     let mut budget = WARNING_BYTES;
     // Notes take their room first, since nothing else would ever show them.
-    let (notes, _) = select(report, |_, severity| severity == Severity::Note, &mut budget);
-    let (faults, more) = select(
-        report,
-        |code, severity| severity != Severity::Note && !enforcement.denies_write(code, severity),
-        &mut budget,
-    );
+    let (notes, _) = select(report, |ruling| ruling.severity == Severity::Note, &mut budget);
+    let is_cause = |ruling| verdict == Verdict::Denied && report.enforcement.denies_write(ruling);
+    let (faults, more) = select(report, |ruling| ruling.severity != Severity::Note && !is_cause(ruling), &mut budget);
     let mut lines: Vec<_> =
         faults.into_iter().chain(notes).map(|cause| [cause.field, cause.message].join(": ")).collect();
     lines.extend(more.map(|count| Finding::more(count).to_string()));
     let reason = match verdict {
         Verdict::Allowed => "it is set to warn",
         Verdict::Unchanged => "its spec is unchanged",
-        Verdict::Denied(_) => return lines,
+        Verdict::Denied => return lines,
     };
-    let errors = report.count(Severity::Error);
-    lines.extend(
-        (errors > 0).then(|| {
-            format!("this page has {}, which the webhook lets pass because {reason}", counted(errors, "error"))
-        }),
-    );
+    if !report.is_valid() {
+        let errors = counted(report.count(Severity::Error), "error");
+        lines.push(format!("this page has {errors}, which the webhook lets pass because {reason}"));
+    } else if !report.is_valid_to_platform() {
+        lines.push("the policy admits this page, and the platform will still mark it invalid".into());
+    }
     lines
 }
 
@@ -152,18 +145,14 @@ impl Cause {
 }
 
 /// The wanted findings that fit, and how many do not.
-fn select(report: &Report, wanted: impl Fn(Code, Severity) -> bool, budget: &mut usize) -> (Vec<Cause>, Option<usize>) {
+fn select(report: &Report, wanted: impl Fn(Ruling) -> bool, budget: &mut usize) -> (Vec<Cause>, Option<usize>) {
     let mut lines = Vec::new();
-    for cause in
-        report.findings().iter().filter(|finding| wanted(finding.code, finding.severity)).take(MAX_SHOWN).map(Cause::of)
-    {
+    for cause in report.findings().iter().filter(|finding| wanted(finding.ruling())).take(MAX_SHOWN).map(Cause::of) {
         if let Some(left) = budget.checked_sub(cause.bytes()) {
             *budget = left;
             lines.push(cause);
         }
     }
-    let total: usize =
-        report.counts.iter().filter(|count| wanted(count.code, count.severity)).map(|count| count.times).sum();
-    let more = total.saturating_sub(lines.len());
+    let more = report.count_of(wanted).saturating_sub(lines.len());
     (lines, (more > 0).then_some(more))
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::fields::{field, flag, list, name, texts};
+use super::fields::{field, flag, list, name, text, texts};
 use crate::value::Json;
 use crate::value::syntax::tool_key;
 
@@ -24,11 +24,16 @@ impl Class {
         let granted = texts(spec, &["agentUI", "grantedTools"]);
         Class {
             name: class_name.to_owned(),
-            page: spec.get("agentUI").get("ref").as_str().filter(|page| !page.is_empty()).map(str::to_owned),
+            page: name(spec, &["agentUI", "ref"]).map(str::to_owned),
             granted: granted.map(|tools| tools.into_iter().map(str::to_owned).collect()),
             servers: servers(spec),
             fills_hooks: fills_hooks(spec),
         }
+    }
+
+    /// Whether a class's manifest says for certain to which page it refers, if to any.
+    pub fn has_known_page(object: Json) -> bool {
+        text(object, &["spec", "agentUI", "ref"]).is_some() && text(object, &["metadata", "namespace"]).is_some()
     }
 
     pub fn grants(&self, tool: &str) -> Option<bool> {
@@ -127,6 +132,10 @@ impl Classes {
     /// Returns them in the order of their names.
     pub fn iter(&self) -> impl Iterator<Item = &Arc<Class>> + Clone {
         self.by_name.values()
+    }
+
+    pub fn count(&self) -> usize {
+        self.by_name.len()
     }
 
     pub fn is_empty(&self) -> bool {

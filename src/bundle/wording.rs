@@ -49,6 +49,12 @@ impl FaultGroup {
         }
     }
 
+    /// Adds the field to edit, for a reader who is given no other help.
+    pub fn describe_with_field(&self, usage: &Usage) -> String {
+        let field = self.to_edit().map(|field| format!("; see {field}")).unwrap_or_default();
+        self.describe(usage) + &field
+    }
+
     fn effect_of_missing_grant(&self, usage: &Usage) -> String {
         let used = usage.tools.iter().filter(|tool| tool.is_used && self.tools.contains(&tool.name));
         let used: Vec<_> = used.map(|tool| tool.name.as_str()).collect();

@@ -12,10 +12,17 @@ impl Catalog {
     }
 
     pub(crate) fn json_of<'c>(components: impl Iterator<Item = &'c Component>) -> Value {
-        let entry = |component: &Component| json!({"description": component.description, "container": component.is_container, "props": props(&component.props)});
         let components: Value = components.map(|component| (&component.name, entry(component))).collect();
         json!({"version": FORMAT_VERSION, "components": components})
     }
+}
+
+fn entry(component: &Component) -> Value {
+    let mut entry = json!({"description": component.description, "container": component.is_container, "props": props(&component.props)});
+    if let Some(successor) = &component.successor {
+        entry["deprecated"] = successor.as_str().into();
+    }
+    entry
 }
 
 fn props(props: &Props) -> Value {
@@ -23,20 +30,17 @@ fn props(props: &Props) -> Value {
 }
 
 fn prop(described: &Prop) -> Value {
-    let (kind, inner) = match &described.shape {
-        Shape::Any => return Value::Null,
-        Shape::String => ("string", None),
-        Shape::Integer => ("integer", None),
-        Shape::Number => ("number", None),
-        Shape::Boolean => ("boolean", None),
-        Shape::List(item) => ("list", Some(("items", prop(item)))),
-        Shape::Record(known) => ("object", Some(("props", props(known)))),
-        Shape::Map(value) => ("object", Some(("values", prop(value)))),
-        Shape::Object => ("object", None),
+    let Some(kind) = described.shape.type_name() else { return Value::Null };
+    let inner = match &described.shape {
+        Shape::List(item) => Some(("items", prop(item))),
+        Shape::Record(known) => Some(("props", props(known))),
+        Shape::Map(value) => Some(("values", prop(value))),
+        _ => None,
     };
     let mut entry = those_set([
         ("type", kind.into()),
         ("description", described.description.as_str().into()),
+        ("deprecated", described.successor.as_deref().into()),
         ("bindable", described.is_bindable.into()),
         ("namesAction", described.names_action.into()),
         ("drivesParameters", described.parameter_suffixes.as_slice().into()),

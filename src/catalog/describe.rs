@@ -44,19 +44,24 @@ fn add_inner_rows(name: &str, prop: &Prop, rows: &mut Vec<Row>) {
 
 fn kind(prop: &Prop) -> String {
     match &prop.shape {
-        Shape::Any => "any".into(),
-        Shape::String => "string".into(),
-        Shape::Integer => "integer".into(),
-        Shape::Number => "number".into(),
-        Shape::Boolean => "boolean".into(),
         Shape::List(item) => format!("[{}]", kind(item)),
-        Shape::Record(_) | Shape::Map(_) | Shape::Object => "object".into(),
+        shape => shape.type_name().unwrap_or("any").into(),
+    }
+}
+
+/// Says what to do about a deprecated component or prop. One word is a name, and more are the advice itself.
+pub fn instead(successor: &str) -> String {
+    if successor.contains(' ') {
+        successor.trim_end_matches('.').to_owned()
+    } else {
+        format!("use \"{successor}\" instead")
     }
 }
 
 /// The description, followed by what the prop must and should be.
 pub fn about(prop: &Prop) -> String {
     let mut sentences = vec![prop.description.clone()];
+    sentences.extend(prop.successor.as_ref().map(|successor| format!("Deprecated: {}.", instead(successor))));
     sentences.extend(prop.is_bindable.then(|| "Bindable.".into()));
     sentences.extend(prop.names_action.then(|| "Names an action.".into()));
     if !prop.parameter_suffixes.is_empty() {

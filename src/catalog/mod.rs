@@ -12,6 +12,9 @@ pub use prop::{Expected, Limits, Prop, Props, Shape};
 
 use crate::value::Map;
 
+/// The built-in catalog and the rules follow this commit of the platform.
+pub const PLATFORM_COMMIT: &str = "4f8034b";
+
 pub const PAGE: &str = "oap:page";
 pub const HOOK: &str = "oap:generative";
 pub const STACK: &str = "ap:stack";
@@ -33,6 +36,10 @@ pub struct Component {
     pub kind: Kind,
     /// No catalog file has added or replaced it, so it is known how it renders.
     pub is_stock: bool,
+    /// Some prop drives a parameter or names an action, which is true of few components.
+    pub has_references: bool,
+    /// A deprecated component has the name of the one to use instead, or a few words on what to do.
+    pub successor: Option<String>,
     is_enabled: bool,
 }
 
@@ -83,6 +90,11 @@ impl Kind {
 impl Component {
     pub fn stock_kind(&self) -> Kind {
         if self.is_stock { self.kind } else { Kind::Other }
+    }
+
+    /// Whether it is known how the platform shows this prop's value.
+    pub fn is_stock_prop(&self, prop: &str) -> bool {
+        self.is_stock && self.props.get(prop).is_some_and(|prop| !prop.is_added)
     }
 
     pub fn can_bind(&self, prop: &str) -> bool {

@@ -21,6 +21,12 @@ pub struct Prop {
     pub rules: Limits,
     /// A breach is a warning.
     pub advice: Limits,
+    /// Most props have no limits, and a review is spared looking through them.
+    pub has_limits: bool,
+    /// A deprecated prop has the name of the one to use instead, or a few words on what to do.
+    pub successor: Option<String>,
+    /// A catalog file has added it to a component, so it is not known how it renders.
+    pub is_added: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -128,6 +134,19 @@ impl Expected {
 }
 
 impl Shape {
+    /// Returns its `type` in a catalog file.
+    pub fn type_name(&self) -> Option<&'static str> {
+        Some(match self {
+            Shape::Any => return None,
+            Shape::String => "string",
+            Shape::Integer => "integer",
+            Shape::Number => "number",
+            Shape::Boolean => "boolean",
+            Shape::List(_) => "list",
+            Shape::Record(_) | Shape::Map(_) | Shape::Object => "object",
+        })
+    }
+
     pub fn expected(&self) -> Option<Expected> {
         Some(match self {
             Shape::Any => return None,
@@ -143,7 +162,12 @@ impl Shape {
 
 impl Prop {
     pub fn minds_absence(&self) -> bool {
-        self.rules.needs_value() || self.advice.needs_value()
+        self.has_limits && (self.rules.needs_value() || self.advice.needs_value())
+    }
+
+    /// Whether it drives a parameter or names an action.
+    pub fn has_references(&self) -> bool {
+        !self.parameter_suffixes.is_empty() || self.holds_action()
     }
 
     /// Whether `""` passes these limits of its, although they say what the text must look like.

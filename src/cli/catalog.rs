@@ -79,11 +79,7 @@ fn find<'c>(catalog: &'c Catalog, name: &str) -> Result<&'c Component> {
 }
 
 fn list<'c>(components: impl Iterator<Item = &'c Component>) -> String {
-    table(
-        components
-            .map(|component| [component.name.clone(), role(component).into(), component.description.clone()])
-            .collect(),
-    )
+    table(components.map(|component| [component.name.clone(), role(component).into(), about(component)]).collect())
 }
 
 fn props_of(component: &Component) -> String {
@@ -94,7 +90,13 @@ fn props_of(component: &Component) -> String {
         ""
     };
     let table = table(rows.into_iter().map(|row| [row.name, row.kind, row.about]).collect());
-    format!("{} ({})  {}\n\n{table}{note}", component.name, role(component), component.description)
+    format!("{} ({})  {}\n\n{table}{note}", component.name, role(component), about(component))
+}
+
+fn about(component: &Component) -> String {
+    let warning =
+        component.successor.as_ref().map(|successor| format!(" Deprecated: {}.", describe::instead(successor)));
+    format!("{}{}", component.description, warning.unwrap_or_default()).trim().to_owned()
 }
 
 fn role(component: &Component) -> &'static str {

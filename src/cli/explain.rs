@@ -51,6 +51,7 @@ fn explain(out: &mut impl Write, code: Code) -> io::Result<()> {
             Form::Manifest => (None, ""),
             Form::Event(page) => (Some(("For the spec", page)), ""),
             Form::WithData(data) => (Some(("With the data", data)), "  spec:\n"),
+            Form::WithCatalog(catalog) => (Some(("With the catalog", catalog)), "  spec:\n"),
             Form::Beside(objects) => (Some(("Beside", objects)), ""),
         };
         let given = page.map(|(title, text)| (title, text, ""));

@@ -1,18 +1,23 @@
 //! The flags that several subcommands share.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
+use prometheus_client::registry::Registry;
 
 use super::output::Reported;
 use super::parallel::in_order;
 use crate::catalog::Catalog;
 use crate::files::bundle::read_survey;
 use crate::files::folders::Excludes;
-use crate::files::read_catalog;
 use crate::files::source::STDIN;
-use crate::finding::Levels;
-use crate::manifest::{DEFAULT_NAMESPACE, Survey};
+use crate::files::{read_catalog, read_policy};
+use crate::finding::Enforcement;
+use crate::manifest::Survey;
+use crate::metrics::NextWaiverEnd;
+use crate::policy::{Flags, Policy};
+use crate::resource::DEFAULT_NAMESPACE;
 use crate::value::syntax::is_label;
 
 #[derive(clap::Args)]
@@ -56,11 +61,47 @@ pub struct LevelArgs {
 }
 
 impl LevelArgs {
-    pub fn levels(&self) -> Result<Levels> {
+    /// Returns the policy of these flags and the `others`.
+    pub fn policy(&self, others: Flags) -> Result<Policy> {
         let names = |list: &[String]| {
             list.iter().map(|name| name.trim().to_owned()).filter(|name| !name.is_empty()).collect::<Vec<_>>()
         };
-        Levels::new(&names(&self.deny), &names(&self.allow)).map_err(|fault| anyhow!("in --deny or --allow, {fault}"))
+        Policy::new(Flags { deny: names(&self.deny), allow: names(&self.allow), ..others })
+            .map_err(|wrong| anyhow!("in --deny or --allow, {}; {}", wrong.problem, wrong.help))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct PolicyArgs {
+    /// Overrides by namespace, and waivers for single pages
+    #[arg(long, value_name = "FILE", env = "AGENTUI_POLICY")]
+    pub policy: Option<PathBuf>,
+}
+
+impl PolicyArgs {
+    pub fn load(&self, of_flags: Policy) -> Result<Policy> {
+        Ok(read_policy(of_flags, self.policy.as_deref()).map_err(Reported::from)?)
+    }
+}
+
+/// The flags with which the webhook and the observer judge pages.
+#[derive(clap::Args)]
+pub struct ClusterPolicyArgs {
+    /// What denies a write
+    #[arg(long, value_enum, env = "AGENTUI_ENFORCEMENT", default_value = "enforce")]
+    enforcement: Enforcement,
+    #[command(flatten)]
+    levels: LevelArgs,
+    #[command(flatten)]
+    file: PolicyArgs,
+}
+
+impl ClusterPolicyArgs {
+    pub fn load(&self, has_ratchet: bool, registry: &mut Registry) -> Result<Arc<Policy>> {
+        let flags = Flags { enforcement: self.enforcement, has_ratchet, ..Flags::default() };
+        let policy = Arc::new(self.file.load(self.levels.policy(flags)?)?);
+        registry.register_collector(Box::new(NextWaiverEnd(policy.clone())));
+        Ok(policy)
     }
 }
 

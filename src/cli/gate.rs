@@ -12,6 +12,7 @@ use super::hook::{PageFile, say_notes};
 use super::output::say_verbatim;
 use crate::files::source::STDIN;
 use crate::gate::{Passed, Refusal, Remark, UnknownProps};
+use crate::policy::Flags;
 use crate::rules::Context;
 
 /// How long a whole event waits for its `id:` or its blank line, in a stream that has not yet shown one.
@@ -50,13 +51,13 @@ enum Refusals {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let (levels, catalog) = (args.levels.levels()?, args.catalog.load()?);
+    let (policy, catalog) = (args.levels.policy(Flags::default())?, args.catalog.load()?);
     ensure!(
         args.page.as_ref().is_none_or(|page| page != STDIN),
         "--page must be a file, since the events come on standard input"
     );
     let page = PageFile::read(args.page.as_deref(), &args.bundle)?;
-    let (gate, notes) = page.gate(Context { levels, ..Context::new(&catalog) }, args.hook.as_deref())?;
+    let (gate, notes) = page.gate(Context { policy: &policy, ..Context::new(&catalog) }, args.hook.as_deref())?;
     if args.refusals != Refusals::Json {
         say_notes(&notes);
     }

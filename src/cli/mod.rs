@@ -23,9 +23,15 @@ mod summary;
 
 use std::io;
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
 use clap::{CommandFactory, Parser};
 use output::{Reported, say};
+
+use crate::catalog::PLATFORM_COMMIT;
+
+static VERSION: LazyLock<String> =
+    LazyLock::new(|| format!("{}\nrules of the platform's commit {PLATFORM_COMMIT}", env!("CARGO_PKG_VERSION")));
 
 /// A page was denied.
 const DENIED: u8 = 1;
@@ -35,7 +41,7 @@ const FAILED: u8 = 2;
 
 /// Checks AgentUI pages: at admission, in files and on an agent's event stream
 #[derive(Parser)]
-#[command(name = "agentui", version, propagate_version = true, max_term_width = 110)]
+#[command(name = "agentui", version = VERSION.as_str(), propagate_version = true, max_term_width = 110)]
 enum Command {
     /// Run the admission webhook
     Serve(Box<serve::Args>),
@@ -56,7 +62,7 @@ enum Command {
     Migrate(migrate::Args),
     /// Filter an agent's event stream from standard input to standard output
     Gate(gate::Args),
-    /// Count the faults of stored pages, and write their status where no platform controller does
+    /// Count and report the faults of stored pages, and write their status where no platform controller does
     Observe(observe::Args),
     /// Try a faulty page on a cluster, as a dry run, to see that the webhook answers
     SelfTest(self_test::Args),

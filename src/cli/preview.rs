@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use super::daemon::bind;
-use super::flags::{BundleArgs, CatalogArgs, ExcludeArgs};
+use super::flags::{BundleArgs, CatalogArgs, ExcludeArgs, PolicyArgs};
 use super::output::{Reported, render, say};
 use crate::files::source::STDIN;
 use crate::preview::{Files, Workspace, router};
@@ -38,17 +38,19 @@ pub struct Args {
     exclude: ExcludeArgs,
     #[command(flatten)]
     catalog: CatalogArgs,
+    #[command(flatten)]
+    policy: PolicyArgs,
 }
 
-pub fn run(Args { path, listen, data, events, components, bundle, exclude, catalog }: Args) -> Result<ExitCode> {
+pub fn run(args: Args) -> Result<ExitCode> {
+    let Args { path, listen, data, events, components, bundle, exclude, catalog, policy: PolicyArgs { policy } } = args;
     let listen = listen.on_loopback();
     ensure!(
         matches!(listen, Listen::Address(address) if address.ip().is_loopback()),
         "--listen {listen} is not on loopback; the preview has no login, so forward its port to reach it from elsewhere"
     );
-    for file in
-        [&path].into_iter().chain(&bundle.bundle).chain(&catalog.files).chain(&data).chain(&events).chain(&components)
-    {
+    let companions = [&policy, &data, &events, &components].into_iter().flatten();
+    for file in [&path].into_iter().chain(&bundle.bundle).chain(&catalog.files).chain(companions) {
         let is_stream = file == STDIN || file.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir());
         ensure!(
             !is_stream,
@@ -63,6 +65,7 @@ pub fn run(Args { path, listen, data, events, components, bundle, exclude, catal
         bundle,
         namespace,
         catalogs: catalog.files,
+        policy,
         data,
         events,
         components,

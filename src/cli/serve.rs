@@ -14,8 +14,8 @@ use prometheus_client::registry::Registry;
 use serde_json::json;
 
 use super::daemon::{self, DaemonArgs};
-use super::flags::{CatalogArgs, LevelArgs};
-use crate::admission::{Defaults, Enforcement, Policy};
+use super::flags::{CatalogArgs, ClusterPolicyArgs};
+use crate::admission::{Admission, Defaults};
 use crate::bundle::impact::Stored;
 use crate::catalog::Catalog;
 use crate::cluster::Connection;
@@ -37,11 +37,11 @@ pub struct Args {
     /// Where /validate and /mutate answer, over TLS; :PORT means every address
     #[arg(long, value_name = "ADDRESS", env = "AGENTUI_LISTEN", default_value = ":8443")]
     listen: Listen,
-    /// What denies a write
-    #[arg(long, value_enum, env = "AGENTUI_ENFORCEMENT", default_value = "enforce")]
-    enforcement: Enforcement,
     #[command(flatten)]
-    levels: LevelArgs,
+    policy: ClusterPolicyArgs,
+    /// Admit an update that adds no fault to the stored page
+    #[arg(long, env = "AGENTUI_RATCHET", value_parser = BoolishValueParser::new())]
+    ratchet: bool,
     /// What /mutate fills in: any of display-name, chrome and slots, or none
     #[arg(long, value_name = "LIST", env = "AGENTUI_DEFAULTS", default_value = "display-name,chrome")]
     defaults: Defaults,
@@ -113,7 +113,7 @@ async fn serve(args: Args, mut registry: Registry) -> Result<Ending> {
     let lifecycle = Arc::new(Lifecycle::default());
     let delay = args.shutdown_delay.unwrap_or(if is_dev { Duration::ZERO } else { DEFAULT_SHUTDOWN_DELAY });
     let ending = lifecycle.ending(delay)?;
-    let (levels, catalog) = (args.levels.levels()?, args.catalog.load_and_log()?);
+    let (policy, catalog) = (args.policy.load(args.ratchet, &mut registry)?, args.catalog.load_and_log()?);
 
     let bind = |address: Listen, flag| daemon::bind(if is_dev { address.on_loopback() } else { address }, flag);
     let (listener, admin_listener) =
@@ -123,9 +123,10 @@ async fn serve(args: Args, mut registry: Registry) -> Result<Ending> {
     let tls = Arc::new(Tls::new(&mut registry));
     args.tls.start(&tls, address, &lifecycle).await?;
     let stored = args.grants.then(|| watch_bundles(catalog.clone(), &mut registry, &lifecycle));
-    let policy = Policy { catalog, enforcement: args.enforcement, levels, defaults: args.defaults, stored };
+    let admission = Admission { catalog, policy, defaults: args.defaults, stored };
     let max_body = usize::try_from(args.max_body.as_u64())?;
-    let reviews = Reviews::new(policy, max_body, ReviewMetrics::register(&mut registry), lifecycle.clone())?.router();
+    let reviews =
+        Reviews::new(admission, max_body, ReviewMetrics::register(&mut registry), lifecycle.clone())?.router();
     let admin = admin::router(registry, lifecycle.clone(), {
         let tls = tls.clone();
         move || tls.obstacle()

@@ -1,4 +1,4 @@
-//! One watch cache for any of our kinds, on kube's watcher and its backoff.
+//! One watch cache for any kind, on kube's watcher and its backoff.
 
 use std::future::ready;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -15,13 +15,13 @@ use prometheus_client::metrics::gauge::Gauge;
 use tokio::sync::Notify;
 
 use super::health::{Failure, Health, Signal, State};
-use super::watched::{Store, Watched};
+use super::watched::{Kind, Store, Watched};
 use super::{Connection, LastError, explain};
 use crate::bundle::Lookup;
-use crate::resource::{API_VERSION, ObjectName};
+use crate::resource::ObjectName;
 
-/// Objects in one answer to a list. They may be megabytes each.
-const PAGE_SIZE: u32 = 20;
+/// A list is fetched in batches, since its objects may be megabytes each.
+const OBJECTS_PER_REQUEST: u32 = 20;
 
 /// Access is checked only when a watch starts, so this bounds how long a loss of it goes unseen.
 /// It bounds the same for a connection that has gone silent, since kube gives up on a watch that outlasts it.
@@ -31,16 +31,16 @@ const WATCH_SECONDS: u32 = 45;
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_PAUSE: Duration = Duration::from_secs(3);
 
-/// Tells which pages may need another status.
+/// Tells which objects a change bears on.
 pub enum Change {
-    Pages(Vec<ObjectName>),
+    Of(Vec<ObjectName>),
     Everything,
 }
 
 #[derive(Debug)]
 pub struct Cache<S> {
     inner: RwLock<Inner<S>>,
-    is_known: Gauge,
+    up_to_date_gauge: Gauge,
 }
 
 #[derive(Debug, Default)]
@@ -50,24 +50,32 @@ struct Inner<S> {
 }
 
 impl<S: Store> Cache<S> {
-    pub fn new(is_known: Gauge) -> Self {
-        Cache { inner: RwLock::default(), is_known }
+    pub fn new(up_to_date_gauge: Gauge) -> Self {
+        Cache { inner: RwLock::default(), up_to_date_gauge }
     }
 
     pub fn state(&self) -> State {
         self.read().health.state
     }
 
+    /// Empties the cache, so that it can follow another kind.
+    pub fn clear(&self) {
+        *self.write() = Inner::default();
+    }
+
     /// `find` runs under the lock, so it should only copy something out.
     pub fn look_up<T>(&self, find: impl FnOnce(&S) -> Option<T>) -> Lookup<T> {
         let inner = self.read();
-        if inner.health.has_objects() { find(&inner.store).into() } else { Lookup::Unknown }
+        if inner.health.can_answer() { find(&inner.store).into() } else { Lookup::Unknown }
     }
 
     /// Keeps the cache current for ever. Neither function is called under the lock.
+    ///
+    /// `digest` returns what to keep of an object, or `None` to leave it out.
     pub async fn follow(
         &self,
         connection: &Arc<Connection>,
+        kind: Kind,
         digest: impl Fn(Watched<S>) -> Option<S::Item>,
         on_change: impl Fn(Change),
     ) {
@@ -80,7 +88,7 @@ impl<S: Store> Cache<S> {
             has_watched: false,
         };
         loop {
-            follower.watch(connection).await;
+            follower.watch(connection, kind).await;
             tokio::time::sleep(LONGEST_PAUSE).await;
         }
     }
@@ -106,35 +114,44 @@ struct Follower<'c, S, D, C> {
 
 impl<S: Store, D: Fn(Watched<S>) -> Option<S::Item>, C: Fn(Change)> Follower<'_, S, D, C> {
     /// Returns when only a new list can help. After any other error, kube's watcher resumes where it was.
-    async fn watch(&mut self, connection: &Arc<Connection>) {
+    async fn watch(&mut self, connection: &Arc<Connection>, kind: Kind) {
         let accepted = Arc::new(Notify::new());
         let notifier = accepted.clone();
         let client = connection.client(move || notifier.notify_one());
-        let config = watcher::Config::default().page_size(PAGE_SIZE).timeout(WATCH_SECONDS);
+        let mut config = watcher::Config::default().page_size(OBJECTS_PER_REQUEST).timeout(WATCH_SECONDS);
+        config.label_selector = S::LABEL.map(|(key, value)| format!("{key}={value}"));
         let pauses =
             ExponentialBuilder::new().with_min_delay(FIRST_PAUSE).with_max_delay(LONGEST_PAUSE).without_max_times();
         // `Init` comes before each try at a list, and would reset the backoff.
-        let events = watcher(Api::<Watched<S>>::all(client.clone()), config)
+        let events = watcher(Api::<Watched<S>>::all_with(client.clone(), &kind), config)
             .filter(|event| ready(!matches!(event, Ok(Event::Init))))
             .backoff(ExponentialBackoff::from(pauses));
-        let mut events = pin!(events);
+        let (mut events, mut is_inside_list) = (pin!(events), false);
         loop {
             let event = tokio::select! {
                 biased;
                 () = accepted.notified() => {
+                    // The objects are too old to answer from, so a new list must come first.
+                    if matches!(self.cache.state(), State::Refused | State::NoCrd) {
+                        return;
+                    }
                     self.watch_is_accepted();
                     continue;
                 }
                 event = events.next() => event,
             };
             match event {
-                Some(Ok(event)) => self.apply(event),
+                Some(Ok(event)) => {
+                    is_inside_list = matches!(event, Event::InitApply(_));
+                    self.apply(event);
+                }
                 // The version that we have is too old, so the watcher lists again.
                 Some(Err(watcher::Error::WatchError(status))) if status.code == 410 => {}
                 Some(Err(error)) => {
-                    let is_stuck = matches!(error, watcher::Error::WatchError(_));
-                    self.fail(diagnose::<S>(&client, error).await);
-                    if is_stuck {
+                    // The objects of a list that then fails have reset the backoff, so kube would retry too soon.
+                    let needs_new_watcher = is_inside_list || would_recur(&error);
+                    self.fail(diagnose(&client, kind, error).await);
+                    if needs_new_watcher {
                         return;
                     }
                 }
@@ -166,7 +183,7 @@ impl<S: Store, D: Fn(Watched<S>) -> Option<S::Item>, C: Fn(Change)> Follower<'_,
         let ObjectName { namespace, name } = object.name();
         catch_unwind(AssertUnwindSafe(|| (self.digest)(object))).unwrap_or_else(|_| {
             tracing::error!(
-                kind = S::KIND,
+                cache = S::TITLE,
                 namespace,
                 name,
                 "this object is left out because of a bug; please report it"
@@ -176,8 +193,8 @@ impl<S: Store, D: Fn(Watched<S>) -> Option<S::Item>, C: Fn(Change)> Follower<'_,
     }
 
     fn set(&self, name: ObjectName, item: Option<S::Item>) {
-        let pages = self.cache.write().store.set(name, item);
-        (self.on_change)(Change::Pages(pages));
+        let names = self.cache.write().store.set(name, item);
+        (self.on_change)(Change::Of(names));
     }
 
     fn watch_is_accepted(&mut self) {
@@ -201,31 +218,41 @@ impl<S: Store, D: Fn(Watched<S>) -> Option<S::Item>, C: Fn(Change)> Follower<'_,
         let before = self.cache.read().health;
         let after = before.next(signal, Instant::now());
         self.cache.write().health = after;
-        self.cache.is_known.set(after.is_up_to_date().into());
+        self.cache.up_to_date_gauge.set(after.is_up_to_date().into());
         if after.state != before.state {
             (self.on_change)(Change::Everything);
         }
     }
 }
 
+/// Whether kube would resume at the same version, and meet this error again.
+fn would_recur(error: &watcher::Error) -> bool {
+    match error {
+        watcher::Error::WatchError(_) => true,
+        watcher::Error::WatchStartFailed(kube::Error::Api(status)) => status.code == 410,
+        _ => false,
+    }
+}
+
 /// Returns what sort of failure an error is, and its cause in words.
-async fn diagnose<S: Store>(client: &Client, error: watcher::Error) -> (Failure, String) {
+async fn diagnose(client: &Client, kind: Kind, error: watcher::Error) -> (Failure, String) {
     let (watcher::Error::InitialListFailed(error) | watcher::Error::WatchStartFailed(error)) = error else {
         return (Failure::Unreachable, error.to_string());
     };
     let code = if let kube::Error::Api(status) = &error { Some(status.code) } else { None };
     // Access is checked before existence, but anyone may ask which kinds there are.
-    if code == Some(404) || (code == Some(403) && lacks_crd(client, S::PLURAL).await) {
-        return (Failure::NoCrd, format!("the {} CRD is not installed", S::KIND));
+    if code == Some(404) || (code == Some(403) && matches!(has_crd(client, kind).await, Ok(false))) {
+        return (Failure::NoCrd, format!("the {} CRD is not installed", kind.name));
     }
-    let failure = if matches!(code, None | Some(410 | 429 | 503)) { Failure::Unreachable } else { Failure::Refused };
+    let failure = if matches!(code, None | Some(410 | 429 | 500..)) { Failure::Unreachable } else { Failure::Refused };
     (failure, format!("{:#}", explain(error)))
 }
 
-async fn lacks_crd(client: &Client, plural: &str) -> bool {
-    match client.list_api_group_resources(API_VERSION).await {
-        Ok(list) => !list.resources.iter().any(|resource| resource.name == plural),
-        Err(error) => matches!(error, kube::Error::Api(status) if status.code == 404),
+pub async fn has_crd(client: &Client, kind: Kind) -> kube::Result<bool> {
+    match client.list_api_group_resources(&kind.api_version()).await {
+        Ok(list) => Ok(list.resources.iter().any(|resource| resource.name == kind.plural)),
+        Err(kube::Error::Api(status)) if status.code == 404 => Ok(false),
+        Err(error) => Err(error),
     }
 }
 
@@ -241,8 +268,6 @@ mod tests {
     struct Names(Vec<String>);
 
     impl Store for Names {
-        const KIND: &str = "Name";
-        const PLURAL: &str = "names";
         const TITLE: &str = "Names";
         const WITHOUT_IT: &str = "nothing is named";
         type Status = ();

@@ -11,9 +11,11 @@ pub enum State {
     /// The first list is not complete.
     #[default]
     Filling,
+    /// The cache is filled. Requests may be failing, but not for longer than the grace.
     Current,
     /// The apiserver cannot be reached. What it last said is the best that is known.
     Stale,
+    /// The apiserver answers with a refusal, such as 403. Look-ups answer unknown.
     Refused,
     NoCrd,
 }
@@ -35,31 +37,40 @@ pub enum Signal {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Health {
     pub state: State,
-    /// The failure of the latest attempts, and since when they all have had it.
-    failing: Option<(Failure, Instant)>,
+    failing: Option<Failing>,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Failing {
+    /// This is when the first failure after the last success came.
+    since: Instant,
+    latest: Failure,
+    /// Every attempt since then has had the latest failure.
+    latest_since: Instant,
 }
 
 impl Health {
     pub fn next(self, signal: Signal, now: Instant) -> Health {
-        let Signal::Failed(failure) = signal else { return Health { state: State::Current, failing: None } };
-        let since = match self.failing {
-            Some((last, since)) if last == failure => since,
-            _ => now,
+        let Signal::Failed(latest) = signal else { return Health { state: State::Current, failing: None } };
+        let failing = match self.failing {
+            Some(failing) if failing.latest == latest => failing,
+            Some(Failing { since, .. }) => Failing { since, latest, latest_since: now },
+            None => Failing { since: now, latest, latest_since: now },
         };
-        let state = match (self.state, failure) {
-            // Nothing is known yet that a wrong answer could overturn.
-            (State::Filling, Failure::NoCrd) => State::NoCrd,
-            (state, _) if now.duration_since(since) < GRACE => state,
-            (_, Failure::Refused) => State::Refused,
-            (_, Failure::NoCrd) => State::NoCrd,
-            (State::Current, Failure::Unreachable) => State::Stale,
-            (state, Failure::Unreachable) => state,
+        let has_lasted = |since| now.duration_since(since) >= GRACE;
+        let state = match latest {
+            // With nothing in the cache to lose, there is no reason to wait.
+            Failure::NoCrd if self.state == State::Filling => State::NoCrd,
+            Failure::Refused if has_lasted(failing.latest_since) => State::Refused,
+            Failure::NoCrd if has_lasted(failing.latest_since) => State::NoCrd,
+            _ if self.state == State::Current && has_lasted(failing.since) => State::Stale,
+            _ => self.state,
         };
-        Health { state, failing: Some((failure, since)) }
+        Health { state, failing: Some(failing) }
     }
 
     /// Whether the cache may be used to answer look-ups.
-    pub fn has_objects(self) -> bool {
+    pub fn can_answer(self) -> bool {
         matches!(self.state, State::Current | State::Stale)
     }
 
@@ -101,13 +112,18 @@ mod tests {
     fn a_success_or_another_failure_starts_the_grace_again() {
         assert_eq!(after(&[(0, OK), (1, REFUSED), (5, OK), (12, REFUSED)]).state, State::Current);
         let restart = after(&[(0, OK), (1, DOWN), (30, DOWN), (31, REFUSED), (35, REFUSED)]);
-        assert!(restart.state == State::Stale && restart.has_objects());
+        assert!(restart.state == State::Stale && restart.can_answer());
+    }
+
+    #[test]
+    fn failures_that_take_turns_still_make_a_cache_stale() {
+        assert_eq!(after(&[(0, OK), (1, DOWN), (5, REFUSED), (9, DOWN), (13, REFUSED)]).state, State::Stale);
     }
 
     #[test]
     fn a_cache_that_was_never_filled_has_no_objects() {
         assert_eq!(after(&[(0, NO_CRD)]).state, State::NoCrd);
         assert_eq!(after(&[(0, DOWN), (60, DOWN)]).state, State::Filling);
-        assert!(!after(&[(0, REFUSED), (10, REFUSED), (11, DOWN), (60, DOWN)]).has_objects());
+        assert!(!after(&[(0, REFUSED), (10, REFUSED), (11, DOWN), (60, DOWN)]).can_answer());
     }
 }

@@ -1,16 +1,20 @@
 //! Everything that talks to the Kubernetes API.
 
+mod assessment;
 mod cache;
 pub mod certificates;
 mod connection;
+mod counts;
 mod health;
 pub mod neighbours;
 pub mod observer;
 mod queue;
+mod reports;
 pub mod self_test;
 mod status;
 mod stored;
 mod watched;
+mod writer;
 
 pub use connection::{Connection, connect};
 

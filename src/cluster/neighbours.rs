@@ -7,15 +7,16 @@ use prometheus_client::registry::Registry;
 
 use super::Connection;
 use super::cache::{Cache, Change};
-use super::watched::{Store, Watched};
+use super::health::State;
+use super::watched::{CLASSES, PAGES, SERVERS, Store, Watched};
 use crate::bundle::impact::Stored;
 use crate::bundle::{Class, Classes, Intents, Lookup, Neighbours, Server, Usage};
 use crate::catalog::Catalog;
 use crate::metrics::add;
 use crate::page::{Origin, Page};
-use crate::resource::{CLASS_KIND, ObjectName, PAGE_KIND, PAGE_PLURAL, SERVER_KIND};
+use crate::resource::ObjectName;
 
-/// The webhook keeps no more than this of one page, so that no author can fill its memory with a few of them.
+/// A page whose usage is larger than this is left out of the cache, so that no author can fill the webhook's memory.
 const MAX_USAGE_BYTES: usize = 32 * 1024;
 
 #[derive(Debug)]
@@ -40,12 +41,43 @@ impl NeighbourCaches {
         }
     }
 
-    /// Keeps both caches current for ever. Servers do not change any page's status, so only classes are reported.
-    pub(super) async fn follow(&self, connection: &Arc<Connection>, on_change: impl Fn(Change)) {
+    /// Keeps both caches current for ever. `on_change` is told the pages that a change bears on.
+    pub(super) async fn follow(&self, connection: &Arc<Connection>, on_change: impl Fn(Change) + Copy) {
         let class = |object: Watched<ClassStore>| Some(Class::read(&object.name().name, object.spec()));
         let server =
             |object: Watched<ServerStore>| Some(Server::read(&object.name().name, object.spec(), Intents::Drop));
-        tokio::join!(self.classes.follow(connection, class, on_change), self.servers.follow(connection, server, drop));
+        let on_server_change = |change| match change {
+            Change::Of(servers) => {
+                on_change(Change::Of(servers.iter().flat_map(|server| self.pages_behind(server)).collect()))
+            }
+            Change::Everything => on_change(Change::Everything),
+        };
+        tokio::join!(
+            self.classes.follow(connection, CLASSES, class, on_change),
+            self.servers.follow(connection, SERVERS, server, on_server_change)
+        );
+    }
+
+    pub(super) fn is_filling(&self) -> bool {
+        self.classes.state() == State::Filling || self.servers.state() == State::Filling
+    }
+
+    /// Returns a page's classes as the platform sees them, to which a missing CRD means that there are none.
+    pub(super) fn granting_classes(&self, page: &ObjectName) -> Option<Arc<Classes>> {
+        match self.classes.state() {
+            State::Filling | State::Refused => None,
+            State::NoCrd | State::Current | State::Stale => Some(self.classes_of(page).found().unwrap_or_default()),
+        }
+    }
+
+    fn pages_behind(&self, server: &ObjectName) -> Vec<ObjectName> {
+        let pages = self.classes.look_up(|classes| {
+            let in_namespace =
+                classes.by_name.range(server.beside("")..).take_while(|(name, _)| name.namespace == server.namespace);
+            let users = in_namespace.filter(|(_, class)| class.names_server(&server.name));
+            Some(users.filter_map(|(_, class)| Some(server.beside(class.page.as_ref()?))).collect())
+        });
+        pages.found().unwrap_or_default()
     }
 }
 
@@ -68,8 +100,8 @@ pub struct WebhookCaches {
 
 impl WebhookCaches {
     pub fn new(registry: &mut Registry) -> Self {
-        let is_known = add(registry, "pages_known", "1 while the cache of AgentUIs is filled and current");
-        WebhookCaches { neighbours: NeighbourCaches::new(registry), pages: Cache::new(is_known) }
+        let up_to_date_gauge = add(registry, "pages_known", "1 while the cache of AgentUIs is filled and current");
+        WebhookCaches { neighbours: NeighbourCaches::new(registry), pages: Cache::new(up_to_date_gauge) }
     }
 
     /// Keeps the caches current for ever.
@@ -78,7 +110,7 @@ impl WebhookCaches {
             let usage = Usage::of(&Page::read(object.document.root(), catalog, Origin::Apiserver));
             (usage.bytes() <= MAX_USAGE_BYTES).then_some(usage)
         };
-        tokio::join!(self.neighbours.follow(connection, drop), self.pages.follow(connection, usage, drop));
+        tokio::join!(self.neighbours.follow(connection, drop), self.pages.follow(connection, PAGES, usage, drop));
     }
 }
 
@@ -98,13 +130,7 @@ impl Stored for WebhookCaches {
     }
 
     fn pages_behind(&self, server: &ObjectName) -> Vec<ObjectName> {
-        let pages = self.neighbours.classes.look_up(|classes| {
-            let in_namespace =
-                classes.by_name.range(server.beside("")..).take_while(|(name, _)| name.namespace == server.namespace);
-            let users = in_namespace.filter(|(_, class)| class.names_server(&server.name));
-            Some(users.filter_map(|(_, class)| Some(server.beside(class.page.as_ref()?))).collect())
-        });
-        pages.found().unwrap_or_default()
+        self.neighbours.pages_behind(server)
     }
 }
 
@@ -116,8 +142,6 @@ pub(super) struct ClassStore {
 }
 
 impl Store for ClassStore {
-    const KIND: &str = CLASS_KIND;
-    const PLURAL: &str = "agentclasses";
     const TITLE: &str = "AgentClasses";
     const WITHOUT_IT: &str = "grants are unknown";
     type Status = ();
@@ -150,8 +174,6 @@ impl Store for ClassStore {
 struct ServerStore(HashMap<ObjectName, Arc<Server>>);
 
 impl Store for ServerStore {
-    const KIND: &str = SERVER_KIND;
-    const PLURAL: &str = "mcpservers";
     const TITLE: &str = "MCPServers";
     const WITHOUT_IT: &str = "tools are not held against their servers";
     type Status = ();
@@ -159,10 +181,10 @@ impl Store for ServerStore {
 
     fn set(&mut self, name: ObjectName, server: Option<Server>) -> Vec<ObjectName> {
         match server {
-            Some(server) => self.0.insert(name, server.into()),
+            Some(server) => self.0.insert(name.clone(), server.into()),
             None => self.0.remove(&name),
         };
-        Vec::new()
+        vec![name]
     }
 }
 
@@ -170,8 +192,6 @@ impl Store for ServerStore {
 struct UsageStore(HashMap<ObjectName, Arc<Usage>>);
 
 impl Store for UsageStore {
-    const KIND: &str = PAGE_KIND;
-    const PLURAL: &str = PAGE_PLURAL;
     const TITLE: &str = "AgentUIs";
     const WITHOUT_IT: &str = "writes of classes and servers get no warnings";
     const MAX_VALUES: usize = 100_000;

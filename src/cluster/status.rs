@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::bundle::{Classes, Grant, Usage};
 use crate::catalog::Catalog;
-use crate::finding::{Code, Detail, Severity};
+use crate::finding::{Count, Detail, Finding, Severity};
 use crate::resource::ObjectName;
 use crate::rules::{self, Checked, Context, Input};
 use crate::text::listed;
@@ -45,7 +45,9 @@ pub struct HookStatus {
 pub struct Digest {
     pub usage: Usage,
     /// How often each code was found, apart from those that depend on classes and servers.
-    pub findings: Vec<(Code, usize)>,
+    pub counts: Vec<Count>,
+    /// These are the first of those findings, with their messages.
+    pub findings: Vec<Finding>,
     hooks: Vec<HookStatus>,
     fault: Option<Outcome>,
 }
@@ -69,24 +71,30 @@ impl Digest {
         let Checked { page, report } =
             rules::check(Input::Stored { object, name }, &Context::new(catalog), Detail::Messages);
         let usage = Usage::of(&page);
-        let findings = report.counts.iter().map(|count| (count.code, count.times)).collect();
+        let (counts, findings) = (report.counts.clone(), report.findings.clone());
         if !report.is_valid() {
             let reason = if page.lacks_tool_of_action() { "ActionToolNotRequested" } else { "InvalidDefault" };
             let message =
                 joined(report.errors().map(ToString::to_string), report.count(Severity::Error), "\n", FAULT_BYTES);
-            return Digest { usage, findings, hooks: Vec::new(), fault: Some(Outcome::new("False", reason, message)) };
+            let fault = Some(Outcome::new("False", reason, message));
+            return Digest { usage, counts, findings, hooks: Vec::new(), fault };
         }
         let hooks = page.hooks().map(|hook| HookStatus {
             name: hook.name().to_owned(),
             intent: hook.intent().to_owned(),
             allowed_components: hook.allowed_components().map(str::to_owned).collect(),
         });
-        Digest { hooks: fitted(hooks.collect(), object), usage, findings, fault: None }
+        Digest { hooks: fitted(hooks.collect(), object), usage, counts, findings, fault: None }
     }
 
     /// Whether the page is free of errors. Grants are not considered.
     pub fn is_valid(&self) -> bool {
         self.fault.is_none()
+    }
+
+    /// Whether the page uses a tool that none of its classes grants.
+    pub fn lacks_grant(&self, classes: &Classes) -> bool {
+        self.usage.tools.iter().any(|tool| tool.is_used && classes.grant(&tool.name) != Grant::Given)
     }
 }
 

@@ -1,25 +1,23 @@
-//! The pages that a cluster holds, as the observer keeps them, and their metrics.
+//! The pages that a cluster holds, as the observer keeps them.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::Arc;
 
-use prometheus_client::collector::Collector;
-use prometheus_client::encoding::{DescriptorEncoder, EncodeMetric};
-use prometheus_client::metrics::MetricType;
-use prometheus_client::metrics::gauge::ConstGauge;
+use time::Date;
 
+use super::assessment::Assessment;
 use super::cache::Cache;
 use super::health::State;
 use super::neighbours::NeighbourCaches;
 use super::status::{Digest, Status};
 use super::watched::{Store, Watched};
-use crate::bundle::review;
 use crate::catalog::Catalog;
-use crate::resource::{ObjectName, PAGE_KIND, PAGE_PLURAL};
+use crate::policy::Policy;
+use crate::resource::ObjectName;
 
 #[derive(Debug)]
 pub struct StoredPage {
+    pub uid: String,
     pub resource_version: Option<String>,
     pub generation: Option<i64>,
     pub status: Status,
@@ -27,9 +25,15 @@ pub struct StoredPage {
 }
 
 impl StoredPage {
-    pub fn read(object: Watched<PageStore>, catalog: &Catalog) -> StoredPage {
+    /// Only reports need the findings' messages.
+    pub fn read(object: Watched<PageStore>, catalog: &Catalog, keeps_messages: bool) -> StoredPage {
+        let mut digest = Digest::of(object.document.root(), object.name(), catalog);
+        if !keeps_messages {
+            digest.findings = Vec::new();
+        }
         StoredPage {
-            digest: Digest::of(object.document.root(), object.name(), catalog),
+            digest,
+            uid: object.metadata.uid.unwrap_or_default(),
             resource_version: object.metadata.resource_version,
             generation: object.metadata.generation,
             status: object.status,
@@ -38,11 +42,9 @@ impl StoredPage {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct PageStore(pub BTreeMap<ObjectName, Arc<StoredPage>>);
+pub struct PageStore(BTreeMap<ObjectName, Arc<StoredPage>>);
 
 impl Store for PageStore {
-    const KIND: &str = PAGE_KIND;
-    const PLURAL: &str = PAGE_PLURAL;
     const TITLE: &str = "AgentUIs";
     const WITHOUT_IT: &str = "pages are not observed";
     type Status = Status;
@@ -57,39 +59,35 @@ impl Store for PageStore {
     }
 }
 
-/// Counts at each scrape, and so follows every change of a page, a class or a server.
+/// The stored pages, with all that a verdict on them depends on.
 #[derive(Debug)]
-pub struct Counts {
-    pub pages: Arc<Cache<PageStore>>,
-    pub neighbours: Arc<NeighbourCaches>,
+pub struct StoredPages {
+    pub pages: Cache<PageStore>,
+    pub neighbours: NeighbourCaches,
+    pub policy: Arc<Policy>,
 }
 
-impl Collector for Counts {
-    fn encode(&self, mut out: DescriptorEncoder) -> fmt::Result {
-        // Zeros would say that all is well, and old counts that nothing has changed.
-        if self.pages.state() != State::Current {
-            return Ok(());
+impl StoredPages {
+    /// Says why the pages cannot be assessed now, if they cannot.
+    pub fn obstacle(&self) -> Option<&'static str> {
+        match self.pages.state() {
+            State::Filling => Some("AgentUIs are not listed yet"),
+            State::Stale | State::Refused | State::NoCrd => Some("AgentUIs cannot be watched"),
+            State::Current if self.neighbours.is_filling() => Some("AgentClasses and MCPServers are not listed yet"),
+            State::Current => None,
         }
-        let (mut verdicts, mut codes) = (BTreeMap::from([("allowed", 0), ("denied", 0)]), BTreeMap::new());
-        for (name, page) in self.pages.look_up(|pages| Some(pages.0.clone())).found().unwrap_or_default() {
-            *verdicts.entry(if page.digest.is_valid() { "allowed" } else { "denied" }).or_default() += 1;
-            for (code, times) in &page.digest.findings {
-                *codes.entry(code.as_str()).or_default() += *times as i64;
-            }
-            for group in review(&page.digest.usage, &name, &*self.neighbours) {
-                *codes.entry(group.first.problem.code().as_str()).or_default() += 1;
-            }
-        }
-        let families = [
-            ("stored_pages", "Stored pages, by the verdict that a write of them would get", "verdict", verdicts),
-            ("stored_findings", "Findings in stored pages", "code", codes),
-        ];
-        for (name, help, label, counts) in families {
-            let mut family = out.encode_descriptor(name, help, None, MetricType::Gauge)?;
-            for (value, count) in counts {
-                ConstGauge::<i64>::new(count).encode(family.encode_family(&[(label, value)])?)?;
-            }
-        }
-        Ok(())
+    }
+
+    pub fn names(&self) -> Vec<ObjectName> {
+        self.pages.look_up(|pages| Some(pages.0.keys().cloned().collect())).found().unwrap_or_default()
+    }
+
+    pub fn page(&self, name: &ObjectName) -> Option<Arc<StoredPage>> {
+        self.pages.look_up(|pages| pages.0.get(name).cloned()).found()
+    }
+
+    pub fn assess<'p>(&self, name: &ObjectName, page: &'p StoredPage, today: Date) -> Assessment<'p> {
+        let classes = self.neighbours.granting_classes(name);
+        Assessment::of(name, &page.digest, classes.as_deref(), &self.neighbours, self.policy.terms(name, today))
     }
 }

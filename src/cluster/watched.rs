@@ -3,31 +3,51 @@
 //! `spec` and `status` are read as documents first, so no wrong type, depth or key breaks a watch.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::OwnerReference;
 use kube::Resource;
-use kube::core::{NamespaceResourceScope, ObjectMeta};
+use kube::core::{DynamicResourceScope, ObjectMeta};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 
-use crate::resource::{GROUP, ObjectName, VERSION};
+use crate::resource::{CLASS_KIND, GROUP, ObjectName, PAGE_KIND, PAGE_PLURAL, SERVER_KIND, VERSION};
 use crate::value::{Document, Json};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Kind {
+    pub group: &'static str,
+    pub version: &'static str,
+    pub name: &'static str,
+    pub plural: &'static str,
+}
+
+pub const PAGES: Kind = Kind { group: GROUP, version: VERSION, name: PAGE_KIND, plural: PAGE_PLURAL };
+pub const CLASSES: Kind = Kind { name: CLASS_KIND, plural: "agentclasses", ..PAGES };
+pub const SERVERS: Kind = Kind { name: SERVER_KIND, plural: "mcpservers", ..PAGES };
+
+impl Kind {
+    pub fn api_version(self) -> String {
+        format!("{}/{}", self.group, self.version)
+    }
+}
 
 /// What a cache keeps of all objects of one kind.
 pub trait Store: Clone + Debug + Default + Send + Sync + 'static {
-    const KIND: &str;
-    const PLURAL: &str;
     /// The kind's name in log lines, such as "AgentClasses".
     const TITLE: &str;
     /// Completes "… until AgentClasses can be read".
     const WITHOUT_IT: &str;
-    /// A spec with more keys and values than this is dropped as it is read, so that a list of them fits in memory.
+    /// A spec with more keys and values than this is emptied once it is read, so that a list of them fits in memory.
     const MAX_VALUES: usize = usize::MAX;
+    /// Only the objects with this label and value are watched.
+    const LABEL: Option<(&str, &str)> = None;
 
     type Status: Clone + Debug + Default + DeserializeOwned + Send + Sync;
     type Item;
 
-    /// Adds, replaces or removes one object. It returns the pages whose status that may change.
+    /// Adds, replaces or removes one object. It returns the names that the cache's owner is told of.
     fn set(&mut self, name: ObjectName, item: Option<Self::Item>) -> Vec<ObjectName>;
 }
 
@@ -59,6 +79,7 @@ fn bounded_spec<'de, D: Deserializer<'de>, S: Store>(source: D) -> Result<Docume
     Ok(if document.size() > S::MAX_VALUES { Document::default() } else { document })
 }
 
+/// Reads any value, or returns the default if it does not fit `T`. Here `spec` is only the key that wraps the value.
 fn default_if_malformed<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(source: D) -> Result<T, D::Error> {
     Ok(T::deserialize(Document::deserialize_spec(source)?.root().get("spec").to_value()).unwrap_or_default())
 }
@@ -72,29 +93,42 @@ fn identity_only<'de, D: Deserializer<'de>>(source: D) -> Result<ObjectMeta, D::
         namespace: Option<String>,
         resource_version: Option<String>,
         generation: Option<i64>,
+        uid: Option<String>,
+        labels: Option<BTreeMap<String, String>>,
+        owner_references: Option<Vec<OwnerReference>>,
     }
-    let Identity { name, namespace, resource_version, generation } = Identity::deserialize(source)?;
-    Ok(ObjectMeta { name, namespace, resource_version, generation, ..ObjectMeta::default() })
+    let Identity { name, namespace, resource_version, generation, uid, labels, owner_references } =
+        Identity::deserialize(source)?;
+    Ok(ObjectMeta {
+        name,
+        namespace,
+        resource_version,
+        generation,
+        uid,
+        labels,
+        owner_references,
+        ..ObjectMeta::default()
+    })
 }
 
 impl<S: Store> Resource for Watched<S> {
-    type DynamicType = ();
-    type Scope = NamespaceResourceScope;
+    type DynamicType = Kind;
+    type Scope = DynamicResourceScope;
 
-    fn kind((): &()) -> Cow<'_, str> {
-        S::KIND.into()
+    fn kind(kind: &Kind) -> Cow<'_, str> {
+        kind.name.into()
     }
 
-    fn group((): &()) -> Cow<'_, str> {
-        GROUP.into()
+    fn group(kind: &Kind) -> Cow<'_, str> {
+        kind.group.into()
     }
 
-    fn version((): &()) -> Cow<'_, str> {
-        VERSION.into()
+    fn version(kind: &Kind) -> Cow<'_, str> {
+        kind.version.into()
     }
 
-    fn plural((): &()) -> Cow<'_, str> {
-        S::PLURAL.into()
+    fn plural(kind: &Kind) -> Cow<'_, str> {
+        kind.plural.into()
     }
 
     fn meta(&self) -> &ObjectMeta {

@@ -176,6 +176,7 @@ codes! {
         RailWithoutSteps "rail-without-steps"
         UnusedAction "unused-action"
         UnusedTool "unused-tool"
+        Deprecated "deprecated"
     }
     BrokenWarning {
         NullItem "null-item"

@@ -1,7 +1,7 @@
 //! Gathers findings while the rules run, and words only those that will be shown.
 
 use super::suggest::Suggester;
-use super::{Code, Draft, Finding, Levels, Report, Severity};
+use super::{Code, Draft, Faults, Finding, Report, Ruling, Severity, Standing, Terms};
 use crate::value::{At, Set};
 
 /// Findings kept of each severity. The rest are only counted.
@@ -13,6 +13,8 @@ pub const MAX_FOR_MODEL: usize = 1000;
 /// How much a caller needs of the findings.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Detail {
+    /// No wording, but the [`Faults`] with which a later version of the page can be compared.
+    Faults,
     Messages,
     Fixes,
     /// Fixes too, for the model that wrote a fill: it sends JSON, runs no command and cannot change the page.
@@ -23,44 +25,81 @@ pub enum Detail {
 
 pub struct Findings {
     detail: Detail,
-    levels: Levels,
+    terms: Terms,
+    /// These are the stored page's faults that no finding has matched yet.
+    inherited: Faults,
+    /// The rules that now run repeat what the apiserver itself checks.
+    is_in_schema: bool,
     report: Report,
     suggester: Suggester,
-    /// Findings so far, by their code's severity and then by their own. So no denied warning crowds out an error.
-    found: [[usize; 3]; 3],
+    /// Findings so far, by their code's severity and then by their own, with the excused ones apart.
+    /// So neither a denied warning nor a waived one crowds out a cause of a denial.
+    found: [[usize; 4]; 3],
 }
 
 impl Findings {
-    pub fn new(detail: Detail, levels: Levels) -> Self {
+    pub fn new(detail: Detail, terms: Terms, inherited: Faults) -> Self {
         let suggester = if detail == Detail::EveryFix { Suggester::patient() } else { Suggester::default() };
-        Findings { detail, levels, report: Report::default(), suggester, found: Default::default() }
+        let report = Report { enforcement: terms.enforcement, ..Report::default() };
+        Findings { detail, terms, inherited, is_in_schema: false, report, suggester, found: Default::default() }
+    }
+
+    pub fn set_in_schema(&mut self, is_in_schema: bool) {
+        self.is_in_schema = is_in_schema;
     }
 
     /// Counts a finding, and calls `word` only if it will be shown.
+    #[cold]
     pub fn add<'a>(
         &mut self,
         code: Code,
         at: impl Into<At<'a>>,
         word: impl for<'s> FnOnce(Draft<'a, 's>) -> Draft<'a, 's>,
     ) {
-        let Some(severity) = self.levels.severity(code) else { return };
-        self.report.tally(code, severity);
-        let found = &mut self.found[code.severity() as usize][severity as usize];
+        let at = at.into();
+        if let Some(ruling) = self.count(code, at)
+            && let Some(finding) = word(Draft::new(code, at, &mut self.suggester, self.detail)).finish()
+        {
+            self.keep(finding, ruling);
+        }
+    }
+
+    /// Counts a finding, and returns its ruling if it is to be shown.
+    fn count(&mut self, code: Code, at: At) -> Option<Ruling> {
+        // Uniqueness is the one rule on declarations that the schema cannot state.
+        let is_refused = self.is_in_schema && code.severity() == Severity::Error && code != Code::DuplicateName;
+        let mut ruling =
+            self.terms.rule(code, if is_refused { Standing::RefusedBySchema } else { Standing::Ordinary })?;
+        if ruling.standing != Standing::Waived
+            && self.terms.enforcement.at_least_enforce().denies_write(ruling)
+            && self.inherited.take(code, at)
+        {
+            ruling = ruling.excused(Standing::Inherited);
+        }
+        self.report.tally(ruling);
+        let column = if ruling.standing.is_excused() { 3 } else { ruling.severity as usize };
+        let found = &mut self.found[code.severity() as usize][column];
         *found += 1;
         let limit = match self.detail {
+            Detail::Faults => {
+                self.report.faults.add(code, at);
+                0
+            }
             Detail::Messages | Detail::Fixes => MAX_SHOWN,
             Detail::Repairs => MAX_FOR_MODEL,
             Detail::EveryFix => usize::MAX,
         };
-        if *found <= limit {
-            let finding = word(Draft::new(code, at.into(), &mut self.suggester, self.detail)).finish();
-            self.report.findings.extend(finding.map(|finding| Finding { severity, ..finding }));
-        }
+        (*found <= limit).then_some(ruling)
     }
 
-    /// Whether the platform would mark the page invalid. A denied warning does not count.
+    fn keep(&mut self, mut finding: Finding, ruling: Ruling) {
+        finding.help += &self.terms.remark(ruling);
+        self.report.findings.push(Finding { severity: ruling.severity, standing: ruling.standing, ..finding });
+    }
+
+    /// Whether the platform would mark the page invalid. A denied warning does not count, and a waived error does.
     pub fn has_errors(&self) -> bool {
-        self.found[Severity::Error as usize][Severity::Error as usize] > 0
+        self.found[Severity::Error as usize].iter().any(|count| *count > 0)
     }
 
     pub fn has(&self, code: Code) -> bool {
@@ -69,22 +108,24 @@ impl Findings {
 
     /// Drops each warning whose place also has an error, which says more.
     pub fn finish(self) -> Report {
-        let Report { mut findings, mut counts } = self.report;
-        findings.sort_by_key(|finding| (finding.severity, finding.code.severity()));
-        let mut others =
-            findings.split_off(findings.partition_point(|finding| finding.code.severity() == Severity::Error));
-        let faulty: Set<_> = findings.iter().map(|error| &error.path).collect();
-        // A value that a repeated key has dropped is a loss of its own, whatever is wrong with the value that stays.
-        let is_covered = |other: &mut Finding| {
-            other.code.severity() == Severity::Warning
-                && other.code != Code::RepeatedKey
-                && faulty.contains(&other.path)
-        };
-        for covered in others.extract_if(.., is_covered) {
-            counts.iter_mut().filter(|count| count.code == covered.code).for_each(|count| count.times -= 1);
+        let mut report = self.report;
+        let (errors, others): (Vec<_>, Vec<_>) = std::mem::take(&mut report.findings)
+            .into_iter()
+            .partition(|finding| finding.code.severity() == Severity::Error);
+        let faulty: Set<_> = errors.iter().map(|error| &error.path).collect();
+        let mut kept = Vec::new();
+        for other in others {
+            // A value that a repeated key has dropped is a loss of its own, whatever is wrong with the one that stays.
+            let can_be_covered = other.code.severity() == Severity::Warning && other.code != Code::RepeatedKey;
+            if can_be_covered && faulty.contains(&other.path) {
+                report.untally(other.ruling());
+            } else {
+                kept.push(other);
+            }
         }
-        counts.retain(|count| count.times > 0);
-        findings.append(&mut others);
-        Report { findings, counts }
+        report.findings = errors;
+        report.findings.append(&mut kept);
+        report.findings.sort_by_key(|finding| (finding.severity, finding.code.severity()));
+        report
     }
 }

@@ -37,6 +37,8 @@ pub enum Form {
     Event(&'static str),
     /// A spec, checked with this file of `--data`.
     WithData(&'static str),
+    /// A spec, checked with this file of `--catalog`.
+    WithCatalog(&'static str),
     /// An MCPServer, an AgentClass or both, beside the objects of this manifest.
     Beside(&'static str),
 }
@@ -52,6 +54,7 @@ impl Code {
             entry.fields(["meaning", "why", "wrong", "right", "page", "data", "beside"]).map(Json::as_str);
         let whole = if entry.get("manifest").is_present() { Form::Manifest } else { Form::Spec };
         let form = page.map(Form::Event).or(data.map(Form::WithData)).or(beside.map(Form::Beside)).unwrap_or(whole);
+        let form = entry.get("catalog").as_str().map_or(form, Form::WithCatalog);
         let example = wrong.zip(right).map(|(wrong, right)| Example { form, wrong, right });
         Explanation { meaning: meaning.unwrap_or_default(), why: why.unwrap_or_default(), example }
     }

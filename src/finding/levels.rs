@@ -13,11 +13,21 @@ pub struct Levels {
 
 const _: () = assert!(Code::ALL.len() <= u128::BITS as usize);
 
+/// A name that `deny` or `allow` cannot have.
+#[derive(Debug)]
+pub struct WrongName {
+    pub problem: String,
+    pub help: String,
+}
+
 impl Levels {
     /// Each name is that of a code or a group, and a code beats its group.
-    pub fn new(deny: &[String], allow: &[String]) -> Result<Levels, String> {
+    pub fn new(deny: &[String], allow: &[String]) -> Result<Levels, WrongName> {
         if let Some(both) = deny.iter().find(|name| allow.contains(name)) {
-            return Err(format!("{} is both denied and allowed; keep one", quoted(both)));
+            return Err(WrongName {
+                problem: format!("{} is both denied and allowed", quoted(both)),
+                help: "keep one".into(),
+            });
         }
         let ((denied, denied_groups), (allowed, allowed_groups)) = (read(deny)?, read(allow)?);
         Ok(Levels { denied: denied | (denied_groups & !allowed), allowed: allowed | (allowed_groups & !denied) })
@@ -60,7 +70,7 @@ fn bits(codes: impl IntoIterator<Item = Code>) -> u128 {
 }
 
 /// Returns the bits of the codes that are named, and those of the groups.
-fn read(names: &[String]) -> Result<(u128, u128), String> {
+fn read(names: &[String]) -> Result<(u128, u128), WrongName> {
     let (mut codes, mut groups) = (0, 0);
     for name in names {
         match Group::named(name) {
@@ -71,7 +81,7 @@ fn read(names: &[String]) -> Result<(u128, u128), String> {
     Ok((codes, groups))
 }
 
-fn code_with_level(name: &str) -> Result<Code, String> {
+fn code_with_level(name: &str) -> Result<Code, WrongName> {
     let problem = match Code::named(name) {
         Some(code) if code.has_level() => return Ok(code),
         Some(code) if code.severity() == Severity::Error => "is an error, which always denies",
@@ -82,5 +92,5 @@ fn code_with_level(name: &str) -> Result<Code, String> {
         Levels::names().find(|known| name.starts_with(known)).map(|known| format!("did you mean \"{known}\"?"))
     });
     let help = near.unwrap_or("name a warning, which \"agentui explain\" lists, or \"broken\" or \"bundle\"".into());
-    Err(format!("{} {problem}; {help}", quoted(name)))
+    Err(WrongName { problem: format!("{} {problem}", quoted(name)), help })
 }

@@ -7,9 +7,11 @@ mod draft;
 pub mod explain;
 mod fix;
 mod levels;
+mod ratchet;
 mod report;
 mod safety;
 pub mod suggest;
+mod terms;
 
 use std::fmt;
 
@@ -18,10 +20,12 @@ pub use code::{Code, Group, Severity};
 pub use collector::{Detail, Findings, MAX_FOR_MODEL, MAX_SHOWN};
 pub use draft::Draft;
 pub use fix::{Change, Edit, Fix, Holder, Obstacle};
-pub use levels::Levels;
-pub use report::Report;
+pub use levels::{Levels, WrongName};
+pub use ratchet::Faults;
+pub use report::{Count, Report};
 pub use safety::{Safety, spells};
 pub use suggest::{CaseIndex, Guess};
+pub use terms::{Enforcement, Ruling, Standing, Terms, Waiver};
 
 use crate::resource::{MAX_NAME, NeighbourKind};
 use crate::text::{counted, quoted_up_to};
@@ -32,6 +36,7 @@ use crate::value::{Path, Span};
 pub struct Finding {
     pub(crate) code: Code,
     pub(crate) severity: Severity,
+    pub(crate) standing: Standing,
     pub(crate) path: Path,
     /// Known where the page was read from a file or an event.
     pub(crate) span: Option<Span>,
@@ -73,6 +78,7 @@ impl Finding {
         Finding {
             code,
             severity,
+            standing: Standing::Ordinary,
             path,
             span: None,
             problem,
@@ -92,6 +98,10 @@ impl Finding {
     pub(crate) fn more(count: usize) -> Self {
         let problem = format!("{} not shown", counted(count, "more finding"));
         Finding::on_spec(Code::MoreFindings, problem, "fix these to see the rest")
+    }
+
+    pub(crate) fn ruling(&self) -> Ruling {
+        Ruling { code: self.code, severity: self.severity, standing: self.standing }
     }
 
     /// The stable code, such as `unknown-component`.

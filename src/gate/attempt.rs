@@ -5,7 +5,7 @@ use super::filled_page::HookIndex;
 use super::{Gate, prune, write};
 use crate::catalog::Expected;
 use crate::catalog::spec::NODE_KEYS;
-use crate::finding::{Code, Detail, Edit, Findings, Report};
+use crate::finding::{Code, Detail, Edit, Faults, Findings, Report, Terms};
 use crate::rules::event::LABELS;
 use crate::rules::{self, types};
 use crate::text::quoted;
@@ -23,7 +23,7 @@ pub struct Attempt<'e> {
 impl<'e> Attempt<'e> {
     /// Fails where it cannot be told what the event is to do with which hook.
     pub fn open(gate: &Gate, mut document: Document<'e>) -> Result<Self, Report> {
-        let (event, mut out) = (document.root(), Findings::new(Detail::Repairs, gate.filled.context.levels));
+        let (event, mut out) = (document.root(), Findings::new(Detail::Repairs, Terms::default(), Faults::default()));
         if !event.get("type").is_present() {
             out.add(Code::Unreadable, event.at("type"), |finding| {
                 finding.problem(NO_TYPE).fix("set it to \"ui\"", || Edit::set(event, "type", UI.into()))

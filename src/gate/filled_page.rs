@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::catalog::HOOK;
 use crate::catalog::spec::ANY_COMPONENT;
-use crate::finding::{Code, Detail, Finding, Levels};
+use crate::finding::{Code, Detail, Finding};
 use crate::page::{Fill, Origin};
 use crate::rules::{self, Context, Input};
 use crate::value::{Document, Json, Path, Set, Step};
@@ -51,7 +51,7 @@ impl<'c> FilledPage<'c> {
 
     fn new(context: Context<'c>, spec: Document<'static>, origin: Origin) -> Self {
         let input = Input::Filled { object: spec.root(), origin, fills: Vec::new(), clear: Json::default() };
-        let checked = rules::check(input, &Context { levels: Levels::default(), ..context }, Detail::Repairs);
+        let checked = rules::check(input, &context.without_policy(), Detail::Repairs);
         let hooks = checked
             .page
             .hooks()
@@ -59,7 +59,7 @@ impl<'c> FilledPage<'c> {
             .collect();
         let warnings = checked.report.findings;
         let standing = warnings.into_iter().map(|warning| (warning.code, warning.path)).collect();
-        FilledPage { context: Context { levels: context.levels.for_fills(), ..context }, spec, origin, hooks, standing }
+        FilledPage { context, spec, origin, hooks, standing }
     }
 
     pub fn knows_page(&self) -> bool {

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use super::fix::note_obstacles;
 use super::objects::{FileObject, Role};
 use super::parsed::File;
-use super::{DEFAULT_NAMESPACE, Diagnostic, Inventory, Parsed};
+use super::{Diagnostic, Inventory, Parsed};
 use crate::catalog::Catalog;
 use crate::finding::{Detail, Finding, Report, Severity};
-use crate::resource::ObjectName;
+use crate::resource::{DEFAULT_NAMESPACE, ObjectName};
 use crate::rules::{self, Context, Input};
 use crate::text::without_mark;
 use crate::value::Document;
 
-/// Every finding in the text of a YAML or JSON manifest: each page's in the order of the text, then the rest.
+/// The findings in the text of a YAML or JSON manifest: each page's in the order of the text, then the rest.
 ///
 /// It holds what `agentui check` would print. Text that cannot be read gives the code `unreadable`.
 ///
@@ -48,14 +48,16 @@ pub struct CheckedPage {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// What a file holds beside its objects.
+/// The parts of a file that could not be read or were skipped.
 #[derive(Default)]
 pub struct Remainder {
     pub unreadable: Vec<Diagnostic>,
-    /// The reading has stopped at that fault, so objects may be missing.
+    /// Whether reading stopped at the one fault in `unreadable`, so that later objects are missing.
     pub is_cut_short: bool,
     /// How many documents were skipped for their `sops` block.
     pub encrypted: usize,
+    /// Whether a class may be among what was skipped or not reached.
+    pub may_hide_class: bool,
 }
 
 /// The second of two passes: it checks pages, once the classes and servers of all files are known.
@@ -67,7 +69,7 @@ pub struct Checker<'c> {
 
 impl<'c> Checker<'c> {
     pub fn new(context: Context<'c>, inventory: &'c Inventory) -> Self {
-        Checker { context: Context { neighbours: inventory, ..context }, inventory }
+        Checker { context: Context { neighbours: inventory, namespace: &inventory.namespace, ..context }, inventory }
     }
 
     /// Returns each AgentUI or near miss of a file, with its findings.

@@ -14,9 +14,9 @@ pub struct Diagnostic {
     pub(crate) file: Arc<str>,
     /// `None` where the file could not be opened.
     pub(crate) place: Option<Place>,
-    /// That of the finding's second place.
+    /// A second place in the same file that the finding points to.
     pub(crate) related: Option<Place>,
-    /// That of another object that the finding is about, which may lie in another file.
+    /// The place in a class or server that the finding is about. It may lie in another file.
     pub(crate) site: Option<Box<Site>>,
     pub(crate) namespace: Option<String>,
     pub(crate) name: Option<String>,

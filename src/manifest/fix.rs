@@ -8,9 +8,10 @@ use serde_json::Value;
 
 use super::layout::{self, Layout, Splice};
 use super::objects::{self, FileObject, Role};
-use super::{DEFAULT_NAMESPACE, Inventory, Parsed};
+use super::{Inventory, Parsed};
 use crate::catalog::Catalog;
 use crate::finding::{Change, Detail, Edit, Fix, Holder, Obstacle, Report, Safety};
+use crate::resource::DEFAULT_NAMESPACE;
 use crate::rules::{self, Context};
 use crate::text::without_mark;
 use crate::value::{Document, Map, Path, Set};
@@ -88,7 +89,7 @@ fn round(text: &str, context: &Context, up_to: Safety) -> Option<Fixed> {
     let (objects, unportable) = objects::read_all(text).ok()?;
     let (layout, faults, mut claims, mut plans) = (Layout::of(text), unportable.len(), Claims::default(), Vec::new());
     for splice in unportable.into_iter().filter_map(|fault| Some(Splice::new(fault.span, fault.repair?))) {
-        plans.extend(claims.take(Plan { splices: vec![splice], change: None }));
+        plans.extend(claims.claim(Plan { splices: vec![splice], change: None }));
     }
     for (index, object) in objects.iter().enumerate().filter(|(_, object)| object.role == Role::Page) {
         let report = rules::check(object.as_input(), context, Detail::EveryFix).report;
@@ -100,7 +101,7 @@ fn round(text: &str, context: &Context, up_to: Safety) -> Option<Fixed> {
                 && !claims.has_any(index, fix)
                 && let Some(splices) = layout.splices(&object.document, fix)
             {
-                plans.extend(claims.take(Plan { splices, change: Some((index, fix.clone())) }));
+                plans.extend(claims.claim(Plan { splices, change: Some((index, fix.clone())) }));
             }
         }
     }
@@ -123,7 +124,8 @@ impl Claims {
         fix.edits.iter().flat_map(destinations).any(|path| self.places.contains(&(object, path)))
     }
 
-    fn take(&mut self, plan: Plan) -> Option<Plan> {
+    /// Reserves the text that a plan changes, and returns the plan unless another has reserved some of it.
+    fn claim(&mut self, plan: Plan) -> Option<Plan> {
         let overlaps = |Splice { span, .. }: &Splice| {
             self.spans.range(..span.end).next_back().is_some_and(|(_, end)| *end > span.start)
         };

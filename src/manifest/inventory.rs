@@ -1,10 +1,11 @@
 //! The classes and servers of a set of files.
 //!
-//! Overlays often hold one object twice. Nothing says which will be applied, so only a fault of all is reported.
+//! Overlays often hold one object twice. Nothing says which will be applied, so a fault is reported only if
+//! every definition has it.
 
 use std::sync::Arc;
 
-use super::parsed::{Definition, Survey, Written};
+use super::parsed::{Definition, DefinitionSource, Survey};
 use super::{Diagnostic, Site};
 use crate::bundle::{Class, Classes, Lookup, Neighbours, Server, StrayClass};
 use crate::finding::{Code, Finding, ToEdit};
@@ -12,62 +13,65 @@ use crate::resource::{MAX_NAME, NeighbourKind, ObjectName};
 use crate::text::quoted_up_to;
 use crate::value::{Map, Path, Set};
 
-pub const DEFAULT_NAMESPACE: &str = "default";
-
 /// Nothing is said of a server that has more different definitions than this.
 const MAX_DEFINITIONS: usize = 16;
 
 #[derive(Debug, Default)]
 pub struct Inventory {
     /// It stands for the namespace of each object that names none.
-    namespace: String,
+    pub(super) namespace: String,
     /// Without any class, the input says nothing about grants.
     has_classes: bool,
+    /// Such a class may refer to any page, so no page is known to have none.
+    has_unknown_class: bool,
     classes_by_page: Map<ObjectName, Arc<Classes>>,
     /// Where each class first stands, by its page and its own name.
-    written_classes: Map<(ObjectName, String), Arc<Written>>,
-    servers: Map<ObjectName, Vec<(Arc<Server>, Arc<Written>)>>,
+    class_sources: Map<(ObjectName, String), Arc<DefinitionSource>>,
+    servers: Map<ObjectName, Vec<(Arc<Server>, Arc<DefinitionSource>)>>,
     /// Two definitions that differ, for each object that has such.
-    differing: Map<(NeighbourKind, ObjectName), [Arc<Written>; 2]>,
-    /// The classes whose page is not among the files, by the name of that page and then by their namespace.
+    differing: Map<(NeighbourKind, ObjectName), [Arc<DefinitionSource>; 2]>,
+    /// For each page that a class refers to and the files lack: its name, then its namespace, to one such class.
     strays: Map<String, Map<String, String>>,
-    /// The first of those in each namespace.
+    /// The first class in each namespace whose page the files lack.
     first_strays: Map<String, StrayClass>,
 }
 
 impl Inventory {
     pub fn new<'s>(surveys: impl IntoIterator<Item = &'s Survey>, namespace: &str) -> Inventory {
         let surveys: Vec<_> = surveys.into_iter().collect();
-        let mut inventory = Inventory { namespace: namespace.to_owned(), ..Inventory::default() };
+        let has_unknown_class = surveys.iter().any(|survey| survey.has_unknown_class);
+        let mut inventory = Inventory { namespace: namespace.to_owned(), has_unknown_class, ..Inventory::default() };
         for server in surveys.iter().flat_map(|survey| &survey.servers) {
             inventory.add_server(server);
         }
         inventory.add_classes(surveys.iter().flat_map(|survey| &survey.classes));
-        let pages = surveys.iter().flat_map(|survey| &survey.pages).map(|page| inventory.placed(page)).collect();
+        let pages =
+            surveys.iter().flat_map(|survey| &survey.pages).map(|page| inventory.with_namespace(page)).collect();
         inventory.find_strays(&pages);
         inventory
     }
 
     /// Returns the place of the field that a page's finding names.
     pub(super) fn site(&self, page: &ObjectName, field: &ToEdit) -> Option<Site> {
-        let page = self.placed(page);
-        let written = match field.kind {
+        let page = self.with_namespace(page);
+        let source = match field.kind {
             NeighbourKind::Server => &self.servers.get(&page.beside(&field.name))?.get(field.definition)?.1,
-            NeighbourKind::Class => match self.written_classes.get(&(page.clone(), field.name.clone())) {
-                Some(written) => written,
+            NeighbourKind::Class => match self.class_sources.get(&(page.clone(), field.name.clone())) {
+                Some(source) => source,
+                // The page has no such class, so the finding is about a stray one.
                 None => {
                     let stray = self.stray_class(&page)?;
-                    self.written_classes.get(&(page.beside(&stray.page), field.name.clone()))?
+                    self.class_sources.get(&(page.beside(&stray.page), field.name.clone()))?
                 }
             },
         };
-        Some(written.site(&field.path, "edit here"))
+        Some(source.site(&field.path, "edit here"))
     }
 
     /// Returns one note for each class or server of these pages whose definitions differ.
     pub fn notes_on_definitions(&self, pages: &[ObjectName]) -> Vec<Diagnostic> {
         let mut needed = Set::default();
-        for page in pages.iter().map(|page| self.placed(page)).collect::<Set<_>>() {
+        for page in pages.iter().map(|page| self.with_namespace(page)).collect::<Set<_>>() {
             for class in self.classes_by_page.get(&page).into_iter().flat_map(|classes| classes.iter()) {
                 needed.insert((NeighbourKind::Class, page.beside(&class.name)));
                 let servers = class.servers.iter().flatten().flat_map(|(_, names)| names);
@@ -78,47 +82,43 @@ impl Inventory {
         differing.map(|((kind, name), definitions)| note_on_definitions(*kind, name, definitions)).collect()
     }
 
-    fn placed(&self, name: &ObjectName) -> ObjectName {
-        let namespace = if name.namespace.is_empty() { &self.namespace } else { &name.namespace };
-        ObjectName { namespace: namespace.clone(), name: name.name.clone() }
+    fn with_namespace(&self, name: &ObjectName) -> ObjectName {
+        name.or_in(&self.namespace)
     }
 
-    fn add_server(&mut self, Definition { name, object, written }: &Definition<Server>) {
-        let name = self.placed(name);
+    fn add_server(&mut self, Definition { name, object, source }: &Definition<Server>) {
+        let name = self.with_namespace(name);
         let known = self.servers.entry(name.clone()).or_default();
         if known.len() > MAX_DEFINITIONS || known.iter().any(|(server, _)| server == object) {
             return;
         }
         if let Some((_, first)) = known.first() {
-            self.differing.entry((NeighbourKind::Server, name)).or_insert([first.clone(), written.clone()]);
+            self.differing.entry((NeighbourKind::Server, name)).or_insert([first.clone(), source.clone()]);
         }
-        known.push((object.clone(), written.clone()));
+        known.push((object.clone(), source.clone()));
     }
 
     fn add_classes<'s>(&mut self, definitions: impl Iterator<Item = &'s Definition<Class>>) {
         let (mut firsts, mut merged) = (Map::default(), Map::<_, Class>::default());
-        for definition @ Definition { object, written, .. } in definitions {
+        for definition @ Definition { object, source, .. } in definitions {
             self.has_classes = true;
-            let name = self.placed(&definition.name);
+            let name = self.with_namespace(&definition.name);
             let first = *firsts.entry(name.clone()).or_insert(definition);
             if first.object != *object {
-                let pair = [first.written.clone(), written.clone()];
+                let pair = [first.source.clone(), source.clone()];
                 self.differing.entry((NeighbourKind::Class, name.clone())).or_insert(pair);
             }
             if let Some(page) = &object.page {
-                self.written_classes.entry((name.beside(page), name.name.clone())).or_insert(written.clone());
+                self.class_sources.entry((name.beside(page), name.name.clone())).or_insert(source.clone());
             }
-            let entry = merged.entry((name, object.page.clone()));
-            entry.and_modify(|class| class.widen(object)).or_insert_with(|| Class::clone(object));
+            merged.entry(name).and_modify(|class| class.widen(object)).or_insert_with(|| Class::clone(object));
         }
-        for ((name, page), class) in &merged {
-            let Some(page) = page else { continue };
-            let mut class = class.clone();
-            // A definition that names no page may be a patch of this one.
-            if let Some(patch) = merged.get(&(name.clone(), None)) {
-                class.widen(patch);
+        // A definition that names another page, or none, may be a patch of the others. So each page gets all of them.
+        let merged: Map<_, _> = merged.into_iter().map(|(name, class)| (name, Arc::new(class))).collect();
+        for (page, name) in self.class_sources.keys() {
+            if let Some(class) = merged.get(&page.beside(name)) {
+                Arc::make_mut(self.classes_by_page.entry(page.clone()).or_default()).insert(class.clone());
             }
-            Arc::make_mut(self.classes_by_page.entry(name.beside(page)).or_default()).insert(class.into());
         }
     }
 
@@ -133,7 +133,11 @@ impl Inventory {
     }
 }
 
-fn note_on_definitions(kind: NeighbourKind, name: &ObjectName, [first, second]: &[Arc<Written>; 2]) -> Diagnostic {
+fn note_on_definitions(
+    kind: NeighbourKind,
+    name: &ObjectName,
+    [first, second]: &[Arc<DefinitionSource>; 2],
+) -> Diagnostic {
     let problem = format!(
         "{} {} has definitions that differ, so only what is wrong with all of them is reported",
         kind.as_str(),
@@ -155,11 +159,15 @@ fn note_on_definitions(kind: NeighbourKind, name: &ObjectName, [first, second]: 
 
 impl Neighbours for Inventory {
     fn classes_of(&self, page: &ObjectName) -> Lookup<Arc<Classes>> {
-        if self.has_classes { self.classes_by_page.get(&self.placed(page)).cloned().into() } else { Lookup::Unknown }
+        match self.classes_by_page.get(&self.with_namespace(page)) {
+            Some(classes) => Lookup::Found(classes.clone()),
+            None if self.has_classes && !self.has_unknown_class => Lookup::Absent,
+            None => Lookup::Unknown,
+        }
     }
 
     fn server(&self, name: &ObjectName) -> Lookup<Vec<Arc<Server>>> {
-        match self.servers.get(&self.placed(name)) {
+        match self.servers.get(&self.with_namespace(name)) {
             Some(known) if known.len() > MAX_DEFINITIONS => Lookup::Unknown,
             Some(known) => Lookup::Found(known.iter().map(|(server, _)| server.clone()).collect()),
             None => Lookup::Absent,
@@ -167,18 +175,20 @@ impl Neighbours for Inventory {
     }
 
     fn stray_class(&self, page: &ObjectName) -> Option<StrayClass> {
-        let page = self.placed(page);
+        let page = self.with_namespace(page);
         if let Some((namespace, class)) = self.strays.get(&page.name).and_then(Map::first) {
             let name = ObjectName { namespace: namespace.clone(), name: class.clone() };
             return Some(StrayClass { name, page: page.name, is_in_other_namespace: true });
         }
         // kustomize puts a prefix or a suffix around the page's name, and leaves the class's ref as it was.
-        let cuts = (1..page.name.len().min(MAX_NAME))
+        // So we try each end and each start of the name, from the longest to the shortest.
+        let shorter_names = (1..page.name.len().min(MAX_NAME))
             .filter_map(|length| Some([page.name.get(length..)?, page.name.get(..page.name.len() - length)?]));
-        let renamed = cuts.flatten().find_map(|part| {
+        let renamed = shorter_names.flatten().find_map(|part| {
             let class = self.strays.get(part)?.get(&page.namespace)?;
             Some(StrayClass { name: page.beside(class), page: part.to_owned(), is_in_other_namespace: false })
         });
+        // With no similar name, any stray class of the namespace is offered.
         renamed.or_else(|| self.first_strays.get(&page.namespace).cloned())
     }
 }

@@ -14,6 +14,6 @@ mod splice;
 pub use check::{CheckedPage, Checker, Remainder, check};
 pub use diagnostic::{Diagnostic, Site};
 pub use fix::{Fixed, fix, fix_in_context};
-pub use inventory::{DEFAULT_NAMESPACE, Inventory};
+pub use inventory::Inventory;
 pub use objects::{mentions_neighbours, mentions_us};
 pub use parsed::{Parsed, Survey};

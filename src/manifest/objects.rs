@@ -37,11 +37,11 @@ pub fn mentions_neighbours(text: &str) -> bool {
 
 /// Calls `each` for every object, and returns what kubectl could not read.
 ///
-/// That is left out for a file without a page, which may never be meant for kubectl. Only a fault in a page keeps
-/// its repair, since other documents must keep every byte.
+/// No faults are returned for a file without a page, which may never be meant for kubectl. Only a fault in a page
+/// keeps its repair, since other documents must keep every byte.
 pub fn read<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'a>)) -> Result<Vec<Fault>, Fault> {
     let mut pages = Vec::new();
-    let mut unportable = read_strictly(text, &mut |object| {
+    let mut unportable = read_with_all_faults(text, &mut |object| {
         if object.role == Role::Page {
             pages.push((object.document.root().span().unwrap_or_default(), object.depth));
         }
@@ -76,7 +76,7 @@ fn text_of_pages(text: &str, pages: Vec<(Span, usize)>) -> Vec<Span> {
 }
 
 /// Calls `each` for every object, and returns what kubectl could not read, whatever the objects are.
-pub fn read_strictly<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'a>)) -> Result<Vec<Fault>, Fault> {
+pub fn read_with_all_faults<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'a>)) -> Result<Vec<Fault>, Fault> {
     let mut unportable = Vec::new();
     // The API sorts keys, so a list's kind comes after the items that need it. So does its `sops` block.
     let may_be_encrypted =

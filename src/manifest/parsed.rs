@@ -8,7 +8,7 @@ use super::objects::{self, FileObject, Role};
 use super::{Diagnostic, Site};
 use crate::bundle::{Class, Intents, Server, name_of};
 use crate::finding::MAX_SHOWN;
-use crate::resource::{NeighbourKind, ObjectName};
+use crate::resource::{CLASS_KIND, NeighbourKind, ObjectName};
 use crate::value::file::Fault;
 use crate::value::place::Places;
 use crate::value::{Document, Path, Step};
@@ -31,13 +31,23 @@ impl<'t> File<'t> {
 
     /// Calls `each` for every object but the encrypted ones.
     pub fn read(&self, each: &mut dyn FnMut(FileObject<'t>)) -> Remainder {
-        let mut encrypted = 0;
+        let (mut encrypted, mut may_hide_class) = (0, false);
         let result = objects::read(self.layout.text, &mut |object| {
-            if object.role == Role::Encrypted { encrypted += 1 } else { each(object) }
+            if object.role != Role::Encrypted {
+                return each(object);
+            }
+            encrypted += 1;
+            may_hide_class |= object.document.root().get("kind").as_str() == Some(CLASS_KIND);
         });
         let is_cut_short = result.is_err();
+        may_hide_class |= is_cut_short && objects::mentions_neighbours(self.layout.text);
         let faults = result.unwrap_or_else(|fatal| vec![fatal]).into_iter().take(MAX_SHOWN);
-        Remainder { unreadable: faults.map(|fault| self.diagnose(fault)).collect(), is_cut_short, encrypted }
+        Remainder {
+            unreadable: faults.map(|fault| self.diagnose(fault)).collect(),
+            is_cut_short,
+            encrypted,
+            may_hide_class,
+        }
     }
 }
 
@@ -54,17 +64,19 @@ pub struct Survey {
     pub(super) classes: Vec<Definition<Class>>,
     pub(super) servers: Vec<Definition<Server>>,
     pub(super) pages: Vec<ObjectName>,
+    /// Whether it has a class of which it is not known to which page it refers.
+    pub(super) has_unknown_class: bool,
 }
 
 pub(super) struct Definition<T> {
     pub name: ObjectName,
     pub object: Arc<T>,
-    pub written: Arc<Written>,
+    pub source: Arc<DefinitionSource>,
 }
 
 /// A class or server as it stands in its file.
 #[derive(Debug)]
-pub(super) struct Written {
+pub(super) struct DefinitionSource {
     file: Arc<str>,
     places: Arc<Places<'static>>,
     document: Document<'static>,
@@ -81,10 +93,11 @@ impl<'t> Parsed<'t> {
             Role::Neighbour(kind) => {
                 let places = places.get_or_insert_with(|| Arc::new(Places::new(text.to_owned()))).clone();
                 let document = object.document.into_owned_with_spans();
-                survey.add(kind, Written { file: name.clone(), places, document }.into());
+                survey.add(kind, DefinitionSource { file: name.clone(), places, document }.into());
             }
             Role::Encrypted | Role::Other => {}
         });
+        survey.has_unknown_class |= remainder.may_hide_class;
         Parsed { file, pages, survey, remainder }
     }
 
@@ -103,23 +116,24 @@ impl Survey {
         self.pages.iter().map(|page| page.name.as_str())
     }
 
-    fn add(&mut self, kind: NeighbourKind, written: Arc<Written>) {
-        let root = written.document.root();
+    fn add(&mut self, kind: NeighbourKind, source: Arc<DefinitionSource>) {
+        let root = source.document.root();
         let (name, spec) = (name_of(root), root.get("spec"));
         match kind {
             NeighbourKind::Class => {
+                self.has_unknown_class |= !Class::has_known_page(root);
                 let object = Class::read(&name.name, spec).into();
-                self.classes.push(Definition { name, object, written });
+                self.classes.push(Definition { name, object, source });
             }
             NeighbourKind::Server => {
                 let object = Server::read(&name.name, spec, Intents::Keep).into();
-                self.servers.push(Definition { name, object, written });
+                self.servers.push(Definition { name, object, source });
             }
         }
     }
 }
 
-impl Written {
+impl DefinitionSource {
     /// Returns the place of a field, or else of the last one that exists on the way to it.
     pub fn site(&self, path: &Path, label: &'static str) -> Site {
         let mut value = self.document.root();

@@ -264,6 +264,7 @@ impl Layout<'_> {
         Some(Splice::new(span, ""))
     }
 
+    /// Replaces the text between two values. Returns `None` if it holds a comment, which would be lost.
     fn over_punctuation(self, span: Span, text: &str) -> Option<Splice> {
         (!self.slice(span.clone()).contains('#')).then(|| Splice::new(span, text))
     }

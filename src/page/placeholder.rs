@@ -90,3 +90,19 @@ impl<'a> Page<'a> {
         Ok(action.filled_names().chain(meant).filter(is_input).collect())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::value::json::Reader;
+
+    #[test]
+    fn the_names_that_are_filled_in_are_those_of_the_renderer() {
+        for line in include_str!("../../tests/fixtures/placeholders.jsonl").lines() {
+            let case = Reader::new(line).document().unwrap();
+            let [args, prompt, names] = case.root().fields(["args", "prompt", "names"]);
+            let in_prompt = innermost_braces(prompt.as_str().unwrap_or_default()).map(|(_, name)| name);
+            assert!(names_in(args).chain(in_prompt).eq(names.strings()), "{line}");
+        }
+    }
+}

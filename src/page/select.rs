@@ -65,3 +65,28 @@ impl<'a> Selected<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+    use crate::value::Document;
+
+    fn to_value(selected: &Selected) -> Value {
+        match selected {
+            Selected::One(value) => value.to_value(),
+            Selected::Each(items) => items.iter().map(to_value).collect(),
+        }
+    }
+
+    #[test]
+    fn selectors_give_what_they_give_in_the_renderer() {
+        for line in include_str!("../../tests/fixtures/selectors.jsonl").lines() {
+            let case: Value = serde_json::from_str(line).unwrap();
+            let result = Document::of_value(&case["result"]);
+            let selected = select(result.root(), case["select"].as_str().unwrap()).ok();
+            assert_eq!(selected.as_ref().map(to_value).as_ref(), case.get("gives"), "{line}");
+        }
+    }
+}

@@ -181,7 +181,9 @@ impl<'a> Builder<'_, 'a> {
             Kind::Steps => self.declare_steps(node, component),
             _ => {}
         }
-        self.declare_references(node, component);
+        if component.has_references {
+            self.declare_references(node, component);
+        }
     }
 
     /// Gives their places among those of the page.

@@ -25,7 +25,7 @@ pub fn of_page(document: Document<'static>, checked: &CheckedPage, context: Cont
     });
 
     // As on the platform, only a valid page takes fills.
-    let mut gate = checked.report.is_valid().then(|| Gate::following(context, document.clone()));
+    let mut gate = checked.report.is_valid_to_platform().then(|| Gate::following(context, document.clone()));
     let mut verdicts = gate.as_mut().map(|gate| play(gate, events)).unwrap_or_default();
     for verdict in verdicts.iter_mut().filter(|verdict| verdict.hook.is_some()) {
         verdict.messages.extend(dead.why_no_fills());
@@ -34,7 +34,7 @@ pub fn of_page(document: Document<'static>, checked: &CheckedPage, context: Cont
     let [name, title] = [document.root().get("metadata").get("name"), written.spec.value().get("displayName")];
     let page = json!({
         "title": title.as_str().filter(|title| !title.is_empty()).or(name.as_str()),
-        "isValid": checked.report.is_valid(),
+        "isValid": checked.report.is_valid_to_platform(),
         "tree": filled.as_ref().unwrap_or(&written).nodes().next().map(|root| node(root, &verdicts, &dead)),
         "actions": written.actions.iter().map(|(name, declared)| (name, action(declared, &dead))).collect::<Value>(),
         "hooks": written.hooks().map(|hook| hook.name()).collect::<Value>(),

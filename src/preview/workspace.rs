@@ -11,12 +11,14 @@ use super::bundle::BundleFiles;
 use super::fills::Events;
 use super::snapshot::{self, digest};
 use crate::catalog::Catalog;
+use crate::clock::today;
 use crate::files::bundle::read_samples;
 use crate::files::folders::{Entry, Excludes};
-use crate::files::read_catalog;
 use crate::files::source::Source;
+use crate::files::{read_catalog, read_policy};
 use crate::manifest::{Checker, Diagnostic, Parsed};
 use crate::page::Samples;
+use crate::policy::Policy;
 use crate::resource::PAGE_KIND;
 use crate::rules::Context;
 use crate::text::quoted;
@@ -30,6 +32,7 @@ pub struct Files {
     pub bundle: Vec<PathBuf>,
     pub namespace: String,
     pub catalogs: Vec<PathBuf>,
+    pub policy: Option<PathBuf>,
     pub data: Option<PathBuf>,
     pub events: Option<PathBuf>,
     pub components: Option<PathBuf>,
@@ -38,6 +41,7 @@ pub struct Files {
 pub struct Workspace {
     files: Files,
     catalog: Catalog,
+    policy: Policy,
     bundle: BundleFiles,
     samples: Samples,
     events: String,
@@ -75,6 +79,7 @@ impl Workspace {
         let mut workspace = Workspace {
             files,
             catalog: Catalog::builtin(),
+            policy: Policy::default(),
             bundle: BundleFiles::default(),
             samples: Samples::default(),
             events: String::new(),
@@ -120,11 +125,12 @@ impl Workspace {
 
     /// Differs whenever the answer could. `None` for a file that was never listed.
     pub fn version(&self, question: &Question) -> Option<String> {
-        let Files { catalogs, data, events, components, .. } = &self.files;
+        let Files { catalogs, policy, data, events, components, .. } = &self.files;
         let paths =
             [&self.manifests.get(question.file.as_str())?.path].into_iter().chain(catalogs).chain(self.bundle.paths());
-        let stamps: Vec<_> = paths.chain(data).chain(events).chain(components).map(|path| stamp(path)).collect();
-        Some(digest(&(stamps, &question.name, question.played, &question.pasted)))
+        let stamps: Vec<_> =
+            paths.chain(policy).chain(data).chain(events).chain(components).map(|path| stamp(path)).collect();
+        Some(digest(&(stamps, today(), &question.name, question.played, &question.pasted)))
     }
 
     pub fn snapshot(&mut self, question: &Question, version: String) -> Value {
@@ -147,7 +153,9 @@ impl Workspace {
         self.bundle.refresh();
         faults.extend(self.bundle.faults().filter(|fault| fault.file != *file).cloned());
         let inventory = self.bundle.inventory(&self.files.namespace);
-        let checker = Checker::new(Context { samples: Some(&self.samples), ..Context::new(&self.catalog) }, &inventory);
+        let (policy, samples) = (&self.policy, Some(&self.samples));
+        let checker =
+            Checker::new(Context { policy, today: today(), samples, ..Context::new(&self.catalog) }, &inventory);
         let parsed = Parsed::read(file, &manifest.last_good);
         let index = question.find_in(&manifest.names);
         faults.extend((index.is_none() && is_current).then(|| {
@@ -181,9 +189,10 @@ impl Workspace {
 
     /// Reads all files but the manifests again. One with a fault keeps its last good content.
     fn read_companions(&mut self) -> Vec<Diagnostic> {
-        let Files { catalogs, data, events, components, .. } = &self.files;
+        let Files { catalogs, policy, data, events, components, .. } = &self.files;
         let results = [
             read_catalog(catalogs).map(|catalog| self.catalog = catalog),
+            read_policy(Policy::default(), policy.as_deref()).map(|policy| self.policy = policy),
             data.iter().try_for_each(|path| read_samples(path).map(|samples| self.samples = samples)),
             events.iter().try_for_each(|path| Source::read(path).map(|source| self.events = source.text)),
             components.iter().try_for_each(|path| Source::read(path).map(drop)),

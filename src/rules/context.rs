@@ -1,17 +1,30 @@
 //! What the rules are given: a page in one of its forms, and all that is known around it.
 
+use std::sync::LazyLock;
+
+use time::Date;
+
 use crate::bundle::{Neighbours, NoNeighbours, name_of};
 use crate::catalog::Catalog;
-use crate::finding::Levels;
+use crate::finding::{Faults, Terms};
 use crate::page::{Fill, Origin, Page, Samples};
-use crate::resource::ObjectName;
+use crate::policy::Policy;
+use crate::resource::{DEFAULT_NAMESPACE, ObjectName};
 use crate::value::Json;
+
+static NO_POLICY: LazyLock<Policy> = LazyLock::new(Policy::default);
 
 /// Callers differ only in where these come from: files for the commands, and watches in a cluster.
 #[derive(Debug, Clone, Copy)]
 pub struct Context<'a> {
     pub catalog: &'a Catalog,
-    pub levels: Levels,
+    pub policy: &'a Policy,
+    /// Waivers are held against this day.
+    pub today: Date,
+    /// It stands for the namespace of a page that names none.
+    pub namespace: &'a str,
+    /// Under a ratchet, these are the faults of the stored page.
+    pub inherited: Option<&'a Faults>,
     pub neighbours: &'a dyn Neighbours,
     pub samples: Option<&'a Samples>,
 }
@@ -19,7 +32,32 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     /// Makes the context of the platform's own verdict, which knows nothing but the catalog.
     pub fn new(catalog: &'a Catalog) -> Self {
-        Context { catalog, levels: Levels::default(), neighbours: &NoNeighbours, samples: None }
+        Context {
+            catalog,
+            policy: &NO_POLICY,
+            today: Date::MIN,
+            namespace: DEFAULT_NAMESPACE,
+            inherited: None,
+            neighbours: &NoNeighbours,
+            samples: None,
+        }
+    }
+
+    pub fn without_policy(self) -> Self {
+        Context { policy: &NO_POLICY, ..self }
+    }
+
+    pub(super) fn terms(&self, input: &Input) -> Terms {
+        match input {
+            Input::Spec(_) => self.policy.general().clone(),
+            Input::Stored { name, .. } => {
+                let terms = self.policy.terms(name, self.today);
+                Terms { levels: terms.levels.for_admission(), ..terms }
+            }
+            Input::Manifest { .. } => self.policy.terms(&input.name().or_in(self.namespace), self.today),
+            // The platform refuses a faulty fill, so no waiver applies to one.
+            Input::Filled { .. } => Terms { levels: self.policy.general().levels.for_fills(), ..Terms::default() },
+        }
     }
 }
 

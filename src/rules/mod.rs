@@ -7,6 +7,7 @@ mod bindings;
 mod bundle;
 mod context;
 mod declarations;
+mod deprecated;
 pub mod event;
 mod forms;
 mod hooks;
@@ -24,7 +25,7 @@ mod unused;
 pub use context::{Context, Input};
 
 use crate::catalog::Kind;
-use crate::finding::{Code, Detail, Findings, Levels, Report};
+use crate::finding::{Detail, Faults, Findings, Report, Standing, Terms};
 use crate::page::{AlreadyReported, Form, Known, Node, Page};
 
 /// A rule stops early where the page has no answer to what it asks.
@@ -39,8 +40,13 @@ const AFTER_NODES: &[PageRule] = &[nodes::count, nesting::limit, unused::actions
 
 const WRITABLE_SLOT: &[NodeRule] = &[hooks::slot_is_named, hooks::name_is_unique];
 const EVERY_NODE: &[NodeRule] = &[nodes::depth, nodes::shape];
-const EVERY_COMPONENT: &[NodeRule] =
-    &[hooks::fill_is_allowed, props::agree_with_catalog, bindings::are_sound, nodes::leaf_has_no_children];
+const EVERY_COMPONENT: &[NodeRule] = &[
+    hooks::fill_is_allowed,
+    props::agree_with_catalog,
+    bindings::are_sound,
+    nodes::leaf_has_no_children,
+    deprecated::component_and_bound_props,
+];
 
 fn rules_of(kind: Kind) -> &'static [NodeRule] {
     match kind {
@@ -58,7 +64,7 @@ pub struct Checked<'a> {
 
 pub fn check<'a>(input: Input<'a>, context: &Context<'a>, detail: Detail) -> Checked<'a> {
     let page = input.page(context);
-    let mut runner = Runner::new(detail, context.levels);
+    let mut runner = Runner::new(detail, context.terms(&input), context.inherited.cloned().unwrap_or_default());
     match &input {
         Input::Spec(_) => runner.page(&page),
         Input::Stored { name, .. } => {
@@ -67,6 +73,7 @@ pub fn check<'a>(input: Input<'a>, context: &Context<'a>, detail: Detail) -> Che
         }
         Input::Manifest { object, is_typed_by_list } => {
             manifest::repeats::check(object.document(), &mut runner.out);
+            runner.out.set_in_schema(true);
             if manifest::envelope::check(*object, *is_typed_by_list, &mut runner.out).is_ok() {
                 runner.page(&page);
                 bundle::page_fits(&page, &input.name(), context.neighbours, &mut runner.out);
@@ -83,10 +90,9 @@ pub fn check<'a>(input: Input<'a>, context: &Context<'a>, detail: Detail) -> Che
 
 /// Whether the CRD's schema would refuse this spec. It needs only [`Page::declarations`].
 pub fn breaks_crd_schema(page: &Page) -> bool {
-    let mut runner = Runner::new(Detail::Messages, Levels::default());
-    runner.run(DECLARATIONS, page);
-    // Uniqueness is the one rule on declarations that the schema cannot state.
-    runner.out.finish().counts.iter().any(|count| !matches!(count.code, Code::DuplicateName | Code::Repeated))
+    let mut runner = Runner::new(Detail::Messages, Terms::default(), Faults::default());
+    runner.declarations(page);
+    runner.out.finish().count_of(|ruling| ruling.standing == Standing::RefusedBySchema) > 0
 }
 
 struct Runner {
@@ -96,12 +102,18 @@ struct Runner {
 }
 
 impl Runner {
-    fn new(detail: Detail, levels: Levels) -> Self {
-        Runner { out: Findings::new(detail, levels), expects_error: false }
+    fn new(detail: Detail, terms: Terms, inherited: Faults) -> Self {
+        Runner { out: Findings::new(detail, terms, inherited), expects_error: false }
+    }
+
+    fn declarations(&mut self, page: &Page) {
+        self.out.set_in_schema(true);
+        self.run(DECLARATIONS, page);
+        self.out.set_in_schema(false);
     }
 
     fn page(&mut self, page: &Page) {
-        self.run(DECLARATIONS, page);
+        self.declarations(page);
         self.run(BEFORE_NODES, page);
         for node in page.nodes() {
             self.node(node);

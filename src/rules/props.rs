@@ -1,7 +1,7 @@
 //! A node's props, held against their description in the catalog.
 
 use super::screen::effects;
-use super::{actions, limits, types};
+use super::{actions, deprecated, limits, types};
 use crate::catalog::{Expected, Kind, Prop, Props, Shape};
 use crate::finding::{Code, Draft, Findings};
 use crate::page::{AlreadyReported, Known, Node, Record};
@@ -15,7 +15,10 @@ pub fn agree_with_catalog(node: Node, out: &mut Findings) -> Known<()> {
     }
     for (key, value) in props.entries() {
         match component.props.get(key) {
-            Some(prop) => check_value(node, prop, value, out),
+            Some(prop) => {
+                deprecated::prop(prop, value, out);
+                check_value(node, prop, value, out);
+            }
             None => out.add(Code::UnknownProp, value.at_key(), |finding| {
                 let finding = finding.problem(format!("{} has no prop {}", component.name, quoted(key)));
                 match key {
@@ -46,7 +49,9 @@ fn check_value(node: Node, prop: &Prop, value: Json, out: &mut Findings) {
     {
         return;
     }
-    limits::check(node.stock_kind(), prop, value, out);
+    if prop.has_limits {
+        limits::check(node.stock_kind(), prop, value, out);
+    }
     match &prop.shape {
         Shape::List(item_prop) => {
             for item in value.items() {
@@ -79,7 +84,10 @@ fn check_value(node: Node, prop: &Prop, value: Json, out: &mut Findings) {
 fn check_record(node: Node, known: &Props, source: Json, out: &mut Findings) {
     for (key, value) in source.entries() {
         match known.get(key) {
-            Some(prop) => check_value(node, prop, value, out),
+            Some(prop) => {
+                deprecated::prop(prop, value, out);
+                check_value(node, prop, value, out);
+            }
             None => out.add(Code::UnknownField, value.at_key(), |finding| {
                 finding.problem(format!("unknown key {}", quoted(key))).guess_or(names(known), "remove it")
             }),

@@ -9,11 +9,13 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
 use crate::admission::{Decision, Operation, Request, Route};
+use crate::finding::{Code, Count, Severity, Standing};
 use crate::metrics::{Labels, add};
 
 pub struct ReviewMetrics {
     reviews: Family<Labels<3>, Counter>,
     findings: Family<Labels<2>, Counter>,
+    waived: Family<Labels<1>, Counter>,
     would_deny: Family<Labels<1>, Counter>,
     refusals: Family<[(&'static str, u16); 1], Counter>,
     durations: Family<Labels<1>, Histogram>,
@@ -31,10 +33,13 @@ impl ReviewMetrics {
         for operation in [Operation::Create, Operation::Update] {
             drop(would_deny.get_or_create(&[("operation", operation.as_str())]));
         }
+        let findings: Family<_, Counter> = add(registry, "findings", "Findings in answered reviews");
+        drop(findings.get_or_create(&[("code", Code::InternalError.as_str()), ("severity", Severity::Error.as_str())]));
         ReviewMetrics {
             would_deny,
+            findings,
+            waived: add(registry, "waived_findings", "Findings in answered reviews that a waiver has excused"),
             reviews: add(registry, "reviews", "Reviews answered"),
-            findings: add(registry, "findings", "Findings in answered reviews"),
             refusals: add(registry, "refused_requests", "Requests answered with an HTTP error"),
             durations,
         }
@@ -48,9 +53,12 @@ impl ReviewMetrics {
         let labels =
             [("route", route.as_str()), ("operation", operation.as_str()), ("verdict", decision.verdict.as_str())];
         self.reviews.get_or_create(&labels).inc();
-        for count in &decision.report.counts {
-            let labels = [("code", count.code.as_str()), ("severity", count.severity.as_str())];
-            self.findings.get_or_create(&labels).inc_by(count.times as u64);
+        for Count { ruling, times } in &decision.report.counts {
+            let code = ("code", ruling.code.as_str());
+            self.findings.get_or_create(&[code, ("severity", ruling.severity.as_str())]).inc_by(*times as u64);
+            if ruling.standing == Standing::Waived {
+                self.waived.get_or_create(&[code]).inc_by(*times as u64);
+            }
         }
     }
 

@@ -15,7 +15,9 @@ use super::body::{Bodies, Refusal};
 use super::lifecycle::Lifecycle;
 use super::metrics::ReviewMetrics;
 use super::worker::Worker;
-use crate::admission::{Policy, Route, Subject};
+use crate::admission::{Admission, Route, Subject};
+use crate::clock::today;
+use crate::finding::Standing;
 use crate::logs::Throttle;
 use crate::resource::MAX_NAME;
 use crate::text::escaped;
@@ -24,7 +26,7 @@ use crate::text::escaped;
 const INLINE_BYTES: usize = 192 * 1024;
 
 pub struct Reviews {
-    policy: Policy,
+    admission: Admission,
     bodies: Bodies,
     worker: Worker,
     metrics: ReviewMetrics,
@@ -32,8 +34,13 @@ pub struct Reviews {
 }
 
 impl Reviews {
-    pub fn new(policy: Policy, max_body: usize, metrics: ReviewMetrics, lifecycle: Arc<Lifecycle>) -> io::Result<Self> {
-        Ok(Reviews { policy, bodies: Bodies::new(max_body), worker: Worker::start()?, metrics, lifecycle })
+    pub fn new(
+        admission: Admission,
+        max_body: usize,
+        metrics: ReviewMetrics,
+        lifecycle: Arc<Lifecycle>,
+    ) -> io::Result<Self> {
+        Ok(Reviews { admission, bodies: Bodies::new(max_body), worker: Worker::start()?, metrics, lifecycle })
     }
 
     pub fn router(self) -> Router {
@@ -78,7 +85,7 @@ impl Reviews {
     }
 
     fn answer(&self, route: Route, body: &[u8]) -> Result<Vec<u8>, Refusal> {
-        let answer = self.policy.answer(route, body, |request, decision| {
+        let answer = self.admission.answer(route, body, today(), |request, decision| {
             self.metrics.count_review(route, request, decision);
             let neighbour = if let Subject::Neighbour(kind) = request.subject { Some(kind) } else { None };
             tracing::info!(
@@ -92,6 +99,8 @@ impl Reviews {
                 user = %escaped(&request.user, MAX_NAME),
                 dry_run = request.is_dry_run,
                 would_deny = decision.would_deny.then_some(true),
+                waived = decision.report.codes_with(Standing::Waived).map(tracing::field::display),
+                inherited = decision.report.codes_with(Standing::Inherited).map(tracing::field::display),
                 kind = neighbour.map(|kind| tracing::field::display(kind.as_str())),
                 broken_pages = neighbour.and(Some(decision.impact.broken_pages)),
                 "review"

@@ -178,6 +178,18 @@ mod tests {
         assert_eq!(renewed(&keys, 59).to_secret_data().unwrap(), keys.to_secret_data().unwrap());
     }
 
+    /// `agentui serve` wrote this Secret on a test cluster, with a retired root in its state. Its keys protect nothing.
+    #[test]
+    fn a_secret_that_a_release_has_stored_opens_unchanged() {
+        let stored: BTreeMap<String, String> =
+            serde_json::from_str(include_str!("../../tests/fixtures/secret-format-1.json")).unwrap();
+        let stored: SecretData = stored.into_iter().map(|(key, text)| (key, text.into_bytes())).collect();
+        let plan = Plan { server_name: "agentui.agentui-system.svc".into(), ca_lifetime: DAY * 1826, ..plan() };
+        let a_minute_later = OffsetDateTime::from_unix_timestamp(1_798_504_864).unwrap();
+        let keys = Keys::renew(&stored, b"", &plan, a_minute_later).unwrap();
+        assert_eq!((keys.to_secret_data().unwrap(), keys.state.retired_roots.len()), (stored, 1));
+    }
+
     #[test]
     fn a_ca_from_the_future_is_replaced() {
         let early = Keys::renew(&SecretData::new(), b"", &plan(), day(30)).unwrap();

@@ -30,6 +30,7 @@ impl<'a> Document<'a> {
         Ok(document)
     }
 
+    #[inline]
     pub(super) fn push(&mut self, token: Token, span: Span) {
         self.tokens.push(token);
         if let Some(spans) = &mut self.spans {
@@ -152,7 +153,7 @@ impl<'a> Document<'a> {
         Document { spans, ..self.into_owned() }
     }
 
-    /// Returns one that outlives its text, and so has no places.
+    /// Returns a document that outlives its text. It loses its places, its repeated keys and its too-deep values.
     pub fn into_owned(self) -> Document<'static> {
         let Document { text, mut decoded, mut tokens, is_cut, .. } = self;
         for token in &mut tokens {

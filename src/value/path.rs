@@ -11,6 +11,9 @@ const KEY_LIMIT: usize = 128;
 /// A longer path is shown up to an ancestor. A page at the depth limit needs about half of it.
 const PATH_LIMIT: usize = 1024;
 
+/// This many values are enough to reach any field of `spec`.
+const STEPS_FROM_ROOT: usize = 16;
+
 /// A value, its key, or the spot where a missing value belongs. It costs nothing until it is turned into a path.
 #[derive(Clone, Copy, Default)]
 pub struct At<'a> {
@@ -70,9 +73,25 @@ impl<'a> Json<'a> {
         if self.id == Id::ROOT {
             return None;
         }
+        if let Some(link) = self.link_near_root() {
+            return Some(link);
+        }
         let parents = self.document.parents.get_or_init(|| parents(self.document));
         let (parent, position) = parents.get(self.id.0 as usize)?;
         Some((self.document.get(Id(*parent)), *position as usize))
+    }
+
+    /// Searches down from the root for a few steps, so that a finding on the page as a whole costs no pass over it.
+    fn link_near_root(self) -> Option<(Json<'a>, usize)> {
+        let (mut container, mut steps) = (self.document.root(), 0..STEPS_FROM_ROOT);
+        loop {
+            let mut members = container.contents(true).enumerate().zip(&mut steps);
+            let ((position, member), _) = members.find(|((_, member), _)| member.holds(self.id))?;
+            if member.id == self.id {
+                return Some((container, position));
+            }
+            container = member;
+        }
     }
 }
 

@@ -63,6 +63,11 @@ pub fn is_label(text: &str) -> bool {
     text.len() <= MAX_LABEL && is_dns_part(text)
 }
 
+/// Whether it can be the name of an object.
+pub fn is_subdomain(text: &str) -> bool {
+    text.len() <= crate::resource::MAX_NAME && text.split('.').all(is_dns_part)
+}
+
 pub fn is_session_ref(text: &str) -> bool {
     text.split_once('/').is_some_and(|(namespace, name)| is_label(namespace) && is_label(name))
 }

@@ -74,6 +74,7 @@ impl<'a> Json<'a> {
         self.document
     }
 
+    #[inline(always)]
     pub fn value(self) -> Value<'a> {
         match self.token() {
             Token::Null => Value::Null,
@@ -109,6 +110,7 @@ impl<'a> Json<'a> {
         !matches!(self.token(), Token::Null | Token::List { .. } | Token::Object { .. } | Token::TooDeep(_))
     }
 
+    #[inline(always)]
     pub fn as_str(self) -> Option<&'a str> {
         match self.token() {
             Token::Verbatim(extent) => self.document.text.get(extent.span()),
@@ -164,7 +166,7 @@ impl<'a> Json<'a> {
         ids.map(|id| self.document.get(id))
     }
 
-    /// For the value of an entry, its key.
+    /// Returns the key of this value, which must be the value of an object's entry.
     pub fn key(self) -> Json<'a> {
         self.document.get(Id(self.id.0.saturating_sub(1)))
     }
@@ -226,7 +228,7 @@ impl<'a> Json<'a> {
     }
 
     /// Returns what a container holds, or nothing where the value is not of the wanted type.
-    fn contents(self, is_wanted_type: bool) -> Contents<'a> {
+    pub(super) fn contents(self, is_wanted_type: bool) -> Contents<'a> {
         let end = if is_wanted_type { self.end() } else { 0 };
         Contents { document: self.document, next: self.id.0.saturating_add(1), end }
     }

@@ -25,7 +25,9 @@ fn each_alert_is_documented_and_has_cases_for_promtool() {
 #[ignore = "needs a control plane: make test"]
 fn every_series_that_an_alert_names_is_in_a_real_scrape() {
     let cluster = Cluster::start();
-    let release = Release::install(&cluster, &json!({"observer": {"enabled": true}}));
+    let waiver =
+        json!({"namespace": "a", "page": "b", "codes": ["unknown-prop"], "until": "2999-01-01", "reason": "C."});
+    let release = Release::install(&cluster, &json!({"observer": {"enabled": true}, "policy": {"waivers": [waiver]}}));
     // With no replica yet, the validating webhook fails closed.
     wait_until("a failed call", || {
         cluster.apply(page("early", &good_spec())).stderr.contains("failed calling webhook")
@@ -45,8 +47,6 @@ fn every_series_that_an_alert_names_is_in_a_real_scrape() {
     assert!(selectors.clone().count() > 10);
     for selector in selectors {
         let (name, labels) = selector.trim_end_matches('}').split_once('{').unwrap_or((selector, ""));
-        // Only a bug gives that code, so another stands in for it.
-        let labels = labels.replace("internal-error", "unknown-component");
         let matches = |line: &str| {
             line.split(['{', ' ']).next() == Some(name) && labels.split(',').all(|label| line.contains(label))
         };

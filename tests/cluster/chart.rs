@@ -76,6 +76,20 @@ fn only_the_validating_webhook_fails_closed_and_not_under_warn() {
     assert_eq!(policies(json!({})), ["Fail", "Ignore"]);
     assert_eq!(policies(json!({"enforcement": "warn"})), ["Ignore", "Ignore"]);
     assert_eq!(policies(json!({"enforcement": "warn", "failurePolicy": "Fail"})), ["Fail", "Ignore"]);
+    let mixed = [
+        ("warn", json!({"overrides": [{"namespaces": ["a"], "enforcement": "strict"}]}), "Fail"),
+        ("warn", json!("overrides: [{namespaces: [a], enforcement: enforce}]"), "Fail"),
+        ("warn", json!("overrides: [{namespaces: [a], enforcement: enforce}"), "Fail"),
+        (
+            "warn",
+            json!("overrides: [{namespaces: [a], deny: [broken]}, {namespaces: [b], enforcement: warn}]"),
+            "Ignore",
+        ),
+        ("enforce", json!({"overrides": [{"namespaces": ["a"], "enforcement": "warn"}]}), "Fail"),
+    ];
+    for (enforcement, policy, wanted) in mixed {
+        assert_eq!(policies(json!({"enforcement": enforcement, "policy": policy})), [wanted, "Ignore"], "{policy}");
+    }
 }
 
 #[test]

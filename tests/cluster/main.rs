@@ -11,6 +11,8 @@ mod chart;
 mod chart_values;
 mod lifecycle;
 mod observer;
+mod policy;
+mod reports;
 mod tutorial;
 mod upgrades;
 mod watches;

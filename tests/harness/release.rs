@@ -102,9 +102,9 @@ impl<'c> Release<'c> {
 
     /// What the Pod of `helm test` runs, with the account and role that the chart makes for it.
     pub fn self_test(&self, wait: &str) -> Outcome {
-        let hooks = helm_chart(self.cluster, "template --show-only templates/test.yaml", &json!({})).ok();
-        self.cluster.apply(hooks).ok();
-        let pod = self.cluster.get(&format!("pod {NAME}-test -n {NAMESPACE}"))["spec"].take();
+        let hook: Value =
+            serde_saphyr::from_str(&self.cluster.helm(&format!("get hooks {NAME} -n {NAMESPACE}"), "").ok()).unwrap();
+        let pod = &hook["spec"];
         let account = pod["serviceAccountName"].as_str().unwrap();
         let kubeconfig = self.cluster.folder().join("self-test");
         self.cluster.write_kubeconfig(

@@ -94,3 +94,57 @@ fn a_renamed_page_is_told_of_the_class_that_it_has_lost() {
     let found = findings(&[], stream(&[helper, own_page, renamed]));
     assert_has(found.last().unwrap()["message"].as_str().unwrap(), "no AgentClass refers to this page yet");
 }
+
+#[test]
+fn a_class_whose_page_is_not_known_leaves_no_page_without_a_class() {
+    let [page, helper, server] = sound();
+    let mut encrypted = helper.clone();
+    encrypted["sops"] = json!({"version": "3.9.0"});
+    let mut elsewhere = helper.clone();
+    elsewhere["metadata"]["namespace"] = "${NAMESPACE}".into();
+    let refs = [json!("${PAGE}"), json!(["desk"])].map(|page| with(helper.clone(), "/spec/agentUI/ref", page));
+    for unknown in refs.into_iter().chain([encrypted, elsewhere]) {
+        let objects = [page.clone(), server.clone(), class("another", "elsewhere", &[]), unknown];
+        assert_eq!(findings(&[], stream(&objects)), [] as [Value; 0], "{}", objects[3]);
+    }
+}
+
+#[test]
+fn a_patch_that_changes_only_the_ref_keeps_the_grants_of_its_base() {
+    let [page, helper, server] = sound();
+    let patch = with(helper.clone(), "/spec", json!({"agentUI": {"ref": "prod-desk"}}));
+    let found = findings(&[], stream(&[with(page, "/metadata/name", json!("prod-desk")), helper, patch, server]));
+    assert_eq!(found.iter().map(|finding| &finding["code"]).collect::<Vec<_>>(), ["definitions-differ"]);
+}
+
+#[test]
+fn no_fix_renames_what_works_under_another_class_or_is_another_granted_tool() {
+    let [page, helper, server] = sound();
+    let second =
+        with(with(helper.clone(), "/metadata/name", json!("second")), "/spec/mcpServers/0/ref", json!("other"));
+    let other = with(server.clone(), "/metadata/name", json!("other"));
+    let both = with(helper.clone(), "/spec/agentUI/grantedTools", json!(["desk_list", "desk_lists"]));
+    let renamed = |pointer, value| {
+        [page.clone(), helper.clone(), server.clone(), second.clone(), with(other.clone(), pointer, value)]
+    };
+    let inputs = [
+        stream(&renamed("/spec/tools/0/args/allowedFields", json!(["queues"]))),
+        stream(&renamed("/spec/tools/0/name", json!("lists"))),
+        stream(&[desk("desk_lists", json!({"queue": "a"})), both, server.clone()]),
+    ];
+    for input in inputs {
+        let found = findings(&[], &input);
+        assert_has(found[0]["message"].as_str().unwrap(), "did you mean");
+        assert!(found.iter().all(|finding| finding["fix"].is_null()), "{input}");
+    }
+}
+
+#[test]
+fn a_misspelt_grant_is_pointed_out() {
+    let [page, helper, server] = sound();
+    let helper = with(helper, "/spec/agentUI/grantedTools", json!(["desk_lsit"]));
+    assert_has(
+        findings(&[], stream(&[page, helper, server]))[0]["message"].as_str().unwrap(),
+        r#"has "desk_lsit" instead"#,
+    );
+}

@@ -242,3 +242,74 @@ fn the_catalog_as_data_is_a_catalog_file_that_means_the_same() {
     let mut compared = cases.iter().filter(|case| !case.spec.to_string().contains("raw_html"));
     assert!(compared.all(|case| validate(&case.spec, &reloaded).is_valid() == case.allowed));
 }
+
+const EXTENDED: &str = "
+components:
+  ap:table:
+    extend: true
+    props:
+      dense: {type: boolean}
+      tags: {type: list, bindable: true}
+      columns: {type: list, items: {props: {width: {type: integer}, header: {deprecated: title}}}}
+  ap:stack: {extend: true, props: {wrap: {type: boolean}}}
+  ap:metric: {extend: true, props: {caption: {deprecated: Put it in the label.}}}
+  ap:badge: {deprecated: ap:text}
+";
+
+#[test]
+fn extend_adds_props_and_keeps_every_rule() {
+    let table =
+        |columns| json!({"component": "ap:table", "props": {"dense": true, "columns": columns, "rows": [{"id": 1}]}});
+    assert!(faults(EXTENDED, table(json!([{"key": "id", "width": 3}]))).is_empty());
+    assert_eq!(faults(EXTENDED, table(json!([{"key": "di"}]))), ["props.columns[0].key column-key-missing"]);
+    assert_eq!(faults(EXTENDED, table(json!([{"key": "id", "width": "wide"}]))), ["props.columns[0].width wrong-type"]);
+    assert!(faults(EXTENDED, json!({"component": "ap:stack", "props": {"wrap": true}})).is_empty());
+
+    let mut bound = table(json!([{"key": "id"}]));
+    bound["bindings"] = json!({"tags": {"source": "artifact", "ref": "a", "select": "tags[]"}});
+    assert_eq!(faults(EXTENDED, bound), [""; 0]);
+
+    let slips = [
+        ("ap:tabel: {extend: true}", "did you mean \"ap:table\"?"),
+        ("ap:table: {extend: true, props: {rows: {type: string}}}", "exists already"),
+        ("ap:text: {extend: true, props: {text: {type: string, maxLength: 9}}}", "exists already"),
+        ("ap:stack: {extend: true, container: false}", "has no setting \"container\""),
+        ("ap:text: {deprecated: true}", "the name of its successor"),
+    ];
+    for (entry, words) in slips {
+        let fault = Catalog::builtin().with(&format!("components:\n  {entry}")).unwrap_err();
+        assert_has(&fault.finding().message(), words);
+    }
+}
+
+#[test]
+fn what_is_deprecated_gets_a_warning_that_names_its_successor() {
+    let caption = json!({"caption": {"source": "artifact", "ref": "a"}});
+    let views = [
+        (
+            json!({"component": "ap:badge", "props": {"text": "New"}}),
+            "\"ap:badge\" is deprecated; use \"ap:text\" instead",
+        ),
+        (
+            json!({"component": "ap:metric", "props": {"caption": "Today"}}),
+            "\"caption\" is deprecated; Put it in the label",
+        ),
+        (json!({"component": "ap:metric", "bindings": caption}), "\"caption\" is deprecated"),
+        (
+            json!({"component": "ap:metric", "props": {"caption": "Today"}, "bindings": caption}),
+            "\"caption\" is deprecated",
+        ),
+        (
+            json!({"component": "ap:table", "props": {"columns": [{"key": "a", "header": "A"}]}}),
+            "use \"title\" instead",
+        ),
+    ];
+    let catalog = Catalog::builtin().with(EXTENDED).unwrap();
+    for (view, words) in views {
+        let report = validate(&json!({"view": view}), &catalog);
+        let [finding] = report.findings() else { panic!("{report:?}") };
+        assert_eq!((finding.code(), report.is_valid()), ("deprecated", true));
+        assert_has(&finding.message(), words);
+    }
+    assert_eq!(catalog.to_json()["components"]["ap:badge"]["deprecated"], "ap:text");
+}

@@ -82,6 +82,19 @@ fn our_ignore_file_and_exclude_leave_files_out_and_gits_does_not() {
 }
 
 #[test]
+fn an_ignore_file_that_was_stored_with_a_release_keeps_its_meaning() {
+    let (bad, ignore) =
+        (manifest("{component: iframe}"), crate::harness::project_file("tests/fixtures/agentuiignore-format-1"));
+    let ignored = ["a/drafts/b.yaml", "old.yaml", "a/b.wip.yaml", "team/a/b/generated/c.yaml"];
+    let checked = ["a/keep.wip.yaml", "a/old.yaml", "generated/c.yaml"];
+    let files = ignored.into_iter().chain(checked).map(|name| (name, bad.as_str()));
+    let root = repository(&files.chain([(".agentuiignore", ignore.as_str())]).collect::<Vec<_>>());
+    let printed = check(&root, &["--format=concise", "."]).stdout;
+    let named: Vec<_> = printed.lines().filter_map(|line| line.strip_prefix("./")?.split(':').next()).collect();
+    assert_eq!(named, checked);
+}
+
+#[test]
 fn links_are_followed_once_and_a_loop_ends() {
     let root = repository(&[("elsewhere/page.yaml", &manifest("{component: iframe}")), ("deploy/notes.txt", "")]);
     for (target, link) in [

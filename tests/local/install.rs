@@ -6,11 +6,12 @@ use std::process::Command;
 use crate::harness::process::{command, run};
 use crate::harness::{assert_has, project_file, project_path};
 
-/// One target folder for every build here, so that dependencies are compiled once.
+/// Takes the dependencies from the tests' own build. The binary goes elsewhere, since other tests are running theirs.
 fn cargo(args: &[&str]) -> Command {
     let mut cargo = Command::new(env!("CARGO"));
     cargo
         .current_dir(project_path(""))
+        .env("CARGO_BUILD_BUILD_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap())
         .args(args)
         .args(["--locked", "--target-dir"])
         .arg(project_path("target/install"));
@@ -22,7 +23,8 @@ fn assert_installs_and_works(source: &[&str]) {
     run(cargo(&["install", "--debug"]).args(source).arg("--root").arg(root.path()), "").ok();
     let agentui =
         |arg, input: &str| run(command(root.path().join("bin/agentui")).current_dir(&root).arg(arg), input).stdout;
-    assert_eq!(agentui("--version", ""), concat!("agentui ", env!("CARGO_PKG_VERSION"), "\n"));
+    let version = concat!("agentui ", env!("CARGO_PKG_VERSION"), "\nrules of the platform's commit 4f8034b\n");
+    assert_eq!(agentui("--version", ""), version);
     assert_has(&agentui("check", &project_file("examples/bad/desk.yaml")), "did you mean \"ap:button\"?");
 }
 

@@ -31,6 +31,7 @@ mod migrate;
 mod operation;
 mod pages;
 mod parallel;
+mod policy;
 mod preview;
 mod properties;
 mod sample_data;

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::LazyLock;
 
-use agentui_webhook::internals::{Enforcement, Policy, Route, migrate};
+use agentui_webhook::internals::{Admission, Date, Enforcement, Flags, Policy, Route, migrate};
 use agentui_webhook::{Catalog, Finding, Gate, Severity, check, validate};
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
@@ -24,14 +24,13 @@ pub fn config() -> ProptestConfig {
 }
 
 pub fn ask(route: Route, enforcement: Enforcement, spec: &Value) -> Value {
-    let policy = Policy {
+    let admission = Admission {
         catalog: CATALOG.clone(),
-        enforcement,
-        levels: Default::default(),
+        policy: Policy::new(Flags { enforcement, ..Flags::default() }).unwrap().into(),
         defaults: "display-name,chrome,slots".parse().unwrap(),
         stored: None,
     };
-    let answer = policy.answer(route, create(spec).to_string().as_bytes(), |_, _| ()).unwrap();
+    let answer = admission.answer(route, create(spec).to_string().as_bytes(), Date::MIN, |_, _| ()).unwrap();
     serde_json::from_slice::<Value>(&answer).unwrap()["response"].take()
 }
 

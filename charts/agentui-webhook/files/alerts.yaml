@@ -3,15 +3,18 @@ groups:
   - name: agentui-webhook
     rules:
       # Failing open and failing closed have a counter each, and a series first appears at its first failure.
+      # A series is new only if its apiserver was scraped before without it. A missed scrape does not make it so.
       - alert: AgentUIWebhookUnreachable
         expr: >-
           sum(
             increase(apiserver_admission_webhook_fail_open_count{name="validate.agentuis.agentprimitives.authzed.com"}[10m]) > 0
             or increase(apiserver_admission_webhook_rejection_count{name="validate.agentuis.agentprimitives.authzed.com", error_type="calling_webhook_error"}[10m]) > 0
-            or (apiserver_admission_webhook_fail_open_count{name="validate.agentuis.agentprimitives.authzed.com"}
-              unless apiserver_admission_webhook_fail_open_count offset 10m)
-            or (apiserver_admission_webhook_rejection_count{name="validate.agentuis.agentprimitives.authzed.com", error_type="calling_webhook_error"}
-              unless apiserver_admission_webhook_rejection_count offset 10m)
+            or (
+              (apiserver_admission_webhook_fail_open_count{name="validate.agentuis.agentprimitives.authzed.com"}
+                unless last_over_time(apiserver_admission_webhook_fail_open_count[5m] offset 10m))
+              or (apiserver_admission_webhook_rejection_count{name="validate.agentuis.agentprimitives.authzed.com", error_type="calling_webhook_error"}
+                unless last_over_time(apiserver_admission_webhook_rejection_count[5m] offset 10m))
+            ) and on (job, instance) max_over_time(up[5m] offset 10m) == 1
           )
         labels: {severity: critical}
         annotations: {summary: "The apiserver cannot call the webhook, so writes of AgentUIs fail or pass unchecked."}
@@ -29,10 +32,9 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations: {summary: "A new certificate cannot be loaded, renewed or published. The log says why."}
+      # The webhook exports this series from its start, at 0.
       - alert: AgentUIWebhookBug
-        expr: >-
-          increase(agentui_findings_total{code="internal-error"}[1h]) > 0
-          or (agentui_findings_total{code="internal-error"} unless agentui_findings_total offset 1h)
+        expr: increase(agentui_findings_total{code="internal-error"}[1h]) > 0
         labels: {severity: warning}
         annotations: {summary: The webhook failed while it checked a page.}
       - alert: AgentUIStatusFight
@@ -40,3 +42,7 @@ groups:
         for: 30m
         labels: {severity: warning}
         annotations: {summary: "The observer keeps rewriting status. If the platform's controller runs, set observer.readOnly."}
+      - alert: AgentUIWaiverEndsSoon
+        expr: min(agentui_next_waiver_end_timestamp_seconds) - time() < 7 * 24 * 3600
+        labels: {severity: info}
+        annotations: {summary: "A waiver ends within a week. Its page must be mended by then, or its edits are denied."}

@@ -94,16 +94,18 @@ Then add --set image.repository=REGISTRY/agentui-webhook` -}}
 {{- end -}}
 {{- end -}}
 
-{{- define "agentui.catalog" -}}
-{{- if and (kindIs "string" .Values.catalog) (not (contains ":" .Values.catalog)) -}}
-{{- fail "catalog takes a file's content, not its name. Use --set-file catalog=FILE." -}}
+{{/* The text of a file that Pods mount. Takes the root, and "catalog" or "policy". */}}
+{{- define "agentui.file" -}}
+{{- $value := index (first .).Values (last .) -}}
+{{- if and (kindIs "string" $value) (not (contains ":" $value)) -}}
+{{- fail (printf "%s takes a file's content, not its name. Use --set-file %s=FILE." (last .) (last .)) -}}
 {{- end -}}
-{{- if kindIs "string" .Values.catalog }}{{ .Values.catalog }}{{ else }}{{ toYaml .Values.catalog }}{{ end -}}
+{{- if kindIs "string" $value }}{{ $value }}{{ else }}{{ toYaml $value }}{{ end -}}
 {{- end -}}
 
-{{/* Named by its content: a change replaces the Pods, and a faulty catalog never reaches the old ones. */}}
-{{- define "agentui.catalogName" -}}
-{{ include "agentui.name" . }}-catalog-{{ include "agentui.catalog" . | sha256sum | trunc 8 }}
+{{/* Its ConfigMap is named by its content: a change replaces the Pods, and a faulty file never reaches the old ones. */}}
+{{- define "agentui.fileName" -}}
+{{ include "agentui.name" (first .) }}-{{ last . }}-{{ include "agentui.file" . | sha256sum | trunc 8 }}
 {{- end -}}
 
 {{/* Takes the root and a route. */}}
@@ -120,8 +122,21 @@ caBundle: {{ required "tls.mode=secret needs tls.caBundle; pass it with --set-fi
 {{- end }}
 {{- end -}}
 
+{{/* One webhook serves all namespaces, so it fails open only if none is enforced. An unreadable policy may enforce one. */}}
 {{- define "agentui.failurePolicy" -}}
-{{ .Values.failurePolicy | default (ternary "Ignore" "Fail" (eq .Values.enforcement "warn")) }}
+{{- $enforces := ne .Values.enforcement "warn" -}}
+{{- if .Values.policy -}}
+{{- $policy := include "agentui.file" (list . "policy") | fromYaml -}}
+{{- $enforces = or $enforces (hasKey $policy "Error") -}}
+{{- if kindIs "slice" $policy.overrides -}}
+{{- range $policy.overrides -}}
+{{- if kindIs "map" . -}}
+{{- $enforces = or $enforces (ne (.enforcement | default "warn" | toString) "warn") -}}
+{{- end -}}
+{{- end -}}
+{{- end -}}
+{{- end -}}
+{{ .Values.failurePolicy | default (ternary "Fail" "Ignore" $enforces) }}
 {{- end -}}
 
 {{/* Takes the root and a suffix for the name. */}}

@@ -54,8 +54,20 @@ livenessProbe:
 {{- define "agentui.sharedArgs" -}}
 - --admin-listen=:{{ .Values.ports.admin }}
 - --log-format={{ .Values.logFormat }}
-{{- if .Values.catalog }}
-- --catalog=/etc/agentui/catalog/catalog.yaml
+{{- range $file := list "catalog" "policy" }}
+{{- if index $.Values $file }}
+- --{{ $file }}=/etc/agentui/{{ $file }}/{{ $file }}.yaml
+{{- end }}
+{{- end }}
+- --enforcement={{ .Values.enforcement }}
+{{- range $name := .Values.findings.deny }}
+{{- if has $name $.Values.findings.allow }}
+{{- fail (printf "%s is in both findings.deny and findings.allow. Keep one." $name) }}
+{{- end }}
+- --deny={{ $name }}
+{{- end }}
+{{- range .Values.findings.allow }}
+- --allow={{ . }}
 {{- end }}
 {{- end -}}
 
@@ -63,8 +75,10 @@ livenessProbe:
 {{- define "agentui.volumes" -}}
 {{- $ := first . -}}
 {{- $own := last . -}}
-{{- if $.Values.catalog }}
-{{- $_ := set $own "catalog" (dict "configMap" (dict "name" (include "agentui.catalogName" $))) }}
+{{- range $file := list "catalog" "policy" }}
+{{- if index $.Values $file }}
+{{- $_ := set $own $file (dict "configMap" (dict "name" (include "agentui.fileName" (list $ $file)))) }}
+{{- end }}
 {{- end }}
 {{- $mounts := list }}
 {{- $volumes := list }}

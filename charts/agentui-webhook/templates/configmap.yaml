@@ -1,21 +1,25 @@
 {{- include "agentui.defaults" . -}}
 {{- if .Values.catalog }}
-{{- with (include "agentui.catalog" . | fromYaml).components }}
-{{- range $name, $component := . }}
-{{- if kindIs "map" $component }}
+{{- range $name, $component := (include "agentui.file" (list . "catalog") | fromYaml).components }}
+{{- /* An entry with extend may name a prop that exists, which needs no type. */}}
+{{- if and (kindIs "map" $component) (not $component.extend) }}
 {{- range $key, $prop := $component.props }}
 {{- include "agentui.checkType" (list (printf "catalog.components.%s.props.%s" $name $key) $prop) }}
 {{- end }}
 {{- end }}
 {{- end }}
 {{- end }}
-# Kept, since the Pods of the last catalog go on serving, and may restart, when those of a new one cannot start.
+{{- range $file := list "catalog" "policy" }}
+{{- if index $.Values $file }}
+---
+# Kept, since the Pods of the last file go on serving, and may restart, when those of a new one cannot start.
 apiVersion: v1
 kind: ConfigMap
 {{- $keep := dict "helm.sh/resource-policy" "keep" "argocd.argoproj.io/sync-options" "Prune=false" "argocd.argoproj.io/compare-options" "IgnoreExtraneous" }}
-{{- $own := dict "name" (include "agentui.catalogName" .) "labels" (dict "app.kubernetes.io/component" "catalog") "annotations" $keep }}
-metadata: {{- include "agentui.metadata" (list . "" $own) | nindent 2 }}
-data: {{- dict "catalog.yaml" (include "agentui.catalog" .) | toYaml | nindent 2 }}
+{{- $own := dict "name" (include "agentui.fileName" (list $ $file)) "labels" (dict "app.kubernetes.io/component" $file) "annotations" $keep }}
+metadata: {{- include "agentui.metadata" (list $ "" $own) | nindent 2 }}
+data: {{- dict (print $file ".yaml") (include "agentui.file" (list $ $file)) | toYaml | nindent 2 }}
+{{- end }}
 {{- end }}
 {{- if .Values.tls.clientCA }}
 ---

@@ -56,15 +56,8 @@ spec:
             - serve
             - --listen=:{{ .Values.ports.webhook }}
             {{- include "agentui.sharedArgs" . | nindent 12 }}
-            - --enforcement={{ .Values.enforcement }}
-            {{- range $name := .Values.findings.deny }}
-            {{- if has $name $.Values.findings.allow }}
-            {{- fail (printf "%s is in both findings.deny and findings.allow. Keep one." $name) }}
-            {{- end }}
-            - --deny={{ $name }}
-            {{- end }}
-            {{- range .Values.findings.allow }}
-            - --allow={{ . }}
+            {{- if .Values.ratchet }}
+            - --ratchet
             {{- end }}
             - --defaults={{ join "," .Values.defaults | default "none" }}
             - --shutdown-delay={{ .Values.shutdownDelaySeconds }}s

@@ -17,6 +17,14 @@ rules:
     resources: [agentuis/status]
     verbs: [patch]
   {{- end }}
+  {{- if .Values.observer.reports }}
+  - apiGroups: [openreports.io]
+    resources: [reports]
+    verbs: [list, watch, create, patch, delete]
+  - apiGroups: [wgpolicyk8s.io]
+    resources: [policyreports]
+    verbs: [list, watch, create, patch, delete]
+  {{- end }}
 ---
 {{ include "agentui.binding" (list . "ClusterRole" "-observer") }}
 {{- end }}
@@ -26,7 +34,7 @@ kind: Deployment
 metadata: {{- include "agentui.metadata" (list . "-observer") | nindent 2 }}
 spec:
   replicas: 1
-  # The old one stays until the new one is ready, so a faulty catalog leaves it running.
+  # The old one stays until the new one is ready, so a faulty catalog or policy leaves it running.
   strategy:
     type: RollingUpdate
     rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
@@ -46,6 +54,9 @@ spec:
             {{- include "agentui.sharedArgs" . | nindent 12 }}
             {{- if .Values.observer.readOnly }}
             - --read-only
+            {{- end }}
+            {{- if .Values.observer.reports }}
+            - --reports
             {{- end }}
           ports:
             - {name: admin, containerPort: {{ .Values.ports.admin }}}

@@ -1,9 +1,9 @@
 {{- include "agentui.defaults" . -}}
 {{- if .Values.rbac.create }}
-{{- $name := printf "%s-test" (include "agentui.name" .) }}
-{{- /* A dry run needs the right to create, so the role goes as soon as the test has ended. The Pod stays, for its log. */}}
-{{- $hook := dict "helm.sh/hook" "test" "helm.sh/hook-weight" "-1" "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded,hook-failed" }}
-{{- $metadata := include "agentui.metadata" (list . "-test" (dict "annotations" $hook)) }}
+{{- $name := printf "%s-self-test" (include "agentui.name" .) }}
+{{- $namespace := include "agentui.namespace" . }}
+{{- $metadata := include "agentui.metadata" (list . "-self-test") }}
+# Only the Pod is a hook. Helm leaves hooks behind, and these rights must end with the release.
 apiVersion: v1
 kind: ServiceAccount
 metadata: {{- $metadata | nindent 2 }}
@@ -21,7 +21,33 @@ kind: RoleBinding
 metadata: {{- $metadata | nindent 2 }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }}}
 subjects:
-  - {kind: ServiceAccount, name: {{ $name }}, namespace: {{ include "agentui.namespace" . | quote }}}
+  - {kind: ServiceAccount, name: {{ $name }}, namespace: {{ $namespace | quote }}}
+---
+# A dry run needs the right to create, and RBAC cannot limit that right to dry runs.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {{- include "agentui.clusterMetadata" (list . "-self-test") | nindent 2 }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [agentprimitives.authzed.com]
+        apiVersions: ["*"]
+        resources: [agentuis]
+        operations: [CREATE]
+  matchConditions:
+    - name: is-the-self-test
+      expression: request.userInfo.username == 'system:serviceaccount:{{ $namespace }}:{{ $name }}'
+  validations:
+    - message: this account may make only dry runs
+      expression: request.?dryRun.orValue(false)
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {{- include "agentui.clusterMetadata" (list . "-self-test") | nindent 2 }}
+spec:
+  policyName: {{ $name }}
+  validationActions: [Deny]
 ---
 apiVersion: v1
 kind: Pod

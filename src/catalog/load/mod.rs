@@ -1,19 +1,20 @@
 //! Reads a catalog file. Every fault has a place and a fix.
 
-mod fields;
+mod extend;
 mod props;
 
-use fields::{Fields, fault, mapping};
 use props::{Level, read_props};
 
-use super::{Catalog, Component, Kind, STACK, STRUCTURAL_PREFIX};
+use super::{Catalog, Component, Kind, Prop, STACK, STRUCTURAL_PREFIX};
 use crate::finding::suggest::question;
-use crate::text::quoted;
+use crate::settings::{Fields, fault, has_no_repeated_key, is_of_version, mapping};
+use crate::text::{one_line, quoted};
 use crate::value::file::{Fault, read_all};
 use crate::value::{Json, Value};
 
 pub const FORMAT_VERSION: i64 = 1;
 const MAX_NAME: usize = 64;
+const MAX_SUCCESSOR: usize = 200;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Author {
@@ -28,11 +29,8 @@ impl Catalog {
             return Err(Fault::new(&(0..0), "the catalog is empty", "start it with \"components:\""));
         }
         for document in &documents {
-            let (root, version) = (document.root(), document.root().get("version"));
-            if version.is_present() && version.value() != Value::Integer(FORMAT_VERSION) {
-                let help = format!("write version: {FORMAT_VERSION} without quotes, or upgrade agentui");
-                return Err(fault(version, "unknown catalog version", help));
-            }
+            let root = document.root();
+            is_of_version(root, "catalog", FORMAT_VERSION)?;
             let file = Fields::of(root, "a catalog", &["version", "components"])?;
             let missing = || fault(root, "the catalog has no components", "add \"components:\"");
             let entries = mapping(file.get("components").ok_or_else(missing)?, "components")?;
@@ -40,10 +38,7 @@ impl Catalog {
             let (groups, components): (Vec<_>, Vec<_>) = entries.partition(|(name, _)| name.ends_with('*'));
             groups.into_iter().try_for_each(|(name, entry)| self.switch_off_group(name, entry))?;
             components.into_iter().try_for_each(|(name, entry)| self.load_component(name, entry, author))?;
-            if let Some((value, _)) = document.repeated_keys().first() {
-                let (key, name) = (value.key(), value.key().as_str().unwrap_or_default());
-                return Err(fault(key, format!("{} stands twice", quoted(name)), "keep one"));
-            }
+            has_no_repeated_key(document)?;
         }
         Ok(())
     }
@@ -72,6 +67,15 @@ impl Catalog {
                 "use 1 to 64 letters, digits, \"_\", \"-\", \".\", \":\" and \"/\"",
             );
         }
+        // An entry that says only this is not meant to replace a component with one that has no props.
+        let only_deprecates = entry.keys().eq(["deprecated"]) && self.components.contains_key(name);
+        if only_deprecates || Fields(entry).flag("extend")? {
+            let Some(component) = self.components.get_mut(name) else {
+                let help = question(name, self.names()).unwrap_or("remove extend to add it".into());
+                return fault("is not in the catalog, so it cannot be extended", &help);
+            };
+            return component.extend(entry);
+        }
         if author == Author::User && is_fixed(name) {
             return fault(
                 "cannot be added or changed",
@@ -79,7 +83,11 @@ impl Catalog {
             );
         }
 
-        let fields = Fields::of(entry, "a component", &["description", "container", "props", "enabled"])?;
+        let fields = Fields::of(
+            entry,
+            "a component",
+            &["description", "container", "props", "enabled", "extend", "deprecated"],
+        )?;
         if fields.boolean("enabled")? == Some(false) {
             let Some(component) = self.components.get_mut(name) else {
                 let help = question(name, self.names()).unwrap_or("remove it".into());
@@ -106,11 +114,20 @@ impl Catalog {
             kind: Kind::named(name),
             is_stock: author == Author::Us,
             is_enabled: true,
+            successor: read_successor(fields)?,
+            has_references: props.values().any(Prop::has_references),
             props,
         };
         self.components.insert(name.to_owned(), component);
         Ok(())
     }
+}
+
+fn read_successor(fields: Fields) -> Result<Option<String>, Fault> {
+    let text = fields.read("deprecated", "the name of its successor, or a few words on what to do", |value| {
+        value.as_str().filter(|text| !text.trim().is_empty())
+    })?;
+    Ok(text.map(|text| one_line(text, MAX_SUCCESSOR)))
 }
 
 /// Slots and hooks are built from these.

@@ -2,11 +2,11 @@
 
 use regex_lite::{Regex, RegexBuilder};
 
-use super::MAX_NAME;
-use super::fields::{Fields, fault, mapping};
+use super::{MAX_NAME, read_successor};
 use crate::catalog::format::FORMATS;
 use crate::catalog::{Limits, Prop, Props, Shape};
 use crate::finding::suggest::is_misspelling;
+use crate::settings::{Fields, fault, mapping};
 use crate::text::{listed, quoted};
 use crate::value::file::Fault;
 use crate::value::syntax::is_longer_than;
@@ -26,14 +26,18 @@ pub enum Level {
 }
 
 pub fn read_props(node: Json, level: Level) -> Result<Props, Fault> {
-    let read = |(name, prop): (&str, Json)| {
-        if name.is_empty() || name.len() > MAX_NAME || name.contains(char::is_control) {
-            let problem = format!("{} is not a prop name", quoted(name));
-            return Err(fault(prop.key(), problem, "use 1 to 64 printable characters"));
-        }
-        Ok((name.to_owned(), read_prop(prop, level)?))
-    };
-    mapping(node, "props")?.map(read).collect()
+    mapping(node, "props")?.map(|(name, prop)| Ok((name.to_owned(), read_named_prop(name, prop, level)?))).collect()
+}
+
+pub fn read_named_prop(name: &str, prop: Json, level: Level) -> Result<Prop, Fault> {
+    if name.is_empty() || name.len() > MAX_NAME || name.contains(char::is_control) {
+        return Err(fault(
+            prop.key(),
+            format!("{} is not a prop name", quoted(name)),
+            "use 1 to 64 printable characters",
+        ));
+    }
+    read_prop(prop, level)
 }
 
 fn read_prop(node: Json, level: Level) -> Result<Prop, Fault> {
@@ -54,7 +58,7 @@ fn read_prop(node: Json, level: Level) -> Result<Prop, Fault> {
         "list" => &["required", "notEmpty", "maxItems", "uniqueBy"],
         _ => &["required"],
     };
-    let mut known = [&["type", "description", "advice"], limit_keys].concat();
+    let mut known = [&["type", "description", "advice", "deprecated"], limit_keys].concat();
     known.extend((level == Level::Component).then_some("bindable"));
     known.extend(match kind {
         "string" if level == Level::Component => &["namesAction", "drivesParameters"][..],
@@ -86,6 +90,8 @@ fn read_prop(node: Json, level: Level) -> Result<Prop, Fault> {
         is_bindable: fields.flag("bindable")?,
         names_action: fields.flag("namesAction")?,
         parameter_suffixes: fields.strings("drivesParameters")?,
+        successor: read_successor(fields)?,
+        has_limits: limit_keys.iter().chain(&["advice"]).any(|key| fields.get(key).is_some()),
         ..Prop::default()
     };
     prop.rules = read_limits(fields, prop.item_props())?;

@@ -10,17 +10,20 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use clap::ArgGroup;
 use clap::builder::BoolishValueParser;
+use time::Date;
 
-use super::flags::{BundleArgs, CatalogArgs, ExcludeArgs, LevelArgs};
+use super::flags::{BundleArgs, CatalogArgs, ExcludeArgs, LevelArgs, PolicyArgs};
 use super::output::{Format, Reported};
 use super::parallel::in_order;
 use crate::catalog::Catalog;
+use crate::clock::today;
 use crate::files::bundle::read_samples;
 use crate::files::folders::{Entry, Found};
 use crate::files::source::STDIN;
-use crate::finding::{Levels, Safety};
+use crate::finding::{Enforcement, Safety};
 use crate::manifest::{Checker, Inventory, Parsed, Survey, fix_in_context};
 use crate::page::Samples;
+use crate::policy::{Flags, Policy};
 use crate::rules::Context;
 use input::{File, first_pass};
 use run::{Run, echo_input};
@@ -57,6 +60,8 @@ pub struct Args {
     #[command(flatten)]
     levels: LevelArgs,
     #[command(flatten)]
+    policy: PolicyArgs,
+    #[command(flatten)]
     exclude: ExcludeArgs,
     #[command(flatten)]
     catalog: CatalogArgs,
@@ -75,7 +80,8 @@ impl Args {
 
 /// All that the flags name, read before any page is.
 struct Settings {
-    levels: Levels,
+    policy: Policy,
+    today: Date,
     catalog: Catalog,
     samples: Option<Samples>,
     bundle: Vec<Survey>,
@@ -84,8 +90,10 @@ struct Settings {
 
 impl Settings {
     fn read(args: &Args) -> Result<(Settings, Vec<Found>)> {
+        let enforcement = if args.strict { Enforcement::Strict } else { Enforcement::Enforce };
         let settings = Settings {
-            levels: args.levels.levels()?,
+            policy: args.policy.load(args.levels.policy(Flags { enforcement, ..Flags::default() })?)?,
+            today: today(),
             catalog: args.catalog.load()?,
             samples: args.data.as_deref().map(read_samples).transpose().map_err(Reported::from)?,
             bundle: args.bundle.read()?,
@@ -102,7 +110,12 @@ impl Settings {
     }
 
     fn checker<'c>(&'c self, inventory: &'c Inventory) -> Checker<'c> {
-        let context = Context { levels: self.levels, samples: self.samples.as_ref(), ..Context::new(&self.catalog) };
+        let context = Context {
+            policy: &self.policy,
+            today: self.today,
+            samples: self.samples.as_ref(),
+            ..Context::new(&self.catalog)
+        };
         Checker::new(context, inventory)
     }
 }

@@ -9,7 +9,6 @@ use anyhow::Result;
 
 use super::Args;
 use super::input::Outcome;
-use crate::admission::Enforcement;
 use crate::cli::output::{Format, Printer, render, say};
 use crate::cli::summary::Summary;
 use crate::cli::{DENIED, FAILED, diff};
@@ -25,7 +24,6 @@ pub struct Run {
     format: Format,
     /// Findings go to standard error as JSON, so no sentence may stand there.
     is_stderr_json: bool,
-    enforcement: Enforcement,
     write_error: Option<io::Error>,
     /// The files whose fixes could not be written.
     unwritten: HashSet<Arc<str>>,
@@ -47,7 +45,6 @@ impl Run {
             printer: Printer::new(out, args.format),
             format: args.format,
             is_stderr_json: is_stdout_taken && args.format == Format::Json,
-            enforcement: if args.strict { Enforcement::Strict } else { Enforcement::Enforce },
             write_error: None,
             unwritten: HashSet::new(),
             pages: Vec::new(),
@@ -88,7 +85,7 @@ impl Run {
     pub fn page(&mut self, CheckedPage { name, report, diagnostics }: CheckedPage) {
         self.pages.push(name);
         self.summary.pages += 1;
-        self.summary.denied += usize::from(report.counts.iter().any(|count| self.enforcement.denies(count.severity)));
+        self.summary.denied += usize::from(report.fails_file());
         self.summary.errors += report.count(Severity::Error);
         self.summary.warnings += report.count(Severity::Warning);
         self.summary.notes += report.count(Severity::Note);

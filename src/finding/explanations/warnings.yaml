@@ -190,6 +190,19 @@ unused-tool:
   right: |
     view: {component: ap:text, props: {text: Hello}}
 
+deprecated:
+  meaning: >-
+    A catalog file marks this component or prop as deprecated.
+  why: >-
+    It still works, and a later build of the platform may drop it. The finding names its successor.
+  catalog: |
+    components:
+      ap:badge: {extend: true, deprecated: ap:text}
+  wrong: |
+    view: {component: ap:badge, props: {text: New}}
+  right: |
+    view: {component: ap:text, props: {text: New}}
+
 legacy-slots:
   meaning: >-
     The page uses `slots`, the legacy form.

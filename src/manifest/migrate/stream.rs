@@ -1,7 +1,7 @@
 //! Joins several manifests into one stream, from which kubectl reads every object.
 
 use crate::manifest::layout::{self, Splice};
-use crate::manifest::objects::read_strictly;
+use crate::manifest::objects::read_with_all_faults;
 use crate::value::json::{self, is_json};
 use crate::value::yaml::write::double_quoted;
 
@@ -42,11 +42,13 @@ fn as_yaml(value: &str) -> Option<String> {
 fn holds_the_same(stream: &str, texts: &[&str]) -> bool {
     let (mut expected, mut faults) = (Vec::new(), 0);
     for text in texts {
-        let Ok(unportable) = read_strictly(text, &mut |object| expected.push(object.document)) else { return false };
+        let Ok(unportable) = read_with_all_faults(text, &mut |object| expected.push(object.document)) else {
+            return false;
+        };
         faults += unportable.len();
     }
     let (mut expected, mut is_same) = (expected.iter(), true);
-    let result = read_strictly(stream, &mut |object| {
+    let result = read_with_all_faults(stream, &mut |object| {
         is_same &= expected.next().is_some_and(|document| document.root() == object.document.root());
     });
     result.is_ok_and(|unportable| unportable.len() <= faults) && is_same && expected.next().is_none()

@@ -115,7 +115,7 @@ impl Writer<'_> {
     /// The node's first line continues the current one.
     fn block(&mut self, node: Node, margin: &str) -> Option<()> {
         match node.form {
-            Form::Written => return self.default(node.source, margin, false),
+            Form::Written => return self.write_default(node.source, margin, false),
             Form::SlotsRoot if self.puts_component_last => self.out += "children:",
             Form::SlotsRoot => self.out += &format!("component: {STACK}"),
             Form::SlotHook => {
@@ -139,7 +139,9 @@ impl Writer<'_> {
             self.line(&dash, "- ");
             self.block(child, &format!("{dash}{STEP}"))?;
         }
-        self.comments_before(if node.form == Form::SlotsRoot { usize::MAX } else { 0 }, &dash);
+        if node.form == Form::SlotsRoot {
+            self.comments_before(usize::MAX, &dash);
+        }
         if is_component_last {
             self.line(margin, &format!("component: {STACK}"));
         }
@@ -149,7 +151,7 @@ impl Writer<'_> {
     fn flow(&mut self, node: Node, margin: &str) -> Option<()> {
         let (inner, innermost) = (format!("{margin}{STEP}"), format!("{margin}{STEP}{STEP}"));
         if node.form == Form::Written {
-            return self.default(node.source, margin, true);
+            return self.write_default(node.source, margin, true);
         }
         let is_root = node.form == Form::SlotsRoot;
         self.out += "{";
@@ -170,7 +172,9 @@ impl Writer<'_> {
                 self.line(&innermost, "");
                 self.flow(child, &innermost)?;
             }
-            self.comments_before(if is_root { usize::MAX } else { 0 }, &innermost);
+            if is_root {
+                self.comments_before(usize::MAX, &innermost);
+            }
             self.line(&inner, "]");
         }
         self.line(margin, "}");
@@ -178,7 +182,7 @@ impl Writer<'_> {
     }
 
     /// Copies a default's text, or writes it out if an alias or merge key brought it from elsewhere.
-    fn default(&mut self, value: Json, margin: &str, is_in_brackets: bool) -> Option<()> {
+    fn write_default(&mut self, value: Json, margin: &str, is_in_brackets: bool) -> Option<()> {
         let Some(span) = copied_span(self.layout, value, &self.region) else {
             self.out += &write::inline(&value.to_value(), true, self.as_json);
             return Some(());

@@ -1,11 +1,12 @@
 //! Help for a page whose tools no class grants, or to which no class refers.
 
 use crate::bundle::{FaultGroup, Lookup, Neighbours, StrayClass};
-use crate::finding::{Code, Draft, Findings, ToEdit};
+use crate::finding::{Code, Draft, Findings, Guess, ToEdit};
 use crate::page::Page;
 use crate::resource::{MAX_NAME, NeighbourKind, ObjectName};
 use crate::text::{LIST_LIMIT, listed, quoted_up_to};
 use crate::value::Path;
+use crate::value::syntax::MAX_TOOL_NAME;
 
 /// A page with tools gets the same help with its `missing-grant`.
 pub fn no_class_has_strayed(page: &Page, name: &ObjectName, neighbours: &dyn Neighbours, out: &mut Findings) {
@@ -17,26 +18,30 @@ pub fn no_class_has_strayed(page: &Page, name: &ObjectName, neighbours: &dyn Nei
 }
 
 pub fn advise<'a, 's>(
-    finding: Draft<'a, 's>,
+    mut finding: Draft<'a, 's>,
     group: &FaultGroup,
-    page: &ObjectName,
+    page: &Page,
+    name: &ObjectName,
     neighbours: &dyn Neighbours,
 ) -> Draft<'a, 's> {
     let them = if group.tools.len() == 1 { "it" } else { "them" };
-    if let Lookup::Found(classes) = neighbours.classes_of(page)
+    if let Lookup::Found(classes) = neighbours.classes_of(name)
         && let Some(first) = classes.iter().next()
     {
         let names = listed(classes.iter().map(|class| class.name.as_str()).take(LIST_LIMIT), "or");
-        return finding
-            .caused_by(&in_agent_ui(&first.name, "grantedTools"))
-            .help(format!("add {them} to spec.agentUI.grantedTools of AgentClass {names}"));
+        let mut help = format!("add {them} to spec.agentUI.grantedTools of AgentClass {names}");
+        let unlisted = first.granted.iter().flatten().map(String::as_str).filter(|tool| page.tools.get(tool).is_none());
+        if let Guess::One(near) = finding.nearest(&group.first.tool, unlisted) {
+            help += &format!(", which has {} instead", quoted_up_to(near, MAX_TOOL_NAME));
+        }
+        return finding.caused_by(&in_agent_ui(&first.name, "grantedTools")).help(help);
     }
-    if let Some(stray) = neighbours.stray_class(page) {
-        return point_at(finding, &stray, page);
+    if let Some(stray) = neighbours.stray_class(name) {
+        return point_at(finding, &stray, name);
     }
-    let page = quoted_up_to(&page.name, MAX_NAME);
+    let name = quoted_up_to(&name.name, MAX_NAME);
     finding.help(format!(
-        "no AgentClass refers to this page yet: in one, set spec.agentUI.ref to {page} \
+        "no AgentClass refers to this page yet: in one, set spec.agentUI.ref to {name} \
          and add {them} to spec.agentUI.grantedTools"
     ))
 }

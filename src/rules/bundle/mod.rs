@@ -7,7 +7,8 @@ use crate::bundle::{FaultGroup, Lookup, Neighbours, Problem, Usage, review, work
 use crate::finding::{Draft, Findings, ToEdit};
 use crate::page::{Page, ToolCall};
 use crate::resource::ObjectName;
-use crate::text::listed;
+use crate::text::{listed, quoted_up_to};
+use crate::value::syntax::MAX_TOOL_NAME;
 use crate::value::{At, Map, Set};
 use renames::Renames;
 
@@ -22,14 +23,14 @@ pub fn page_fits(page: &Page, name: &ObjectName, neighbours: &dyn Neighbours, ou
         return grants::no_class_has_strayed(page, name, neighbours, out);
     }
     let groups = review(&usage, name, neighbours);
-    let renames = Renames::new(page, &calls, &groups);
+    let renames = Renames::new(page, &calls, &groups, classes.found().map_or(0, |classes| classes.count()));
     for group in &groups {
         let at = place_in_call(group, &calls).unwrap_or_else(|| place_in_page(group, page));
         out.add(group.first.problem.code(), at, |finding| {
             let finding = finding.problem(group.describe(&usage));
             match group.to_edit() {
                 Some(field) => advise(finding.caused_by(&field), group, &field, &renames),
-                None => grants::advise(finding, group, name, neighbours),
+                None => grants::advise(finding, group, page, name, neighbours),
             }
         });
     }
@@ -37,9 +38,7 @@ pub fn page_fits(page: &Page, name: &ObjectName, neighbours: &dyn Neighbours, ou
 
 /// A model can mend only its own bindings. So only those are judged, and each finding lies in one of them.
 pub fn fills_fit(page: &Page, name: &ObjectName, neighbours: &dyn Neighbours, out: &mut Findings) {
-    if !matches!(neighbours.classes_of(name), Lookup::Found(_)) {
-        return;
-    }
+    let Lookup::Found(classes) = neighbours.classes_of(name) else { return };
     let mut calls = page.tool_calls();
     calls.retain(|call| call.is_in_fill);
     let mut calls_of_tool = Map::<&str, Vec<&ToolCall>>::default();
@@ -50,7 +49,7 @@ pub fn fills_fit(page: &Page, name: &ObjectName, neighbours: &dyn Neighbours, ou
     usage.tools.retain(|tool| calls_of_tool.contains_key(tool.name.as_str()));
 
     let groups = review(&usage, name, neighbours);
-    let renames = Renames::new(page, &calls, &groups);
+    let renames = Renames::new(page, &calls, &groups, classes.count());
     let working = std::cell::LazyCell::new(|| working_tools(page.requested_tools(), name, neighbours));
     for group in &groups {
         let of_tools = group.tools.iter().filter_map(|tool| calls_of_tool.get(tool.as_str())).flatten();
@@ -93,7 +92,7 @@ fn place_in_page<'a>(group: &FaultGroup, page: &'a Page) -> At<'a> {
 fn advise<'a, 's>(finding: Draft<'a, 's>, group: &FaultGroup, field: &ToEdit, renames: &Renames) -> Draft<'a, 's> {
     let help = match &group.first.problem {
         Problem::NotGranted | Problem::ClassLacksGrant => format!("add it to {field}"),
-        Problem::NotOffered { server: Some(_) } => return renames.tool(finding, group, &format!("add it to {field}")),
+        Problem::NotOffered { server: Some(_) } => return renames.tool(finding, group, &needs_tool(group, field)),
         Problem::NotOffered { server: None } => return renames.tool(finding, group, &needs_prefix(group, field)),
         Problem::ServerUnknown { .. } => {
             format!("apply it too, give it with --bundle when you check files, or correct its ref in {field}")
@@ -117,6 +116,14 @@ fn advise<'a, 's>(finding: Draft<'a, 's>, group: &FaultGroup, field: &ToEdit, re
         Problem::HooksNeverFilled => format!("set {field} to {{}}"),
     };
     finding.help(help)
+}
+
+/// A server names its tools without the class's prefix.
+fn needs_tool(group: &FaultGroup, field: &ToEdit) -> String {
+    let (tool, servers) = (&group.first.tool, group.first.class.iter().flat_map(|class| &class.servers).flatten());
+    let own_names = servers.filter_map(|(prefix, _)| tool.strip_prefix(prefix)?.strip_prefix('_'));
+    let own_name = own_names.min_by_key(|name| name.len()).unwrap_or(tool);
+    format!("add a tool named {} to {field}", quoted_up_to(own_name, MAX_TOOL_NAME))
 }
 
 fn needs_prefix(group: &FaultGroup, field: &ToEdit) -> String {

@@ -12,13 +12,15 @@ use crate::value::{Json, Map};
 pub struct Renames<'a> {
     page: &'a Page<'a>,
     calls: &'a [ToolCall<'a>],
+    /// What is wrong under only some of the page's classes works under the others, so it is never renamed.
+    class_count: usize,
     /// The entries that hold each refused argument of each tool, and the one fix for all of them.
     arguments: Map<(&'a str, &'a str), (Vec<Json<'a>>, OnceCell<Option<Fix>>)>,
 }
 
 impl<'a> Renames<'a> {
-    pub fn new(page: &'a Page<'a>, calls: &'a [ToolCall<'a>], groups: &[FaultGroup]) -> Self {
-        let mut renames = Renames { page, calls, arguments: Map::default() };
+    pub fn new(page: &'a Page<'a>, calls: &'a [ToolCall<'a>], groups: &[FaultGroup], class_count: usize) -> Self {
+        let mut renames = Renames { page, calls, class_count, arguments: Map::default() };
         for group in groups {
             if let Some((key, value)) = renames.argument_of(group) {
                 renames.arguments.entry(key).or_default().0.push(value);
@@ -35,8 +37,9 @@ impl<'a> Renames<'a> {
             help += " Then correct it in the class's spec.agentUI.grantedTools too.";
         }
         help += &format!(" If not, {otherwise}");
-        if self.page.tools.get(meant).is_some() {
-            // The fix would list that tool twice.
+        // Two names that both are listed, or both are granted, are two tools, such as "block" and "unblock".
+        let are_both_granted = class.grants(old) == Some(true) && class.grants(meant) == Some(true);
+        if self.page.tools.get(meant).is_some() || are_both_granted || group.classes.len() < self.class_count {
             return finding.help(help);
         }
         let listed = self.page.spec.value().get("tools").items();
@@ -60,7 +63,7 @@ impl<'a> Renames<'a> {
         };
         // Renaming a key to one that its mapping has already would lose a value.
         let is_free = |value: &&Json| !value.parent().get(meant).is_present();
-        if !is_free(&&value) {
+        if !is_free(&&value) || group.classes.len() < self.class_count {
             return finding.help(help);
         }
         let rename_all = || Fix::guess(values.iter().filter(is_free).map(|value| Edit::rename(*value, meant)));

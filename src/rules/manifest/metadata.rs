@@ -3,10 +3,9 @@
 use crate::catalog::Expected;
 use crate::finding::{Code, Findings};
 use crate::page::field;
-use crate::resource::MAX_NAME;
 use crate::rules::types;
 use crate::text::quoted;
-use crate::value::syntax::{is_dns_part, is_label};
+use crate::value::syntax::{is_label, is_subdomain};
 use crate::value::{At, Json};
 
 const KEYS: &[&str] = &[
@@ -133,10 +132,6 @@ fn malformed(at: At, text: &str, noun: &str, help: &str, out: &mut Findings) {
     out.add(Code::InvalidFormat, at, |finding| {
         finding.problem(format!("{} is not a valid {noun}", quoted(text))).help(help)
     });
-}
-
-fn is_subdomain(text: &str) -> bool {
-    text.len() <= MAX_NAME && text.split('.').all(is_dns_part)
 }
 
 fn is_label_value(text: &str) -> bool {

@@ -53,7 +53,7 @@ fn fits_its_prop(node: Node, binding: Binding, out: &mut Findings) -> Known<()> 
                 .help("remove the binding, or bind to an action that calls a tool")
         });
     }
-    if node.component.is_some_and(|component| component.is_stock) {
+    if node.component.is_some_and(|component| component.is_stock_prop(binding.prop)) {
         has_shape_of_prop(binding, source, selector.bytes().filter(|byte| *byte == b'[').count(), action, out);
     }
     Ok(())

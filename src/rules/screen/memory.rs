@@ -18,10 +18,13 @@ fn placeholder_name(value: Json<'_>) -> Option<&str> {
 }
 
 pub fn kinds_exist(node: Node, out: &mut Findings) -> Known<()> {
-    for binding in node.bindings().filter(|binding| node.sound_binding(*binding).is_ok()) {
+    for binding in node.bindings() {
         let Some(kind) = binding.reference_to(Source::Memory).filter(|kind| !MEMORY_KINDS.contains(kind)) else {
             continue;
         };
+        if node.sound_binding(binding).is_err() {
+            continue;
+        }
         out.add(Code::UnknownMemoryKind, binding.reference, |finding| {
             finding
                 .problem(format!("{} is not a kind of memory, so an error box always shows", quoted(kind)))

@@ -28,7 +28,8 @@ pub fn in_chart(chart: Node, out: &mut Findings) -> Known<()> {
 }
 
 pub fn in_sample(binding: Binding, values: &[Json], out: &mut Findings) {
-    if let Some((_, written, shown)) = values.iter().flat_map(|value| value.descendants()).find_map(rounded) {
+    let mut large = values.iter().flat_map(|value| value.descendants()).filter(|value| is_past_exact(*value));
+    if let Some((_, written, shown)) = large.find_map(rounded) {
         out.add(Code::RoundedInteger, binding.written, |finding| {
             finding
                 .problem(format!("the sample data has {written}, which a browser rounds to {shown}"))
@@ -39,19 +40,23 @@ pub fn in_sample(binding: Binding, values: &[Json], out: &mut Findings) {
 
 fn in_literal_list<'a>(node: Node<'a>, key: &str) -> Known<impl Iterator<Item = (Json<'a>, String, String)> + use<'a>> {
     let list = if node.is_bound(key)? { Json::default() } else { node.prop(key)? };
-    Ok(list.descendants().filter_map(rounded))
+    Ok(list.descendants().filter(|value| is_past_exact(*value)).filter_map(rounded))
+}
+
+fn is_past_exact(value: Json) -> bool {
+    match value.value() {
+        Value::Integer(number) => number.unsigned_abs() > EXACT_UP_TO,
+        Value::Float(number) => number.abs() > EXACT_UP_TO as f64,
+        _ => false,
+    }
 }
 
 /// Returns a number that changes, its digits, and the digits that a browser shows.
 fn rounded(value: Json<'_>) -> Option<(Json<'_>, String, String)> {
     let (written, number) = match value.value() {
-        Value::Integer(number) if number.unsigned_abs() > EXACT_UP_TO => (number.to_string(), number as f64),
+        Value::Integer(number) => (number.to_string(), number as f64),
         // Past 64 bits, only a file still has the digits.
-        Value::Float(number) if number.abs() > EXACT_UP_TO as f64 => {
-            let typed = value.as_typed()?;
-            typed.parse::<i128>().ok()?;
-            (typed.to_owned(), number)
-        }
+        Value::Float(number) => (value.as_typed().filter(|typed| typed.parse::<i128>().is_ok())?.to_owned(), number),
         _ => return None,
     };
     let shown = number.to_string();

@@ -13,6 +13,11 @@ const ERROR_BOX: &str = "so an error box shows";
 
 pub fn fit_their_props(node: Node, out: &mut Findings) -> Known<()> {
     for binding in node.bindings() {
+        let is_json_path =
+            binding.select.as_str().is_some_and(|selector| selector == "$" || selector.starts_with("$."));
+        if node.page.samples.is_none() && !is_json_path {
+            continue;
+        }
         let Ok((source, selector)) = node.sound_binding(binding) else { continue };
         // Any selector on these has a warning already.
         if matches!(source, Source::Memory | Source::Action) && !selector.is_empty() {
@@ -20,9 +25,8 @@ pub fn fit_their_props(node: Node, out: &mut Findings) -> Known<()> {
         }
         let reference = binding.reference.as_str().unwrap_or_default();
         let result = node.page.samples.and_then(|samples| samples.get(source, reference));
-        let is_json_path = selector == "$" || selector.starts_with("$.");
         match result.map(|result| select(result, selector)) {
-            Some(Ok(selected)) if node.component.is_some_and(|component| component.is_stock) => {
+            Some(Ok(selected)) if node.component.is_some_and(|component| component.is_stock_prop(binding.prop)) => {
                 has_shape_of_prop(binding, &selected, out);
             }
             None | Some(Err(Miss { segment: 0, .. })) if is_json_path => starts_like_json_path(binding, selector, out),

@@ -36,15 +36,15 @@ impl<'a> Reader<'a> {
         self.text.as_bytes().get(self.offset..).unwrap_or_default()
     }
 
-    /// What stands between a string's quotes, and whether it has escapes.
+    /// Returns what stands between a string's quotes, and whether it has escapes.
+    #[inline(always)]
     pub(super) fn quoted(&mut self) -> Result<(Span, bool)> {
         self.expect(b'"')?;
         let start = self.offset;
         self.offset += plain_length(self.rest());
         let has_escapes = self.byte() != Some(b'"');
-        while self.byte() != Some(b'"') {
-            self.offset += escape_length(self.rest())?;
-            self.offset += plain_length(self.rest());
+        if has_escapes {
+            self.offset += length_to_closing_quote(self.rest())?;
         }
         self.offset += 1;
         Ok((start..self.offset - 1, has_escapes))
@@ -80,6 +80,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether it has neither a fraction nor an exponent.
+    #[inline(always)]
     pub(super) fn number_syntax(&mut self) -> Result<bool> {
         self.one_of(b"-");
         if !self.one_of(b"0") {
@@ -110,8 +111,46 @@ impl<'a> Reader<'a> {
 }
 
 /// Returns how many bytes come before a quote, a backslash or a control character.
+///
+/// Most of a review is short strings, for which a call of `memchr` costs more than it saves.
+#[inline(always)]
 fn plain_length(bytes: &[u8]) -> usize {
-    bytes.iter().position(|byte| matches!(byte, b'"' | b'\\' | ..b' ')).unwrap_or(bytes.len())
+    let (words, tail) = bytes.as_chunks::<8>();
+    let each = |byte: u8| u64::from_le_bytes([byte; 8]);
+    // This sets the top bit of the first byte that is under the limit, and of no byte before it.
+    let under = |word: u64, limit: u8| word.wrapping_sub(each(limit)) & !word & each(0x80);
+    for (index, word) in words.iter().map(|word| u64::from_le_bytes(*word)).enumerate() {
+        let stops = under(word ^ each(b'"'), 1) | under(word ^ each(b'\\'), 1) | under(word, b' ');
+        if stops != 0 {
+            return index * 8 + stops.trailing_zeros() as usize / 8;
+        }
+    }
+    words.len() * 8 + tail.iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | ..b' ')).count()
+}
+
+/// `bytes` start at an escape inside a string.
+fn length_to_closing_quote(bytes: &[u8]) -> Result<usize> {
+    let mut rest = bytes;
+    while rest.first() != Some(&b'"') {
+        let length = escape_length(rest)?.max(escaped_quotes_length(rest));
+        rest = rest.get(length..).unwrap_or_default();
+        rest = rest.get(plain_length(rest)..).unwrap_or_default();
+    }
+    Ok(bytes.len() - rest.len())
+}
+
+/// Returns how many bytes can be passed over in blocks that hold only plain text and `\"`.
+///
+/// `kubectl apply` keeps the whole page in an annotation, where about every sixth byte is such a quote.
+fn escaped_quotes_length(bytes: &[u8]) -> usize {
+    const BLOCK: usize = 32;
+    let is_simple = |block: &&[u8]| {
+        let pairs = block.iter().zip(block.iter().skip(1));
+        pairs.fold(true, |is_simple, (byte, next)| is_simple & (*byte >= b' ') & ((*byte == b'\\') == (*next == b'"')))
+    };
+    let length = BLOCK * bytes.windows(BLOCK + 1).step_by(BLOCK).take_while(is_simple).count();
+    // The last block may end between a backslash and its quote.
+    length + usize::from(bytes.get(length) == Some(&b'"'))
 }
 
 /// Returns the length of the escape with which `bytes` start.
@@ -123,7 +162,7 @@ fn escape_length(bytes: &[u8]) -> Result<usize> {
     }
 }
 
-/// Gives the offset of the first half of a surrogate pair that stands alone.
+/// Appends the decoded text to `out`. Returns the offset of the first unpaired surrogate, if there is one.
 fn unescape(inside: &str, out: &mut String) -> Option<usize> {
     let (mut rest, mut half_surrogate) = (inside, None);
     while let Some((plain, escape)) = rest.split_once('\\') {
@@ -163,19 +202,19 @@ mod tests {
     use crate::value::json::Reader;
 
     #[test]
-    fn a_string_ends_where_serde_json_ends_it() {
+    fn a_string_ends_where_serde_json_ends_it_wherever_the_blocks_fall() {
         let pieces = ["", "a", "é", "\\\"", "\\\\", "\\n", "\\u0022", "\"", "\\", "\u{1f}", "\\x"];
         let mut accepted = 0;
-        for (opening, padding) in ["", "\\\""].into_iter().flat_map(|opening| (0..2).map(move |n| (opening, n))) {
+        for (opening, padding) in ["", "\\\""].into_iter().flat_map(|opening| (0..36).map(move |n| (opening, n))) {
             for index in 0..pieces.len().pow(3) {
                 let middle = [1, pieces.len(), pieces.len().pow(2)].map(|place| pieces[index / place % pieces.len()]);
-                let text = format!("\"{opening}{}{}\"{}", "x".repeat(padding), middle.concat(), " ".repeat(index % 23));
+                let text = format!("\"{opening}{}{}\"{}", "x".repeat(padding), middle.concat(), " ".repeat(index % 41));
                 let mut reader = Reader::new(&text);
                 let ours = reader.string().and_then(|string| reader.end().map(|()| string.into_owned())).ok();
                 assert_eq!(ours, serde_json::from_str(&text).ok(), "{text}");
                 accepted += usize::from(ours.is_some());
             }
         }
-        assert!(accepted > 1000, "{accepted}");
+        assert!(accepted > 20_000, "{accepted}");
     }
 }

@@ -63,6 +63,7 @@ pub struct Skipper;
 impl<'a> Visitor<'a> for Skipper {
     type Mark = ();
 
+    #[inline(always)]
     fn string(&mut self, reader: &mut Reader<'a>) -> Result<()> {
         reader.quoted().map(drop)
     }
@@ -93,6 +94,7 @@ pub struct Builder<'d, 'a> {
 impl<'a> Visitor<'a> for Builder<'_, 'a> {
     type Mark = usize;
 
+    #[inline(always)]
     fn string(&mut self, reader: &mut Reader<'a>) -> Result<()> {
         let (inside, has_escapes) = reader.quoted()?;
         let span = inside.start - 1..reader.offset;

@@ -80,10 +80,10 @@ pub struct Events<'p> {
 }
 
 impl<'p> Events<'p> {
-    /// `parsed` is `text` with stand-ins.
-    pub fn new(text: &'p str, parsed: &'p str) -> Self {
+    /// `parser_input` is `text` with stand-ins.
+    pub fn new(text: &'p str, parser_input: &'p str) -> Self {
         Events {
-            parser: parser(parsed),
+            parser: parser(parser_input),
             lint: Lint::new(text),
             open: Vec::new(),
             open_anchors: Vec::new(),

@@ -16,40 +16,40 @@ const BOM: &str = "\u{feff}";
 /// kubectl splits a file at `---` before parsing it. So a comment may touch the dashes, and each
 /// part may start with a byte-order mark, as when files from Windows are joined.
 pub fn around_separators(text: &str) -> Cow<'_, str> {
-    let mut parsed = Cow::Borrowed(text);
+    let mut parser_input = Cow::Borrowed(text);
     for start in memchr::memmem::find_iter(text.as_bytes(), "---#").filter(|start| starts_line(text, *start)) {
         let comment = start + 3..line_end(text, start);
-        parsed.to_mut().replace_range(comment.clone(), &" ".repeat(comment.len()));
+        parser_input.to_mut().replace_range(comment.clone(), &" ".repeat(comment.len()));
     }
     for start in memchr::memmem::find_iter(text.as_bytes(), BOM).filter(|start| starts_line(text, *start)) {
         let line_before = text.get(..start).unwrap_or_default().trim_end().rsplit('\n').next();
         if line_before.is_some_and(|line| line.starts_with("---")) {
-            parsed.to_mut().replace_range(start..start + BOM.len(), &"\n".repeat(BOM.len()));
+            parser_input.to_mut().replace_range(start..start + BOM.len(), &"\n".repeat(BOM.len()));
         }
     }
-    parsed
+    parser_input
 }
 
 /// To kubectl, `[echo, Ready:, now]` is three strings: a colon ends a key only if white space follows it.
-pub fn keep_colons_in_text(parsed: &mut Cow<str>) {
+pub fn keep_colons_in_text(parser_input: &mut Cow<str>) {
     let is_before_delimiter =
-        |offset: usize| matches!(parsed.as_bytes().get(offset..), Some([b':', b',' | b']' | b'}', ..]));
-    if !memchr::memchr_iter(b':', parsed.as_bytes()).any(is_before_delimiter) {
+        |offset: usize| matches!(parser_input.as_bytes().get(offset..), Some([b':', b',' | b']' | b'}', ..]));
+    if !memchr::memchr_iter(b':', parser_input.as_bytes()).any(is_before_delimiter) {
         return;
     }
     let mut colons = Vec::new();
-    for (event, span) in parser(parsed).map_while(Result::ok) {
+    for (event, span) in parser(parser_input).map_while(Result::ok) {
         let span = span.byte_range().unwrap_or_default();
         if matches!(event, Event::Scalar { style: ScalarStyle::Plain { .. }, .. }) && !span.is_empty() {
-            let rest = parsed.get(span.end..).unwrap_or_default();
-            let colon = parsed.len() - rest.trim_start_matches([' ', '\t']).len();
+            let rest = parser_input.get(span.end..).unwrap_or_default();
+            let colon = parser_input.len() - rest.trim_start_matches([' ', '\t']).len();
             if is_before_delimiter(colon) {
                 colons.push(colon);
             }
         }
     }
     for colon in colons {
-        parsed.to_mut().replace_range(colon..colon + 1, "x");
+        parser_input.to_mut().replace_range(colon..colon + 1, "x");
     }
 }
 

@@ -20,12 +20,12 @@ use scalar::Scalars;
 const MAX_RETRIES: usize = 32;
 
 pub(super) fn read_file<'a>(text: &'a str, scalars: Scalars, each: &mut dyn FnMut(Found<'a>)) -> Result<(), Fault> {
-    let mut parsed: Cow<str> = leniency::around_separators(text);
+    let mut parser_input: Cow<str> = leniency::around_separators(text);
     let (mut handed_over, mut retries) = (0, 0);
     loop {
-        leniency::keep_colons_in_text(&mut parsed);
+        leniency::keep_colons_in_text(&mut parser_input);
         let mut seen = 0;
-        let result = tree::read(text, &parsed, scalars, &mut |found| {
+        let result = tree::read(text, &parser_input, scalars, &mut |found| {
             seen += 1;
             if seen > handed_over {
                 each(found);
@@ -38,8 +38,8 @@ pub(super) fn read_file<'a>(text: &'a str, scalars: Scalars, each: &mut dyn FnMu
             Err(Stop::Syntax(error)) => error,
         };
         retries += 1;
-        match leniency::stand_in(&parsed, &error) {
-            Some((span, stand_in)) if retries <= MAX_RETRIES => parsed.to_mut().replace_range(span, &stand_in),
+        match leniency::stand_in(&parser_input, &error) {
+            Some((span, stand_in)) if retries <= MAX_RETRIES => parser_input.to_mut().replace_range(span, &stand_in),
             _ => return Err(leniency::explain(text, &error)),
         }
     }

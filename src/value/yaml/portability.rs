@@ -10,6 +10,7 @@ use crate::value::found::Fault;
 /// YAML 1.1 ends a line at these too.
 const OLD_LINE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 
+/// Follows the parser's events. It returns each event's exact span, and records what kubectl would refuse.
 pub struct Lint<'p> {
     text: &'p str,
     /// Where the last token ended. From there to the next stand only punctuation, comments, anchors and tags.

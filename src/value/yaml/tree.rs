@@ -10,12 +10,17 @@ use super::scalar::{Scalars, Style};
 use crate::value::found::{Fault, Found, MAX_LIST_DEPTH, MAX_OBJECT};
 use crate::value::{Document, Extent, MAX_NESTING, Span, Token, Value};
 
-/// `parsed` is `text` with stand-ins.
-pub fn read<'a>(text: &'a str, parsed: &str, scalars: Scalars, each: &mut dyn FnMut(Found<'a>)) -> Result<(), Stop> {
+/// `parser_input` is `text` with stand-ins.
+pub fn read<'a>(
+    text: &'a str,
+    parser_input: &str,
+    scalars: Scalars,
+    each: &mut dyn FnMut(Found<'a>),
+) -> Result<(), Stop> {
     let mut reader = Reader {
         text,
         scalars,
-        events: Events::new(text, parsed),
+        events: Events::new(text, parser_input),
         each,
         object: OpenDocument::new(text, 0),
         merges: 0,

@@ -1,10 +1,10 @@
-//! Typed settings out of a YAML mapping.
+//! Typed settings out of a YAML mapping, for catalog and policy files.
 
 use crate::finding::suggest::question;
 use crate::text::{listed, one_line, quoted};
 use crate::value::file::Fault;
 use crate::value::yaml::scalar::is_retyped;
-use crate::value::{Json, Value};
+use crate::value::{Document, Json, Value};
 
 const MAX_DESCRIPTION: usize = 1000;
 
@@ -13,6 +13,21 @@ pub fn fault(at: Json, problem: impl Into<String>, help: impl Into<String>) -> F
     let first_key = if is_block { at.entries().next() } else { None };
     let span = first_key.map_or(at, |(_, first)| first.key()).span().unwrap_or_default();
     Fault::new(&(span.start..if at.is_scalar() || first_key.is_some() { span.end } else { span.start }), problem, help)
+}
+
+/// A file may leave its version out.
+pub fn is_of_version(file: Json, what: &str, known: i64) -> Result<(), Fault> {
+    let version = file.get("version");
+    if version.is_present() && version.value() != Value::Integer(known) {
+        let help = format!("write version: {known} without quotes, or upgrade agentui");
+        return Err(fault(version, format!("unknown {what} version"), help));
+    }
+    Ok(())
+}
+
+pub fn has_no_repeated_key(document: &Document) -> Result<(), Fault> {
+    let Some(key) = document.repeated_keys().first().map(|(value, _)| value.key()) else { return Ok(()) };
+    Err(fault(key, format!("{} stands twice", quoted(key.as_str().unwrap_or_default())), "keep one"))
 }
 
 pub fn mapping<'a>(node: Json<'a>, what: &str) -> Result<impl Iterator<Item = (&'a str, Json<'a>)> + use<'a>, Fault> {
