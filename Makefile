@@ -67,7 +67,7 @@ static:
 	RUSTFLAGS="-C target-feature=+crt-static" cargo build --locked --release --no-default-features --features cli --target $(HOST)
 	cp target/$(HOST)/release/agentui target/agentui
 
-# ONLY=cpu, baseline, growth, check, memory, cluster, bundles, observer or recovery runs one part. BASELINE=FILE names a second binary.
+# ONLY=cpu, baseline, growth, check, memory, cluster, bundles, policy, observer or recovery runs one part. BASELINE=FILE names a second binary.
 bench:
 	cargo bench --locked --bench bench -- $(ONLY)
 

@@ -149,7 +149,7 @@ fn in_cluster(spec: &Value) {
     println!("| A server's write that breaks {DEPENDANTS} pages | {:.1} ms |", median(&times));
 }
 
-fn cpu_micros(webhook: &Webhook, review: &str) -> f64 {
+pub fn cpu_micros(webhook: &Webhook, review: &str) -> f64 {
     const REVIEWS: u32 = 4000;
     let (mut client, before) = (webhook.connect(), webhook.daemon.cpu_seconds());
     for _ in 0..REVIEWS {

@@ -12,6 +12,7 @@ mod cpu;
 mod growth;
 mod memory;
 mod pages;
+mod policy;
 mod recovery;
 
 use std::time::{Duration, Instant};
@@ -23,7 +24,7 @@ fn main() {
     {
         return constant::serve(chain, key);
     }
-    let parts: [(&str, fn()); 9] = [
+    let parts: [(&str, fn()); 10] = [
         ("cpu", cpu::run),
         ("baseline", cpu::against_baseline),
         ("growth", growth::run),
@@ -31,6 +32,7 @@ fn main() {
         ("memory", memory::run),
         ("cluster", cluster::latency),
         ("bundles", bundles::run),
+        ("policy", policy::run),
         ("observer", cluster::observer),
         ("recovery", recovery::run),
     ];

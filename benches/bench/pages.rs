@@ -32,7 +32,7 @@ pub fn typical() -> Value {
 }
 
 /// With an unknown component, an unknown prop and an undeclared action.
-fn invalid() -> Value {
+pub fn invalid() -> Value {
     let slips = [
         ("ap:badge", "ap:bagde"),
         (r#""level":1"#, r#""level":1,"size":"large""#),

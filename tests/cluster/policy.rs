@@ -7,7 +7,7 @@ use crate::harness::process::{agentui, run};
 use crate::harness::release::{NAME, NAMESPACE, Pod, Release, install_page_crd};
 use crate::harness::reviews::{bad_spec, good_spec, page};
 use crate::harness::{assert_has, project_file, wait_until};
-use crate::reports::{install_report_crd, results};
+use crate::reports::results;
 
 /// Returns the blocks of this language in the guide. Its waiver must not lapse in the test.
 fn blocks(language: &str) -> Vec<String> {
@@ -31,7 +31,7 @@ fn failure_policy(cluster: &Cluster) -> Value {
 fn two_teams_go_from_warn_to_enforce_with_one_waiver() {
     let cluster = Cluster::start();
     install_page_crd(&cluster);
-    install_report_crd(&cluster);
+    cluster.install_report_crd();
     let old_table = json!({"view": {"component": "ap:text", "props": {"size": "large"}}});
     for (namespace, name, spec) in [("payments", "refunds", bad_spec()), ("support", "tickets", old_table.clone())] {
         cluster.kubectl(&format!("create namespace {namespace}")).ok();

@@ -23,11 +23,6 @@ pub fn results(cluster: &Cluster, kind: &str) -> Vec<String> {
     lines
 }
 
-pub fn install_report_crd(cluster: &Cluster) {
-    cluster.apply(project_file("tests/fixtures/report-crd.yaml")).ok();
-    cluster.wait_for_kind("/apis/wgpolicyk8s.io/v1alpha2/policyreports");
-}
-
 #[test]
 #[ignore = "needs a control plane: make test"]
 fn reports_follow_pages_servers_and_the_installed_kind_and_then_rest() {
@@ -51,7 +46,7 @@ fn reports_follow_pages_servers_and_the_installed_kind_and_then_rest() {
     let pages = |verdict| observer.admin.metric(&format!(r#"agentui_stored_pages{{verdict="{verdict}"}}"#));
     assert_eq!(["allowed", "invalid", "denied"].map(pages), [2.0, 1.0, 1.0]);
 
-    install_report_crd(&cluster);
+    cluster.install_report_crd();
     let wait_for_results = |kind, wanted: &[&str]| wait_until(&wanted.join(", "), || results(&cluster, kind) == wanted);
     let (ungranted, faulty) = ("default/alone warn missing-grant", "default/bad fail unknown-component");
     wait_for_results("policyreports", &[ungranted, faulty]);

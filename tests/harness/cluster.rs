@@ -176,6 +176,11 @@ impl Cluster {
         self.wait_for_kind(SERVERS);
     }
 
+    pub fn install_report_crd(&self) {
+        self.kubectl("apply -f tests/fixtures/report-crd.yaml").ok();
+        self.wait_for_kind("/apis/wgpolicyk8s.io/v1alpha2/policyreports");
+    }
+
     pub fn wait_for_kind(&self, collection: &str) {
         let plural = collection.rsplit('/').next().unwrap();
         wait_until(plural, || self.kubectl(&format!("get {plural} --field-selector=metadata.name=none")).succeeded());
