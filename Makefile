@@ -17,6 +17,7 @@ export RUST_TEST_THREADS
 test: tools
 	cargo test --locked -- --include-ignored --skip on_a_named_cluster --skip the_extra_cases
 	tests/browser/run test
+	tests/python/run test
 
 test-conformance:
 	@test -n "$(CONFORMANCE_CASES)" || { echo "usage: make test-conformance CONFORMANCE_CASES=FILE" >&2; exit 2; }
@@ -54,8 +55,9 @@ lint:
 	@# What the image is built from.
 	cargo clippy --locked --no-default-features --features cli -- --deny warnings
 	tests/browser/run lint
+	tests/python/run lint
 	$(call tool,helm) lint --strict charts/agentui-webhook --set image.repository=agentui-webhook
-	$(call tool,shellcheck) .ci/run fuzz/run tests/promtool tests/node/* tests/browser/run tests/browser/get-chromium
+	$(call tool,shellcheck) .ci/run fuzz/run tests/promtool tests/node/* tests/browser/run tests/browser/get-chromium tests/python/run
 	$(call tool,actionlint) .github/workflows/*
 
 tools:

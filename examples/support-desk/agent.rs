@@ -7,8 +7,7 @@ use crate::orders::{Fault, Order, dollars};
 pub fn answer(question: &str, orders: &[Order]) -> Vec<Value> {
     let question = question.to_lowercase();
     let words: Vec<_> = question.split(|letter: char| !letter.is_alphanumeric() && letter != '-').collect();
-    let is_number = |word: &&&str| word.contains('-') && word.ends_with(|letter: char| letter.is_ascii_digit());
-    let number = words.iter().find(is_number).map(|word| word.to_uppercase());
+    let number = words.iter().find(|word| is_order_number(word)).map(|word| word.to_uppercase());
     let wants_refund = ["refund", "return", "money back"].iter().any(|word| question.contains(word));
 
     let mut events = vec![json!({"type": "run-started"})];
@@ -34,6 +33,11 @@ pub fn answer(question: &str, orders: &[Order]) -> Vec<Value> {
     events.extend(cards);
     events.push(json!({"type": "run-finished"}));
     events
+}
+
+/// It is one letter, a hyphen and digits, which no date is.
+fn is_order_number(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'a'..=b'z', b'-', digits @ ..] if !digits.is_empty() && digits.iter().all(u8::is_ascii_digit))
 }
 
 fn shown(order: &Order) -> Value {

@@ -46,6 +46,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
         .route("/api/session", get(session::start))
         .route("/api/catalog", get(async |desk: State<Arc<Desk>>| as_json(StatusCode::OK, desk.catalog.to_json())))
         .route("/api/ask", post(ask))
+        .route("/api/orders", get(statuses))
         .route("/api/orders/{id}/refund", post(refund))
         .fallback(get(file))
         .layer(axum::middleware::from_fn(session::only_loopback))
@@ -69,6 +70,11 @@ async fn ask(State(desk): State<Arc<Desk>>, customer: Customer, question: String
         Ok::<_, Infallible>(frame)
     });
     ([(CONTENT_TYPE, "text/event-stream")], Body::from_stream(paced)).into_response()
+}
+
+/// A card shows an order as it was, so the browser asks here how it is now.
+async fn statuses(State(desk): State<Arc<Desk>>, customer: Customer) -> Response {
+    as_json(StatusCode::OK, desk.orders.of(customer).iter().map(|order| (order.id, json!(order.status))).collect())
 }
 
 /// Takes only the order's id from the browser. The agent has no part in this.

@@ -5,7 +5,7 @@ use regex_syntax::hir::{Class, ClassBytes, Hir, HirKind};
 use serde_json::{Value, json};
 
 use super::Brief;
-use crate::catalog::{Component, Prop, Props, Shape};
+use crate::catalog::{Component, Kind, Prop, Props, Shape};
 
 /// Each try costs a check of the whole example.
 const MAX_LEFT_OUT: usize = 16;
@@ -22,7 +22,7 @@ impl Brief<'_> {
             });
             passing.min_by_key(|(rank, _)| *rank)
         };
-        self.components().filter_map(best_of).min_by_key(|(rank, _)| *rank).map(|(_, event)| event)
+        self.offered().filter_map(best_of).min_by_key(|(rank, _)| *rank).map(|(_, event)| event)
     }
 
     /// Every prop, then all but one, since two may exclude each other, and then only those that it needs.
@@ -50,7 +50,9 @@ impl Brief<'_> {
             })
         };
         match &prop.shape {
-            Shape::String if prop.names_action => self.action_names().next().unwrap_or(name).into(),
+            Shape::String if prop.names_action => {
+                self.action_names(Kind::Button).chain(self.action_names(Kind::Form)).next().unwrap_or(name).into()
+            }
             Shape::String | Shape::Any => {
                 let given = limits.iter().find_map(|limits| {
                     let named = limits.choices().next().or(limits.format.map(|format| format.example));

@@ -3,31 +3,32 @@
 mod example;
 mod prompt;
 mod schema;
+mod tool;
 
 use serde_json::{Value, json};
 
 use crate::bundle::{ToolInfo, working_tools};
-use crate::catalog::{Catalog, Component};
+use crate::catalog::{Catalog, Component, Kind};
 use crate::gate::Gate;
-use crate::page::{Action, Origin, Page};
+use crate::page::{Action, Hook, Origin, Page};
 use crate::value::Map;
 
 pub struct Brief<'g> {
     gate: &'g Gate<'g>,
-    /// With the hook empty, since a fill replaces the controls in it.
+    /// For one hook, it has that hook empty, since a fill replaces the controls in it.
     page: Page<'g>,
-    hook: &'g str,
+    /// It is `None` where the brief is for all of the page's hooks.
+    hook: Option<&'g str>,
     /// The page's tools by name, without those that are known to be dead.
     tools: Map<String, ToolInfo>,
 }
 
 impl<'g> Brief<'g> {
-    /// `None` where the gate is for no single hook.
-    pub fn of(gate: &'g Gate<'g>) -> Option<Self> {
-        let (input, hook) = gate.surroundings()?;
+    pub fn of(gate: &'g Gate<'g>) -> Self {
+        let (input, hook) = gate.surroundings();
         let page = input.page(gate.context());
         let tools = working_tools(page.requested_tools(), &input.name(), gate.context().neighbours);
-        Some(Brief { gate, page, hook, tools: tools.into_iter().map(|tool| (tool.name.clone(), tool)).collect() })
+        Brief { gate, page, hook, tools: tools.into_iter().map(|tool| (tool.name.clone(), tool)).collect() }
     }
 
     /// The catalog's data for the allowed components, with what the page declares.
@@ -56,8 +57,11 @@ impl<'g> Brief<'g> {
             .filter(|(_, action)| action.source.get("tool").as_str().is_none_or(|tool| self.tools.contains_key(tool)))
     }
 
-    fn action_names(&self) -> impl Iterator<Item = &str> {
-        self.actions().map(|(name, _)| name)
+    /// Returns the actions that a component can fire. A button sends no inputs, so it cannot fire one that uses any.
+    fn action_names(&self, kind: Kind) -> impl Iterator<Item = &str> {
+        let sends_inputs = !matches!(kind, Kind::Button | Kind::Notice);
+        let can_fire = move |action: &Action| sends_inputs || action.used_inputs().is_ok_and(|used| used.is_empty());
+        self.actions().filter(move |(_, action)| can_fire(action)).map(|(name, _)| name)
     }
 
     fn bindable_tools(&self) -> impl Iterator<Item = &ToolInfo> + Clone {
@@ -68,12 +72,27 @@ impl<'g> Brief<'g> {
         self.page.origin != Origin::Fragment
     }
 
-    fn intent(&self) -> &str {
-        self.page.hook(self.hook).map(|hook| hook.intent()).unwrap_or_default()
+    fn hooks(&self) -> impl Iterator<Item = Hook<'_>> {
+        self.page.hooks().filter(|hook| self.hook.is_none_or(|only| hook.name() == only))
     }
 
+    fn intent(&self) -> &str {
+        self.hook.and_then(|name| self.page.hook(name)).map(|hook| hook.intent()).unwrap_or_default()
+    }
+
+    /// Returns the components that the hooks allow.
     pub fn components(&self) -> impl Iterator<Item = &Component> + Clone {
-        let hook = self.page.hook(self.hook);
-        self.page.catalog.components().filter(move |component| hook.is_some_and(|hook| hook.allows(component)))
+        self.page.catalog.components().filter(|component| self.hooks().any(|hook| hook.allows(component)))
+    }
+
+    /// Returns those of them that can work in this page.
+    fn offered(&self) -> impl Iterator<Item = &Component> + Clone {
+        self.components().filter(|component| match component.stock_kind() {
+            _ if !self.knows_page() => true,
+            // It never shows, so it is offered only to a hook whose author has allowed nothing else.
+            Kind::RawHtml => self.components().count() == 1,
+            kind @ (Kind::Button | Kind::Form) => self.action_names(kind).next().is_some(),
+            _ => true,
+        })
     }
 }

@@ -11,7 +11,7 @@ const MAX_INTENT: usize = 500;
 
 impl Brief<'_> {
     pub fn prompt(&self, example: Option<serde_json::Value>) -> String {
-        let has_container = self.components().any(|component| component.is_container);
+        let has_container = self.offered().any(|component| component.is_container);
         let mut lines = vec![
             r#"To show something, send one JSON object: {"type": "ui", "component": NAME, "props": {...}}."#.to_owned(),
             "Use only the components and props below. A prop with ! is required.".to_owned(),
@@ -23,12 +23,12 @@ impl Brief<'_> {
             )
         }));
         if self.knows_page() {
-            let (hook, intent) = (quoted(self.hook), one_line(self.intent(), usize::MAX));
+            let (hook, intent) = (quoted(self.hook.unwrap_or_default()), one_line(self.intent(), usize::MAX));
             lines.push(format!("\nWhat you send replaces all that the hook {hook} shows. {intent}").trim_end().into());
         }
 
         lines.push("\nComponents:".into());
-        for component in self.components() {
+        for component in self.offered() {
             let role = if component.is_container { " (container)" } else { "" };
             lines.push(format!("- {}{role}: {}", component.name, component.description).trim_end().into());
             self.add_props(&component.props, 1, &mut lines);
@@ -66,8 +66,7 @@ impl Brief<'_> {
         lines.extend(
             (!parameters.is_empty()).then(|| format!("\nThe page's parameters, which its controls set: {parameters}.")),
         );
-        if !tools.is_empty() && self.components().any(|component| component.props.values().any(|prop| prop.is_bindable))
-        {
+        if !tools.is_empty() && self.offered().any(|component| component.props.values().any(|prop| prop.is_bindable)) {
             let args = if parameters.is_empty() { "{...}" } else { r#"{KEY: {"$param": PARAMETER}}"# };
             lines.push(format!(
                 "\nA bindable prop can read a read-only tool. Beside \"props\", write \"bindings\": \
@@ -115,7 +114,7 @@ fn effect(action: &Action) -> String {
         if tool.is_empty() { format!("sends you {}", quoted_up_to(prompt, 200)) } else { format!("calls {tool}") };
     match all(action.inputs.names()).as_str() {
         "" => does,
-        inputs => format!("{does}; a form's fields or a row's keys must give {inputs}"),
+        inputs => format!("{does}; not for a button, since a form's fields or a row's keys must give {inputs}"),
     }
 }
 

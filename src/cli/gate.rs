@@ -79,6 +79,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
 fn print(verdicts: Vec<Result<Passed, Refusal>>, form: Refusals) -> io::Result<()> {
     let mut out = io::stdout().lock();
     for verdict in verdicts {
+        if let Err(refusal) = &verdict
+            && form != Refusals::Event
+        {
+            out.write_all(refusal.retry_frame().unwrap_or_default().as_bytes())?;
+        }
         match (verdict, form) {
             (Ok(passed), _) => {
                 for remark in passed.remarks() {

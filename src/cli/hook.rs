@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::flags::BundleArgs;
 use super::output::{Reported, render, say};
@@ -17,7 +17,7 @@ use crate::rules::Context;
 #[derive(clap::Args)]
 pub struct HookArgs {
     /// Narrow to one hook of the page in this manifest
-    #[arg(long, value_name = "FILE", requires = "hook")]
+    #[arg(long, value_name = "FILE")]
     pub page: Option<PathBuf>,
     /// The name of that hook
     #[arg(long, value_name = "NAME", requires = "page")]
@@ -29,10 +29,16 @@ pub struct HookArgs {
 impl HookArgs {
     /// Without a page, the brief is of the whole catalog.
     pub fn with_brief<T>(&self, catalog: &Catalog, read: impl FnOnce(&Brief) -> T) -> Result<T> {
+        ensure!(self.page.is_none() || self.hook.is_some(), "--page needs --hook");
+        self.with_brief_of_hooks(catalog, read)
+    }
+
+    /// Without `--hook`, the brief is of all the page's hooks.
+    pub fn with_brief_of_hooks<T>(&self, catalog: &Catalog, read: impl FnOnce(&Brief) -> T) -> Result<T> {
         let page = PageFile::read(self.page.as_deref(), &self.bundle)?;
         let (gate, notes) = page.gate(Context::new(catalog), self.hook.as_deref())?;
         say_notes(&notes);
-        Ok(read(&Brief::of(&gate).context("--page needs --hook")?))
+        Ok(read(&Brief::of(&gate)))
     }
 }
 
@@ -47,7 +53,7 @@ impl PageFile {
         let source = path.map(Source::read).transpose().map_err(Reported::from)?;
         args.needs_page(source.is_some())?;
         let mut surveys = args.read()?;
-        // Without --bundle, a class beside the page is ignored, as it always was.
+        // Without --bundle, a class beside the page is ignored.
         if !args.bundle.is_empty()
             && let Some(source) = &source
         {

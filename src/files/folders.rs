@@ -66,6 +66,11 @@ impl Excludes {
         excludes.rooted_at(Path::new(".")).map(|_| excludes)
     }
 
+    pub fn and(mut self, glob: &str) -> Self {
+        self.globs.push(glob.to_owned());
+        self
+    }
+
     /// Lists each file once, however many paths lead to it.
     pub fn find(&self, paths: &[PathBuf]) -> Result<Vec<Found>> {
         let here = self.rooted_at(Path::new("."))?;

@@ -6,7 +6,7 @@ use super::{Gate, prune, write};
 use crate::catalog::Expected;
 use crate::catalog::spec::NODE_KEYS;
 use crate::finding::{Code, Detail, Edit, Faults, Findings, Report, Terms};
-use crate::rules::event::LABELS;
+use crate::rules::event::{LABELS, NODE};
 use crate::rules::{self, types};
 use crate::text::quoted;
 use crate::value::{Document, Json, Value};
@@ -14,10 +14,19 @@ use crate::value::{Document, Json, Value};
 pub struct Attempt<'e> {
     pub hook: HookIndex,
     /// The event without its envelope, so empty for a sound clear.
-    pub node: Document<'e>,
-    is_clear: bool,
+    body: Document<'e>,
+    form: Form,
     /// The envelope's entries after `type`, as JSON text.
     envelope: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    /// The node's own keys stand in the event.
+    Flat,
+    /// The node stands under the key `node`, as in the platform's `update_view`.
+    Wrapped,
+    Clear,
 }
 
 impl<'e> Attempt<'e> {
@@ -30,7 +39,13 @@ impl<'e> Attempt<'e> {
             });
         }
         let hook = named_hook(gate, event, &mut out);
-        let is_clear = gate.filled.knows_page() && clears(event, &mut out);
+        let form = if gate.filled.knows_page() && clears(event, &mut out) {
+            Form::Clear
+        } else if event.get(NODE).is_present() && !event.get("component").is_present() {
+            Form::Wrapped
+        } else {
+            Form::Flat
+        };
         let hook = match hook {
             Some(hook) if !out.has_errors() => hook,
             _ => return Err(out.finish()),
@@ -44,29 +59,44 @@ impl<'e> Attempt<'e> {
         let mut envelope = String::new();
         write::entries(entries.clone(), ",", &mut envelope);
         document.remove_entries(entries.chain([event.get("type")]).map(Json::id).collect());
-        Ok(Attempt { hook, node: document, is_clear, envelope })
+        Ok(Attempt { hook, body: document, form, envelope })
     }
 
     /// The findings of the page with this in place.
     pub fn check(&self, gate: &Gate) -> Report {
-        let (filled, node) = (&gate.filled, self.node.root());
-        let input = if self.is_clear { filled.with_clear(self.hook, node) } else { filled.with(self.hook, node) };
+        let (filled, body) = (&gate.filled, self.body.root());
+        let input = match self.form {
+            Form::Flat => filled.with(self.hook, body),
+            Form::Wrapped => filled.with_rest(self.hook, body.get(NODE), body),
+            Form::Clear => filled.with_rest(self.hook, Json::default(), body),
+        };
         rules::check(input, &filled.context, Detail::Repairs).report
     }
 
     /// Drops what the catalog does not know, and says whether there was any.
     pub fn prune(&mut self, gate: &Gate) -> bool {
-        let unknown = prune::unknown_entries(self.node.root(), &gate.filled);
+        let body = self.body.root();
+        let unknown = if self.form == Form::Wrapped {
+            let beside = body.entries().filter(|(key, _)| *key != NODE).map(|(_, value)| value.id());
+            beside.chain(prune::unknown_entries(body.get(NODE), &gate.filled)).collect()
+        } else {
+            prune::unknown_entries(body, &gate.filled)
+        };
         let has_any = !unknown.is_empty();
         if has_any {
-            self.node.remove_entries(unknown);
+            self.body.remove_entries(unknown);
         }
         has_any
     }
 
+    /// Returns the node alone, which for a clear is empty.
+    pub fn into_node(self) -> Document<'e> {
+        if self.form == Form::Wrapped { Document::of_value(&self.body.root().get(NODE).to_value()) } else { self.body }
+    }
+
     pub fn to_text(&self) -> String {
         let mut text = format!("{{\"type\":\"{UI}\"{}", self.envelope);
-        write::entries(self.node.root().entries().map(|(_, value)| value), ",", &mut text);
+        write::entries(self.body.root().entries().map(|(_, value)| value), ",", &mut text);
         text + "}"
     }
 }
@@ -106,7 +136,7 @@ fn clears(event: Json, out: &mut Findings) -> bool {
     let clear = event.get("clear");
     types::optional(clear, Expected::Boolean, out);
     let is_clear = clear.value() == Value::Boolean(true);
-    if is_clear && event.keys().any(|key| NODE_KEYS.contains(&key)) {
+    if is_clear && event.keys().any(|key| key == NODE || NODE_KEYS.contains(&key)) {
         out.add(Code::InvalidValue, clear, |finding| {
             finding.problem("the event both clears the hook and gives it a node").help("send only one of the two")
         });

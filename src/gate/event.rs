@@ -2,6 +2,7 @@
 
 use super::Refusal;
 use super::verdict::REFUSED;
+use crate::rules::event::NODE;
 use crate::text::quoted;
 use crate::value::json::Reader;
 use crate::value::{Document, Json, MAX_NESTING, Set};
@@ -61,7 +62,8 @@ impl<'e> Input<'e> {
             let problem = format!("some readers take the key {} for \"type\"", quoted(key));
             return Err(Refusal::unreadable(problem, "send only \"type\", in lower case"));
         }
-        let [kind, component] = event.fields(["type", "component"]);
+        let [kind, component, node] = event.fields(["type", "component", NODE]);
+        let component = if component.is_present() { component } else { node.get("component") };
         match kind.as_str() {
             None if !kind.is_present() && (name == Some("error") || (has_own_name && !component.is_present())) => {
                 Ok(Event::Other)

@@ -10,6 +10,7 @@ use super::filled_page::is_outside_event;
 use super::prune::is_droppable;
 use super::{Gate, Refusal, UnknownProps};
 use crate::finding::{Code, Finding, Fix, MAX_FOR_MODEL};
+use crate::rules::event::NODE;
 use crate::value::{Document, Path, Set};
 
 /// A chain such as hook, component, prop, list, key, type needs one round for each link.
@@ -20,7 +21,11 @@ const MAX_COPIED: usize = 100_000;
 
 pub fn refusal<'e>(gate: &Gate, mut event: Document<'e>) -> Refusal {
     let root = event.root();
-    let component = root.get("component").as_str().filter(|name| gate.filled.context.catalog.get(name).is_some());
+    let component = root
+        .get("component")
+        .as_str()
+        .or(root.get(NODE).get("component").as_str())
+        .filter(|name| gate.filled.context.catalog.get(name).is_some());
     let mut list = List { refusal: Refusal::about(component), seen: Set::default(), copy: None };
     list.copy = root.descendants().nth(MAX_COPIED).is_none().then(|| root.to_value());
     let drops = gate.unknown_props == UnknownProps::Drop;

@@ -50,7 +50,7 @@ impl<'c> FilledPage<'c> {
     }
 
     fn new(context: Context<'c>, spec: Document<'static>, origin: Origin) -> Self {
-        let input = Input::Filled { object: spec.root(), origin, fills: Vec::new(), clear: Json::default() };
+        let input = Input::Filled { object: spec.root(), origin, fills: Vec::new(), rest: Json::default() };
         let checked = rules::check(input, &context.without_policy(), Detail::Repairs);
         let hooks = checked
             .page
@@ -87,9 +87,9 @@ impl<'c> FilledPage<'c> {
         self.input(self.fills_up_to(hook, node), Json::default())
     }
 
-    /// Returns the same for an event that clears `hook`, and holds `rest` beside that.
-    pub fn with_clear<'a>(&'a self, hook: HookIndex, rest: Json<'a>) -> Input<'a> {
-        self.input(self.fills_up_to(hook, Json::default()), rest)
+    /// Returns the same for an event that is no node itself. `rest` is that event without its envelope.
+    pub fn with_rest<'a>(&'a self, hook: HookIndex, node: Json<'a>, rest: Json<'a>) -> Input<'a> {
+        self.input(self.fills_up_to(hook, node), rest)
     }
 
     /// Returns the page with every fill that still holds.
@@ -102,8 +102,8 @@ impl<'c> FilledPage<'c> {
         earlier.chain([Fill { hook: self.name(hook), node }]).collect()
     }
 
-    fn input<'a>(&'a self, fills: Vec<Fill<'a>>, clear: Json<'a>) -> Input<'a> {
-        Input::Filled { object: self.spec.root(), origin: self.origin, fills, clear }
+    fn input<'a>(&'a self, fills: Vec<Fill<'a>>, rest: Json<'a>) -> Input<'a> {
+        Input::Filled { object: self.spec.root(), origin: self.origin, fills, rest }
     }
 
     /// Keeps a fill that has passed, and names the later hooks whose fills it has made invalid.

@@ -165,9 +165,12 @@ impl<'c> Gate<'c> {
         &self.filled.context
     }
 
-    /// Where all events fill one hook, returns the page with that hook empty, and its name.
-    pub(crate) fn surroundings(&self) -> Option<(rules::Input<'_>, &str)> {
-        self.hook.map(|hook| (self.filled.with(hook, Json::default()), self.filled.name(hook)))
+    /// Returns the page. Where all events fill one hook, that hook is empty, and its name is returned too.
+    pub(crate) fn surroundings(&self) -> (rules::Input<'_>, Option<&str>) {
+        match self.hook {
+            Some(hook) => (self.filled.with(hook, Json::default()), Some(self.filled.name(hook))),
+            None => (self.filled.current(), None),
+        }
     }
 
     fn on(filled: FilledPage<'c>, hook: Option<HookIndex>) -> Self {
@@ -250,7 +253,7 @@ impl<'c> Gate<'c> {
         let text = original.map_or_else(|| attempt.to_text(), Input::to_text);
         let hook = self.filled.knows_page().then(|| self.filled.name(attempt.hook).to_owned());
         if self.keeps_fills {
-            remarks.extend(self.filled.keep(attempt.hook, attempt.node).into_iter().map(Remark::Displaced));
+            remarks.extend(self.filled.keep(attempt.hook, attempt.into_node()).into_iter().map(Remark::Displaced));
         }
         Some(Passed { remarks, hook, ..Passed::of(Content::Data(text)) })
     }

@@ -3,6 +3,7 @@
 use super::filled_page::{FilledPage, is_outside_event};
 use crate::catalog::{Prop, Props, Shape};
 use crate::finding::{Code, Finding};
+use crate::rules::event::NODE;
 use crate::value::{Id, Json, Step};
 
 /// The entries that are no part of a node, or that the catalog does not know. What is malformed stays, for the rules.
@@ -14,7 +15,10 @@ pub fn unknown_entries(node: Json, filled: &FilledPage) -> Vec<Id> {
 
 /// Whether this is what the rules say of such an entry. A binding keeps all its keys, since each changes what is read.
 pub fn is_droppable(finding: &Finding) -> bool {
-    let mut steps = &finding.path.0[..];
+    let mut steps = match &finding.path.0[..] {
+        [Step::Key(key), below @ ..] if key == NODE => below,
+        all => all,
+    };
     while let [Step::Key(key), Step::Index(_), below @ ..] = steps
         && key == "children"
     {

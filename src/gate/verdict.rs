@@ -166,6 +166,11 @@ impl Refusal {
         frame(&Fields { event, id, retry }, &self.to_json().to_string())
     }
 
+    /// Returns a frame with only the withheld one's `retry`, which is about the connection and not about the event.
+    pub(crate) fn retry_frame(&self) -> Option<String> {
+        Some(format!("retry: {}\n\n", self.place.fields.retry.as_ref()?))
+    }
+
     pub(crate) fn reasons(&self) -> impl Iterator<Item = String> {
         self.findings.iter().map(|error| {
             if is_outside_event(&error.path) {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::dead_calls::{DeadCalls, Refusal};
 use super::fills::{Events, Verdict, play};
 use crate::catalog::{HOOK, STACK};
-use crate::gate::Gate;
+use crate::gate::{Gate, UnknownProps};
 use crate::manifest::{CheckedPage, Diagnostic};
 use crate::page::{Action, Binding, Form, Node, Origin, Page, Source};
 use crate::rules::Context;
@@ -25,7 +25,10 @@ pub fn of_page(document: Document<'static>, checked: &CheckedPage, context: Cont
     });
 
     // As on the platform, only a valid page takes fills.
-    let mut gate = checked.report.is_valid_to_platform().then(|| Gate::following(context, document.clone()));
+    let mut gate = checked
+        .report
+        .is_valid_to_platform()
+        .then(|| Gate::following(context, document.clone()).unknown_props(UnknownProps::Refuse));
     let mut verdicts = gate.as_mut().map(|gate| play(gate, events)).unwrap_or_default();
     for verdict in verdicts.iter_mut().filter(|verdict| verdict.hook.is_some()) {
         verdict.messages.extend(dead.why_no_fills());

@@ -13,7 +13,7 @@ use super::snapshot::{self, digest};
 use crate::catalog::Catalog;
 use crate::clock::today;
 use crate::files::bundle::read_samples;
-use crate::files::folders::{Entry, Excludes};
+use crate::files::folders::{Entry, Excludes, Found};
 use crate::files::source::Source;
 use crate::files::{read_catalog, read_policy};
 use crate::manifest::{Checker, Diagnostic, Parsed};
@@ -21,8 +21,10 @@ use crate::page::Samples;
 use crate::policy::Policy;
 use crate::resource::PAGE_KIND;
 use crate::rules::Context;
-use crate::text::quoted;
 use crate::value::Map;
+
+/// A folder is searched every few seconds, and this one is vast and holds no page of the author's.
+const NEVER_SEARCHED: &str = "node_modules/";
 
 pub struct Files {
     /// A manifest, or a folder of them.
@@ -47,6 +49,8 @@ pub struct Workspace {
     events: String,
     /// By name. A browser can ask for these and for no other file.
     manifests: Map<Arc<str>, Manifest>,
+    /// What each file last gave to the list, so that only changed files are read for the next.
+    listed: Map<PathBuf, (Stamp, Vec<Value>)>,
 }
 
 struct Manifest {
@@ -61,10 +65,9 @@ struct Manifest {
 #[serde(default)]
 pub struct Question {
     file: String,
-    /// Which of the file's pages, as of the last answer. The name counts, unless it has been edited.
     name: String,
+    /// It tells apart two pages of one name in the file.
     index: usize,
-    count: usize,
     /// How many of the recorded frames have been played. Absent means all.
     played: Option<usize>,
     /// Events that come after those.
@@ -75,7 +78,8 @@ pub struct Question {
 
 impl Workspace {
     /// Fails on a file that cannot be read, but not on a fault in a manifest: that is shown.
-    pub fn open(files: Files) -> Result<Self, Vec<Diagnostic>> {
+    pub fn open(mut files: Files) -> Result<Self, Vec<Diagnostic>> {
+        files.exclude = files.exclude.and(NEVER_SEARCHED);
         let mut workspace = Workspace {
             files,
             catalog: Catalog::builtin(),
@@ -84,6 +88,7 @@ impl Workspace {
             samples: Samples::default(),
             events: String::new(),
             manifests: Map::default(),
+            listed: Map::default(),
         };
         let mut faults = workspace.read_companions();
         let named = [&workspace.files.pages].into_iter().chain(&workspace.files.bundle).filter(|path| !path.is_dir());
@@ -97,30 +102,44 @@ impl Workspace {
 
     /// Every page, and each file that looks like one and has never parsed.
     pub fn list(&mut self) -> Vec<Value> {
-        let mut listed = Vec::new();
         let all = self.files.exclude.find(std::slice::from_ref(&self.files.pages)).unwrap_or_default();
-        self.bundle.set(all.iter().cloned().chain(Excludes::default().find(&self.files.bundle).unwrap_or_default()));
+        let of_bundle = Excludes::default().and(NEVER_SEARCHED).find(&self.files.bundle).unwrap_or_default();
+        self.bundle.set(all.iter().cloned().chain(of_bundle));
+        let mut before = std::mem::take(&mut self.listed);
         for found in all {
-            let (source, is_named) = match found.read() {
-                Entry::Manifest { source, is_named } => (source, is_named),
-                // Its last good page stays on show, under the fault.
-                Entry::Unreadable { fault, .. } => {
-                    let known = self.manifests.get(&fault.file).filter(|manifest| manifest.path.exists());
-                    listed.extend(known.into_iter().flat_map(|manifest| manifest.listed(&fault.file, true)));
-                    continue;
-                }
-                Entry::Skipped(_) => continue,
-            };
-            let is_known = is_named || self.manifests.contains_key(&source.name);
-            if !is_known && !source.text.contains(PAGE_KIND) {
+            let Some((path, stamp)) = found.path().and_then(|path| Some((path.to_owned(), stamp(path)?))) else {
                 continue;
-            }
-            let new = || Manifest { path: source.path.clone(), last_good: String::new(), names: Vec::new() };
-            let manifest = self.manifests.entry(source.name.clone()).or_insert_with(new);
-            let parses = manifest.last_good == source.text || manifest.take_in(&source).is_ok();
-            listed.extend(manifest.listed(&source.name, is_named || !parses));
+            };
+            let entries = match before.swap_remove(&path) {
+                Some((old_stamp, entries)) if old_stamp == stamp => entries,
+                _ => self.list_file(found),
+            };
+            self.listed.insert(path, (stamp, entries));
         }
-        listed
+        self.listed.values().flat_map(|(_, entries)| entries.clone()).collect()
+    }
+
+    fn list_file(&mut self, found: Found) -> Vec<Value> {
+        let (source, is_named) = match found.read() {
+            Entry::Manifest { source, is_named } => (source, is_named),
+            // Its last good page stays on show, under the fault.
+            Entry::Unreadable { fault, .. } => {
+                return self
+                    .manifests
+                    .get(&fault.file)
+                    .map(|manifest| manifest.listed(&fault.file))
+                    .unwrap_or_default();
+            }
+            Entry::Skipped(_) => return Vec::new(),
+        };
+        let is_known = is_named || self.manifests.contains_key(&source.name);
+        if !is_known && !source.text.contains(PAGE_KIND) {
+            return Vec::new();
+        }
+        let new = || Manifest { path: source.path.clone(), last_good: String::new(), names: Vec::new() };
+        let manifest = self.manifests.entry(source.name.clone()).or_insert_with(new);
+        let has_no_page = matches!(manifest.take_in(&source), Ok(false));
+        if has_no_page && !is_named { Vec::new() } else { manifest.listed(&source.name) }
     }
 
     /// Differs whenever the answer could. `None` for a file that was never listed.
@@ -130,7 +149,7 @@ impl Workspace {
             [&self.manifests.get(question.file.as_str())?.path].into_iter().chain(catalogs).chain(self.bundle.paths());
         let stamps: Vec<_> =
             paths.chain(policy).chain(data).chain(events).chain(components).map(|path| stamp(path)).collect();
-        Some(digest(&(stamps, today(), &question.name, question.played, &question.pasted)))
+        Some(digest(&(stamps, today(), &question.name, question.index, question.played, &question.pasted)))
     }
 
     pub fn snapshot(&mut self, question: &Question, version: String) -> Value {
@@ -158,10 +177,6 @@ impl Workspace {
             Checker::new(Context { policy, today: today(), samples, ..Context::new(&self.catalog) }, &inventory);
         let parsed = Parsed::read(file, &manifest.last_good);
         let index = question.find_in(&manifest.names);
-        faults.extend((index.is_none() && is_current).then(|| {
-            let problem = format!("the file no longer holds the page {}", quoted(&question.name));
-            Diagnostic::unreadable(file.clone(), problem, "check its kind and its name")
-        }));
         let events = Events { recorded: &self.events, played: question.played, pasted: &question.pasted };
         let mut answer = json!({"page": null, "verdicts": [], "findings": []});
         if let Some((document, mut checked)) = index.and_then(|index| checker.pages(&parsed).nth(index)) {
@@ -175,14 +190,12 @@ impl Workspace {
             answer = snapshot::of_page(document.clone().into_owned(), &checked, checker.context, &events);
         }
         answer["fileFaults"] = faults.iter().map(|fault| snapshot::finding(fault, None)).collect();
-        answer["place"] = index
-            .map(|index| json!({"name": manifest.names.get(index), "index": index, "count": manifest.names.len()}))
-            .into();
+        answer["isMissing"] = (index.is_none() && !manifest.names.is_empty()).into();
         answer["isCurrent"] = is_current.into();
         answer["version"] = version.into();
         answer["catalog"] = self.catalog.to_json();
         answer["data"] = self.samples.to_json();
-        answer["hasRecording"] = self.files.events.is_some().into();
+        answer["recording"] = self.files.events.as_ref().map(|path| digest(&stamp(path))).into();
         answer["components"] = self.files.components.as_ref().map(|path| digest(&stamp(path))).into();
         answer
     }
@@ -203,19 +216,20 @@ impl Workspace {
 
 impl Question {
     fn find_in(&self, names: &[String]) -> Option<usize> {
-        let at_index = names.get(self.index).map(|name| (self.index, name));
-        let by_name = at_index.into_iter().chain(names.iter().enumerate()).find(|(_, name)| **name == self.name);
-        let has_same_count = self.count == 0 || self.count == names.len();
-        let found = if has_same_count { by_name.or(at_index) } else { by_name };
-        found.map(|(index, _)| index)
+        if names.get(self.index).is_some_and(|name| *name == self.name || self.name.is_empty()) {
+            return Some(self.index);
+        }
+        names.iter().position(|name| *name == self.name)
     }
 }
 
 impl Manifest {
-    /// One entry for each page. Without any, `is_wanted` gives the file one entry, where its faults can show.
-    fn listed(&self, file: &str, is_wanted: bool) -> impl Iterator<Item = Value> {
-        let names = self.names.iter().map(String::as_str).chain((self.names.is_empty() && is_wanted).then_some(""));
-        names.enumerate().map(move |(index, name)| json!({"file": file, "index": index, "name": name}))
+    /// Returns one entry for each page. A file that has never had one gets one entry, where its faults can show.
+    fn listed(&self, file: &str) -> Vec<Value> {
+        let names = self.names.iter().map(String::as_str).chain(self.names.is_empty().then_some(""));
+        // With the process's id, a browser can tell a renamed file from a preview that was started on another.
+        let run = std::process::id();
+        names.enumerate().map(|(index, name)| json!({"file": file, "index": index, "name": name, "run": run})).collect()
     }
 
     /// Keeps the text if it holds a page, and says whether it does.

@@ -1,6 +1,7 @@
 // Puts bound values in place of props, or finds what stands in for a node until they are there.
 
 import { fillArgs } from "./placeholders.js";
+import { messageOf } from "./values.js";
 
 /** @import { Host, PageNode, Props, Reading } from "./types.js" */
 
@@ -23,7 +24,13 @@ export function resolve(node, parameters, read) {
   const props = node.props ?? {};
   const bindings = Object.entries(node.bindings ?? {});
   /** @type {Reading[]} */
-  const readings = bindings.map(([prop, binding]) => read?.(binding, prop, node) ?? { isLoading: true });
+  const readings = bindings.map(([prop, binding]) => {
+    try {
+      return read?.(binding, prop, node) ?? { isLoading: true };
+    } catch (error) {
+      return { error: messageOf(error) };
+    }
+  });
   const unset = bindings.flatMap(([, { source, args }]) =>
     source === "artifact" ? [] : fillArgs(args, parameters).unset,
   );

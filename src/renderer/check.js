@@ -9,7 +9,7 @@ const MAX_DEPTH = 32;
 /** @type {Record<PropRule["type"], (value: unknown) => boolean>} */
 const TYPES = {
   string: (value) => typeof value === "string",
-  integer: Number.isInteger,
+  integer: (value) => Number.isInteger(value) && Math.abs(Number(value)) <= 2 ** 63,
   number: Number.isFinite,
   boolean: (value) => typeof value === "boolean",
   list: Array.isArray,
@@ -76,8 +76,13 @@ function checkValue(value, rule, path, faults) {
   if (fault) faults.push(`${path} ${fault}`);
   if (fault || value === null || value === undefined) return value;
 
-  if (Array.isArray(value))
-    return value.map((item, index) => checkValue(item, rule.items, `${path}[${index}]`, faults));
+  if (Array.isArray(value)) {
+    return value.map((item, index) => {
+      // A null item stands for one with everything empty.
+      if (item === null && rule.items?.props) checkValue({}, rule.items, `${path}[${index}]`, faults);
+      return checkValue(item, rule.items, `${path}[${index}]`, faults);
+    });
+  }
   if (!rule.props && !rule.values) return value;
   const entries = Object.keys(rule.props ?? value).map((key) => [
     key,
@@ -96,7 +101,8 @@ function faultOf(value, rule) {
   const needsContent = rule.notEmpty || rule.notBlank;
   if (value === null || value === undefined) return rule.required || needsContent ? "is missing" : undefined;
   if (!TYPES[rule.type](value)) return `must be of the type ${rule.type}`;
-  if (needsContent && (rule.notBlank ? value.trim() : value).length === 0) return "is empty";
+  // `trim` has another idea of white space than the platform.
+  if (rule.notBlank ? /^\p{White_Space}*$/u.test(value) : needsContent && value.length === 0) return "is empty";
   if (rule.singleLine && /[\r\n]/.test(value)) return "must be one line";
   if (rule.oneOf && value !== "" && !rule.oneOf.includes(value)) return `must be one of ${rule.oneOf.join(", ")}`;
   if (rule.type === "integer" || rule.type === "number") {

@@ -26,6 +26,21 @@ export function keepingPlace(root, change) {
 }
 
 /**
+ * For an element that is about to go: gives the focus to the next control of its view, or the last, or the view.
+ * @param {HTMLElement} element
+ */
+export function moveFocusPast(element) {
+  const view = element.closest(".au-view");
+  if (!(view instanceof HTMLElement)) return;
+  const usable = [...view.querySelectorAll(CONTROLS)].filter(
+    (control) => !element.contains(control) && control.checkVisibility() && !control.matches(":disabled"),
+  );
+  const next = usable.find((control) => element.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_FOLLOWING);
+  const successor = next ?? usable.at(-1) ?? Object.assign(view, { tabIndex: -1 });
+  if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
+}
+
+/**
  * @param {Element | null} element
  * @returns {element is HTMLInputElement | HTMLTextAreaElement}
  */

@@ -1,53 +1,91 @@
-// Tells which node of a new tree is which of the old one, so that what a viewer typed outlives an edit.
+// Tells which node of a new tree is which of the old one. What a viewer has typed or chosen stays with its node.
+//
+// Where that cannot be told, the node starts afresh: losing text is better than sending it with another form.
+
+import { own } from "./values.js";
+import { registry } from "./registry.js";
 
 /** @import { PageNode } from "./types.js" */
 
-/** The nodes of two full pages. */
-const MAX_KEPT = 1024;
+/**
+ * The ways to know a node again, from the surest to the loosest.
+ * @typedef {object} Identity
+ * @property {string} inPlace It is unchanged, and so is the node before it.
+ * @property {string} unchanged
+ * @property {string} sameSubject It is about the same thing, in containers that are too.
+ * @property {string} sameKind It could be an author's edit of the other.
+ */
+
+/** These say what a node is for in all their props, so with another prop they are another node. */
+const KNOWN_BY_ALL_PROPS = ["ap:form", "ap:question", "ap:notice"];
 
 /**
- * A node's key is its component, what it is about, and how many such come before it. A new fill has new keys.
  * @param {PageNode} root
- * @returns {Map<PageNode, {key: string, kind: string}>}
+ * @returns {Map<PageNode, Identity>} In the order of the page.
  */
 export function identify(root) {
+  /** @type {Map<PageNode, Identity>} */
   const identities = new Map();
-  /** @type {Map<string, number>} */
-  const counts = new Map();
-  /** @type {(node: PageNode, fill: string) => void} */
-  const visit = (node, fill) => {
-    const { name, param, action, prompt, title, fields } = node.props ?? {};
-    const kind = JSON.stringify([fill, node.component]);
-    const fieldNames = Array.isArray(fields) ? fields.map((field) => field?.name) : [];
-    const stem = kind + JSON.stringify([name ?? param ?? action ?? prompt ?? title, fieldNames]);
-    counts.set(stem, (counts.get(stem) ?? 0) + 1);
-    identities.set(node, { key: stem + counts.get(stem), kind });
-    node.children?.forEach((child) => visit(child, node.fill ? `${name} ${node.fill}` : fill));
+  /** @type {(nodes: PageNode[], fill: string, containers: string) => void} */
+  const visit = (nodes, fill, containers) => {
+    let [before, last] = ["", ""];
+    for (const node of nodes) {
+      const { component, props = {} } = node;
+      const [content, subject] = [JSON.stringify([component, props, node.bindings]), subjectOf(node)];
+      const fields = Array.isArray(props.fields) ? props.fields.map((field) => field?.name) : [];
+      // Equal nodes in a row cannot be told apart by their neighbours.
+      if (content !== last) [before, last] = [last, content];
+      identities.set(node, {
+        inPlace: fill + containers + content + before,
+        unchanged: fill + containers + content,
+        sameSubject: fill + containers + component + subject,
+        sameKind: fill + component + JSON.stringify(fields),
+      });
+      visit(node.children ?? [], node.fill ? JSON.stringify([props.name, node.fill]) : fill, containers + subject);
+    }
   };
-  visit(root, "");
+  visit([root], "", "");
   return identities;
 }
 
 /**
- * Gives each node the old entry with its key, or else one of its kind that has just lost its node.
- * The rest are kept for a while, since a half-written save takes nodes away that the next one brings back.
- * @template {{kind: string, isGone?: boolean}} Entry
- * @param {Map<string, Entry>} old
- * @param {{key: string, kind: string}[]} identities
- * @returns {Map<string, Entry>}
+ * @param {PageNode} node
+ * @returns {string} It is empty for a node that is about nothing of its own, such as a stack.
  */
-export function carryOver(old, identities) {
-  const keys = new Set(identities.map(({ key }) => key));
-  const lost = [...old].filter(([key]) => !keys.has(key));
-  const unclaimed = Map.groupBy(
-    lost.map(([, entry]) => entry).filter(({ isGone }) => !isGone),
-    ({ kind }) => kind,
-  );
-  for (const [, entry] of lost) entry.isGone = true;
+function subjectOf({ component, props = {} }) {
+  const isKnownByAll = KNOWN_BY_ALL_PROPS.includes(component) || !own(registry, component);
+  const subject = isKnownByAll ? (props.id ?? props) : (props.name ?? props.param ?? props.action ?? props.title);
+  return JSON.stringify(subject) ?? "";
+}
+
+/**
+ * Gives each node the old entry that is surely its own, if there is one.
+ * @template {{identity: Identity, isGone: boolean}} Entry
+ * @param {Entry[]} old
+ * @param {Map<PageNode, Identity>} identities
+ * @param {boolean} followsEdits
+ * @returns {Map<PageNode, Entry>}
+ */
+export function carryOver(old, identities, followsEdits) {
+  /** @type {(keyof Identity)[]} */
+  const ways = ["inPlace", "unchanged", "sameSubject"];
+  if (followsEdits) ways.push("sameKind");
+  /** @type {Map<PageNode, Entry>} */
   const carried = new Map();
-  for (const { key, kind } of identities) {
-    const entry = old.get(key) ?? unclaimed.get(kind)?.shift();
-    if (entry) carried.set(key, Object.assign(entry, { isGone: false }));
+  const unclaimed = new Set(old);
+  for (const way of ways) {
+    const candidates = [...unclaimed].filter(({ isGone }) => !isGone || way !== "sameKind");
+    const entries = Map.groupBy(candidates, ({ identity }) => identity[way]);
+    const waiting = [...identities].filter(([node]) => !carried.has(node));
+    for (const [key, nodes] of Map.groupBy(waiting, ([, identity]) => identity[way])) {
+      const alike = entries.get(key) ?? [];
+      // If one of several alike has come or gone, nothing says which.
+      if (alike.length !== nodes.length) continue;
+      for (const [index, [node]] of nodes.entries()) {
+        carried.set(node, alike[index]);
+        unclaimed.delete(alike[index]);
+      }
+    }
   }
-  return new Map([...lost.filter(([, { isGone }]) => isGone).slice(-MAX_KEPT), ...carried]);
+  return carried;
 }

@@ -4,6 +4,8 @@ import { isObject, text } from "./values.js";
 
 /** @import { Host, Outcome, PageNode, Props } from "./types.js" */
 
+/** @typedef {{isGone: boolean}} Owner The node through which the viewer has acted or chosen. */
+
 export class PageState {
   /** @type {"column" | "rail"} */
   layout = "column";
@@ -17,8 +19,10 @@ export class PageState {
 
   /** @type {Map<string, string>} */
   #defaults = new Map();
-  /** @type {Map<string, Outcome>} */
-  #outcomes = new Map();
+  /** @type {Map<string, {outcome: Outcome, owner?: Owner}>} The latest run of each action. */
+  #runs = new Map();
+  /** @type {Map<string, Owner | undefined>} */
+  #choosers = new Map();
   /** @type {{id: string, instead: string} | undefined} */
   #clickedStep;
   #host;
@@ -31,6 +35,39 @@ export class PageState {
   constructor(host, changed) {
     this.#host = host;
     this.#changed = changed;
+  }
+
+  /**
+   * Returns this state as one node gets it. What that node fires or chooses ends with the node.
+   * @param {Owner} owner
+   * @returns {PageState}
+   */
+  forNode(owner) {
+    /** @type {Partial<PageState>} */
+    const owned = {
+      fire: (action, inputs) => this.fire(action, inputs, owner),
+      choose: (key, value) => this.choose(key, value, owner),
+    };
+    return new Proxy(this, {
+      get: (page, key) => {
+        const member = Reflect.get(Object.hasOwn(owned, key) ? owned : page, key);
+        return typeof member === "function" ? member.bind(page) : member;
+      },
+    });
+  }
+
+  /** Forgets the outcomes and choices of nodes that are gone. */
+  forgetGone() {
+    for (const [action, { owner }] of this.#runs) if (owner?.isGone) this.#runs.delete(action);
+    for (const [key, owner] of this.#choosers) {
+      if (owner?.isGone) for (const map of [this.chosen, this.#choosers]) map.delete(key);
+    }
+  }
+
+  /** Forgets all that the viewer has done, for another page. */
+  reset() {
+    for (const map of [this.#runs, this.#choosers, this.chosen]) map.clear();
+    this.#clickedStep = undefined;
   }
 
   /** @returns {Record<string, string>} */
@@ -49,9 +86,11 @@ export class PageState {
   /**
    * @param {string} key
    * @param {string} value
+   * @param {Owner} [owner]
    */
-  choose(key, value) {
+  choose(key, value, owner) {
     this.chosen.set(key, value);
+    this.#choosers.set(key, owner);
     this.#host.onChoice?.(key, value);
     this.#changed();
   }
@@ -75,17 +114,21 @@ export class PageState {
   /**
    * @param {string} action
    * @param {Record<string, string>} [inputs]
+   * @param {Owner} [owner]
    */
-  fire(action, inputs = {}) {
+  fire(action, inputs = {}, owner = undefined) {
     if (this.isBusy(action)) return;
+    // A late report changes only its own run, which may be forgotten by then.
+    /** @type {{outcome: Outcome, owner?: Owner}} */
+    const run = { outcome: { state: "idle" }, owner };
+    this.#runs.set(action, run);
     /** @param {Outcome} outcome */
     const report = (outcome) => {
-      this.#outcomes.set(action, outcome);
+      run.outcome = outcome;
       this.#changed();
     };
     if (!this.#host.act) return report({ state: "failed", message: "This page cannot run actions." });
-    report({ state: "submitted" });
-    this.#host.act(action, inputs, report);
+    void attempt(() => this.#host.act?.(action, inputs, report), report);
   }
 
   /**
@@ -93,7 +136,7 @@ export class PageState {
    * @returns {Outcome}
    */
   outcome(action) {
-    return this.#outcomes.get(action) ?? { state: "idle" };
+    return this.#runs.get(action)?.outcome ?? { state: "idle" };
   }
 
   /**
@@ -117,8 +160,7 @@ export class PageState {
       this.#changed();
     };
     if (!this.#host.say) return report({ state: "failed", message: "This page cannot send messages." });
-    report({ state: "submitted" });
-    this.#host.say(message, report);
+    void attempt(() => this.#host.say?.(message, report), report);
   }
 
   /** @returns {string} */
@@ -147,4 +189,27 @@ export class PageState {
  */
 export function isUnderWay({ state }) {
   return ["submitted", "awaiting_approval", "running"].includes(state);
+}
+
+/**
+ * @param {Outcome} outcome
+ * @returns {boolean}
+ */
+export function hasFailed({ state }) {
+  return ["failed", "denied", "expired", "rate_limited"].includes(state);
+}
+
+/**
+ * Calls the app. If it throws or rejects, the viewer sees a failure and the app's developer the error.
+ * @param {() => unknown} call
+ * @param {(outcome: Outcome) => void} report
+ */
+async function attempt(call, report) {
+  report({ state: "submitted" });
+  try {
+    await call();
+  } catch (error) {
+    console.error(error);
+    report({ state: "failed" });
+  }
 }

@@ -6,7 +6,7 @@
  * @property {Props} [props]
  * @property {Record<string, Binding>} [bindings]
  * @property {PageNode[]} [children]
- * @property {string} [id] Becomes `data-node` on its element.
+ * @property {string} [id] Becomes `data-node` on its element. A root with another one is another page.
  * @property {string} [fill] On a hook that an agent has filled: differs for each fill.
  * @property {string} [refusal] Why it cannot be shown. Only the check sets this.
  */
@@ -53,13 +53,13 @@
  * @typedef {object} Host What the app around a view gives it.
  * @property {Catalog} catalog
  * @property {Record<string, Render>} [components] The app's own, beside the built-in ones.
- * @property {(action: string, inputs: Record<string, string>, report: (outcome: Outcome) => void) => void} [act]
- * @property {(message: string, report: (outcome: Outcome) => void) => void} [say] Sends the viewer's message.
+ * @property {(action: string, inputs: Record<string, string>, report: (outcome: Outcome) => void) => unknown} [act]
+ * @property {(message: string, report: (outcome: Outcome) => void) => unknown} [say] Sends the viewer's message.
  * @property {(link: Props) => void} [open] Starts a session with another agent.
  * @property {(binding: Binding, prop: string, node: PageNode) => Reading} [read] Its latest value, at once.
  * @property {(key: string, value: string) => void} [onChoice] The viewer has set a parameter.
  * @property {{has(content: string): boolean, add(content: string): unknown}} [dismissed] Notices, by content.
- * @property {boolean} [showsFaults] A faulty node gets a placeholder, where else its whole tree is refused.
+ * @property {boolean} [showsFaults] For an editor. A faulty node gets a placeholder, and each tree is an edit of the last.
  */
 
 /**

@@ -68,3 +68,11 @@ export function items(props, name, { takesNull = false } = {}) {
   if (!takesNull && list.includes(null)) throw new TypeError(`${name}[${list.indexOf(null)}] is null`);
   return list;
 }
+
+/**
+ * @param {unknown} error Anything can be thrown.
+ * @returns {string}
+ */
+export function messageOf(error) {
+  return (error instanceof Error && error.message) || String(error);
+}

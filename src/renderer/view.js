@@ -4,19 +4,21 @@ import { MAX_BINDINGS, resolve } from "./bindings.js";
 import { check, descendants } from "./check.js";
 import { holdsSteps } from "./components/page.js";
 import { h } from "./dom.js";
+import { nodeOf, withFill } from "./fills.js";
 import { keepingPlace } from "./focus.js";
 import { carryOver, identify } from "./identity.js";
 import { propsCard, registry } from "./registry.js";
 import { PageState } from "./state.js";
-import { own } from "./values.js";
+import { messageOf, own } from "./values.js";
 
 /** @import { Resolved } from "./bindings.js" */
+/** @import { Identity } from "./identity.js" */
 /** @import { Context, Host, PageNode, Render } from "./types.js" */
 
 /**
  * @typedef {object} Instance A node on screen.
- * @property {string} kind
- * @property {boolean} [isGone]
+ * @property {Identity} identity
+ * @property {boolean} isGone
  * @property {HTMLElement} element
  * @property {Record<string, any>} memory
  * @property {string} signature All that it was last rendered from, but for its function and its children.
@@ -25,15 +27,18 @@ import { own } from "./values.js";
  * @property {(() => void)[]} effects
  */
 
+/** The nodes of two full pages. */
+const MAX_KEPT = 1024;
+
 export class View {
   #root;
   #host;
   /** @type {PageNode | undefined} */
   #tree;
-  /** @type {ReturnType<typeof identify>} */
-  #identities = new Map();
-  /** @type {Map<string, Instance>} */
+  /** @type {Map<PageNode, Instance>} In the order of the page. */
   #instances = new Map();
+  /** @type {Instance[]} Those that a tree with faults has lost, since a half-written save is followed by a whole one. */
+  #kept = [];
   #banner = h(
     "p",
     { class: "au-alert", "data-tone": "error", role: "alert" },
@@ -57,21 +62,52 @@ export class View {
    * @returns {string[]} The faults.
    */
   show(node) {
-    const tree = check(this.#host.catalog, node);
+    const tree = check(this.#host.catalog, nodeOf(node));
     const faults = descendants(tree).flatMap(({ refusal }) => refusal ?? []);
     if (faults.length > 0 && !this.#host.showsFaults) return faults;
+    if (this.#tree && this.#tree.id !== tree.id && !this.#host.showsFaults) {
+      this.#instances.clear();
+      this.page.reset();
+    }
+    this.#adopt(tree, faults.length > 0);
+    return faults;
+  }
+
+  /**
+   * Replaces what one hook of the shown page holds, and leaves the rest. With a fault, nothing changes.
+   * @param {string} hook
+   * @param {unknown} node A node or a `ui` event. Null empties the hook.
+   * @returns {string[]} The faults.
+   */
+  fill(hook, node) {
+    const { tree, faults } = withFill(this.#host.catalog, this.#tree ?? { component: "" }, hook, node);
+    if (faults.length === 0) this.#adopt(tree, false);
+    return faults;
+  }
+
+  /**
+   * @param {PageNode} tree
+   * @param {boolean} hasFaults
+   */
+  #adopt(tree, hasFaults) {
+    const [old, identities] = [[...this.#kept, ...this.#instances.values()], identify(tree)];
+    const carried = carryOver(old, identities, !!this.#host.showsFaults);
+    for (const instance of old) instance.isGone = true;
+    this.#instances = new Map();
+    for (const [node, identity] of identities) {
+      this.#instances.set(node, Object.assign(carried.get(node) ?? newInstance(node), { identity, isGone: false }));
+    }
+    this.#kept = hasFaults ? old.filter(({ isGone }) => isGone).slice(-MAX_KEPT) : [];
+    if (!hasFaults) this.page.forgetGone();
     this.#tree = tree;
-    this.#identities = identify(tree);
-    this.#instances = carryOver(this.#instances, [...this.#identities.values()]);
     this.page.seed(this.nodes);
     this.page.layout = tree.component === "oap:page" && tree.props?.layout === "rail" ? "rail" : "column";
     this.refresh();
-    return faults;
   }
 
   /** @returns {PageNode[]} */
   get nodes() {
-    return [...this.#identities.keys()];
+    return [...this.#instances.keys()];
   }
 
   /** Call this when a binding has a new value, or after changing `page`. */
@@ -101,7 +137,7 @@ export class View {
    */
   #update(node, resolved, isInFill) {
     const children = (node.children ?? []).map((child) => this.#update(child, resolved, isInFill || !!node.fill));
-    const instance = this.#instanceOf(node);
+    const instance = /** @type {Instance} */ (this.#instances.get(node));
     const render = own(this.#host.components, node.component) ?? own(registry, node.component) ?? propsCard;
     const state = resolved(node);
     // How a page is laid out depends on what its children are.
@@ -123,34 +159,32 @@ export class View {
         instance.effects.push(effect);
         effect();
       };
-      const context = { h, node, children, isInFill, page: this.page, host: this.#host, memory, watch };
+      const context = {
+        h,
+        node,
+        children,
+        isInFill,
+        page: this.page.forNode(instance),
+        host: this.#host,
+        memory,
+        watch,
+      };
       element.replaceChildren(...(node.refusal ? failure(node.refusal, children) : draw(render, state, context)));
     } catch (error) {
       instance.effects = [];
-      element.replaceChildren(
-        ...failure(`${node.component}: ${error instanceof Error ? error.message : error}`, children),
-      );
+      element.replaceChildren(...failure(`${node.component}: ${messageOf(error)}`, children));
     }
     return element;
   }
+}
 
-  /**
-   * @param {PageNode} node
-   * @returns {Instance}
-   */
-  #instanceOf(node) {
-    const { key, kind } = this.#identities.get(node) ?? { key: "", kind: "" };
-    const instance = this.#instances.get(key) ?? {
-      kind,
-      element: h("div", { class: "au-node", "data-component": node.component }),
-      memory: {},
-      signature: "",
-      children: [],
-      effects: [],
-    };
-    this.#instances.set(key, instance);
-    return instance;
-  }
+/**
+ * @param {PageNode} node
+ * @returns {Omit<Instance, "identity" | "isGone">}
+ */
+function newInstance({ component }) {
+  const element = h("div", { class: "au-node", "data-component": component });
+  return { element, memory: {}, signature: "", children: [], effects: [] };
 }
 
 /**

@@ -69,8 +69,8 @@ pub enum Input<'a> {
     Stored { object: Json<'a>, name: ObjectName },
     /// A whole object of a file.
     Manifest { object: Json<'a>, is_typed_by_list: bool },
-    /// A valid page with fills in its hooks. `clear` is the rest of an event that clears one, and is otherwise absent.
-    Filled { object: Json<'a>, origin: Origin, fills: Vec<Fill<'a>>, clear: Json<'a> },
+    /// A valid page with fills in its hooks. `rest` is an event that clears a hook or wraps its node, and is otherwise absent.
+    Filled { object: Json<'a>, origin: Origin, fills: Vec<Fill<'a>>, rest: Json<'a> },
 }
 
 impl<'a> Input<'a> {

@@ -7,13 +7,17 @@ use crate::value::Json;
 /// These keys say which event this is, and pass when they hold strings. The gate takes those out first.
 pub const LABELS: [&str; 3] = ["id", "runId", "hook"];
 
-pub fn clear_holds_nothing(clear: Json, out: &mut Findings) {
-    for (key, value) in clear.entries() {
+pub const NODE: &str = "node";
+
+/// `rest` is an event that clears a hook or wraps its node, without its envelope.
+pub fn holds_nothing_else(rest: Json, out: &mut Findings) {
+    let subject = if rest.get(NODE).is_present() { "an event with \"node\"" } else { "a clear" };
+    for (key, value) in rest.entries().filter(|(key, _)| *key != NODE) {
         out.add(Code::UnknownField, value.at_key(), |finding| {
             if LABELS.contains(&key) {
                 label_is_no_string(finding)
             } else {
-                finding.problem(format!("a clear has no field {}", quoted(key))).help("remove it")
+                finding.problem(format!("{subject} has no field {}", quoted(key))).help("remove it")
             }
         });
     }

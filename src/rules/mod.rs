@@ -79,8 +79,8 @@ pub fn check<'a>(input: Input<'a>, context: &Context<'a>, detail: Detail) -> Che
                 bundle::page_fits(&page, &input.name(), context.neighbours, &mut runner.out);
             }
         }
-        Input::Filled { clear, .. } => {
-            event::clear_holds_nothing(*clear, &mut runner.out);
+        Input::Filled { rest, .. } => {
+            event::holds_nothing_else(*rest, &mut runner.out);
             runner.page(&page);
             bundle::fills_fit(&page, &input.name(), context.neighbours, &mut runner.out);
         }

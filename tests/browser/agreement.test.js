@@ -34,7 +34,9 @@ test("the same placeholders are filled in", () => {
 });
 
 const catalog = JSON.parse(execFileSync(AGENTUI, ["catalog", "--format=json"]));
-const views = cases("conformance").filter(({ spec }) => spec?.view && !spec.slots);
+// JavaScript reads the last integer of 64 bits and the first beyond them as one number.
+const isAmbiguous = (spec) => JSON.stringify(spec).includes(String(2 ** 63));
+const views = cases("conformance").filter(({ spec }) => spec?.view && !spec.slots && !isAmbiguous(spec));
 const refusalOf = (view) => descendants(check(catalog, view)).find((node) => node.refusal)?.refusal;
 
 test("no node of a valid page is refused", () => {
@@ -58,7 +60,8 @@ test("a node is refused where the catalog forbids its component, its children or
   const certain = findings.filter(
     ({ code, field }) =>
       field.startsWith("spec.view") &&
-      !field.includes(".allowedComponents") &&
+      // Whether a form's value may hold a line break depends on its field, and such rules are the gate's.
+      !(code === "line-break" && field.includes(".props.values.")) &&
       (ofNodes.includes(code) || (ofProps.includes(code) && field.includes(".props"))),
   );
   assert.ok(certain.length > 50);

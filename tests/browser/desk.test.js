@@ -59,7 +59,7 @@ test("both buttons wait for the request, and come back if it fails", async (t) =
   assert.deepEqual(posts, ["/api/ask", "/api/orders/B-77/refund", "/api/orders/B-77/refund"]);
 });
 
-test("Decline changes nothing, and two tabs refund once", async (t) => {
+test("Decline changes nothing, and a second tab learns of a refund", async (t) => {
   const { page, posts, url } = await open(t);
   await ask(page, "refund B-77");
   await page.getByRole("button", { name: "Decline" }).click();
@@ -69,17 +69,43 @@ test("Decline changes nothing, and two tabs refund once", async (t) => {
   const other = await page.context().newPage();
   await other.goto(url);
   await Promise.all([page, other].map((tab) => ask(tab, "refund B-77")));
-  await Promise.all([page, other].map((tab) => approve(tab).click()));
-  const statuses = [page, other].map((tab) =>
-    tab
-      .getByRole("status")
-      .filter({ hasText: /Refunded|failed/ })
-      .innerText(),
-  );
-  assert.deepEqual((await Promise.all(statuses)).sort(), [
-    "Refunded $42.50.",
-    "The refund failed. This order has been refunded already.",
-  ]);
+  await approve(page).click();
+  await says(page.getByRole("status"), "Refunded $42.50.");
+  await says(other.getByRole("status"), "This order has been refunded.");
+  assert.equal(await other.locator('[data-fact="Status"]').innerText(), "refunded");
+  assert.equal(await other.getByRole("log").locator("button:enabled").count(), 0);
+  assert.equal(await page.getByText("Nothing has changed").count(), 0);
+});
+
+test("when a refund's answer is lost or odd, the card says what the server knows", async (t) => {
+  const { page } = await open(t, { viewport: { width: 600, height: 500 } });
+  await ask(page, "On 2026-12-01 I asked to refund B-77");
+  await ask(page, "What did I order?");
+  await page.route("**/refund", (route) => route.fulfill({ body: "<html>" }), { times: 1 });
+  await approve(page).click();
+  await says(page.getByRole("status"), "The refund failed. The server gave an answer that this page cannot read.");
+
+  await page.route("**/api/orders", (route) => route.abort());
+  await page.route("**/refund", (route) => route.fetch().then(() => route.abort()));
+  await approve(page).click();
+  await says(page.getByRole("status"), "We cannot tell yet whether it was refunded.");
+  await page.unroute("**/api/orders");
+  await says(page.getByRole("status"), "This order has been refunded.");
+  const { y } = await page.getByRole("status").boundingBox();
+  assert.ok(y > 0 && y < 500, "the card stays in sight");
+});
+
+test("a failed load and a hung server are said plainly", async (t) => {
+  const { page } = await open(t);
+  await page.locator("form button:enabled").waitFor();
+  await page.route("**/api/catalog", (route) => route.fulfill({ status: 502 }), { times: 1 });
+  await page.reload();
+  await says(page.getByRole("alert"), "Support Desk could not start. The server answered with 502.");
+  await page.reload();
+  await page.route("**/api/ask", () => {});
+  await ask(page, "Hello?");
+  await says(page.getByRole("alert"), "The server did not answer in time.");
+  assert.ok(await page.getByRole("button", { name: "Ask" }).isEnabled());
 });
 
 test("of events that come past the gate, only the valid card renders", async (t) => {

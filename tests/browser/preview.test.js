@@ -163,8 +163,9 @@ test("a pasted fill goes through the gate", async (t) => {
   await says(page.locator("#verdicts"), /refused pasted.*not in the hook's allowedComponents/);
   await says(stage, "by the author");
   await paste("top", node("ap:text", { text: "by the agent", txt: "" }));
+  await says(page.locator("#verdicts"), /refused pasted.*has no prop "txt"/);
+  await paste("top", { node: text("by the agent") });
   await says(stage.locator(".au-filled"), "by the agent");
-  await says(page.locator("#verdicts"), "dropped props.txt");
   await paste("top", { clear: true });
   await stage.getByText(/^by the/).waitFor({ state: "detached" });
   await page.getByRole("button", { name: "Remove fills" }).click();

@@ -2,25 +2,62 @@
 
 /** @import { Catalog } from "./renderer/types.js" */
 
-/** @type {{csrfToken: string}} */
-const { csrfToken } = await (await fetch("/api/session")).json();
+const TIMEOUT_MS = 10_000;
+const ODD_ANSWER = "The server gave an answer that this page cannot read.";
 
-/** @type {Catalog} */
-export const catalog = await (await fetch("/api/catalog")).json();
+let csrfToken = "";
 
 /**
- * Fails with a sentence for the customer.
+ * Fails with a sentence for the customer, as does each function here.
  * @param {string} path
- * @param {string} [body]
+ * @param {RequestInit} [options]
  * @returns {Promise<Response>}
  */
-async function post(path, body) {
-  const response = await fetch(path, { method: "POST", headers: { "X-CSRF-Token": csrfToken }, body }).catch(() => {
-    throw new Error("The server could not be reached.");
+async function send(path, options) {
+  const request = { ...options, headers: { "X-CSRF-Token": csrfToken }, signal: AbortSignal.timeout(TIMEOUT_MS) };
+  const response = await fetch(path, request).catch(() => {
+    throw new Error(request.signal.aborted ? "The server did not answer in time." : "The server could not be reached.");
   });
   if (response.ok) return response;
-  const { error } = await response.json().catch(() => ({}));
-  throw new Error(error ?? `The server answered with ${response.status}.`);
+  const answer = await response.json().catch(() => undefined);
+  throw new Error(typeof answer?.error === "string" ? answer.error : `The server answered with ${response.status}.`);
+}
+
+/**
+ * @param {string} text
+ * @returns {Record<string, any>}
+ */
+function parse(text) {
+  try {
+    const value = JSON.parse(text);
+    if (value?.constructor === Object) return value;
+  } catch {
+    // It gets the same sentence as a value that is no object.
+  }
+  throw new Error(ODD_ANSWER);
+}
+
+/**
+ * @param {string} path
+ * @param {RequestInit} [options]
+ * @returns {Promise<Record<string, any>>}
+ */
+async function fetchObject(path, options) {
+  const response = await send(path, options);
+  return parse(await response.text().catch(() => ""));
+}
+
+/** @returns {Promise<Catalog>} */
+export async function startSession() {
+  ({ csrfToken } = await fetchObject("/api/session"));
+  const { components } = await fetchObject("/api/catalog");
+  if (!csrfToken || !components) throw new Error(ODD_ANSWER);
+  return { components };
+}
+
+/** @returns {Promise<Record<string, string>>} The status of each of the customer's orders. */
+export function statuses() {
+  return fetchObject("/api/orders");
 }
 
 /**
@@ -28,8 +65,9 @@ async function post(path, body) {
  * @returns {Promise<number>} The amount, by the server's own record.
  */
 export async function refund(order) {
-  const response = await post(`/api/orders/${encodeURIComponent(order)}/refund`);
-  return (await response.json()).amount;
+  const { amount } = await fetchObject(`/api/orders/${encodeURIComponent(order)}/refund`, { method: "POST" });
+  if (typeof amount !== "number") throw new Error(ODD_ANSWER);
+  return amount;
 }
 
 /**
@@ -38,13 +76,14 @@ export async function refund(order) {
  * @returns {AsyncGenerator<Record<string, any>>}
  */
 export async function* ask(question) {
-  const reader = (await post("/api/ask", question)).body?.pipeThrough(new TextDecoderStream()).getReader();
+  const response = await send("/api/ask", { method: "POST", body: question });
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (;;) {
     const chunk = await reader?.read().catch(() => undefined);
     if (!chunk || chunk.done) return;
     const lines = (rest + chunk.value).split("\n");
     rest = lines.pop() ?? "";
-    for (const line of lines) if (line.startsWith("data:")) yield JSON.parse(line.slice("data:".length));
+    for (const line of lines) if (line.startsWith("data:")) yield parse(line.slice("data:".length));
   }
 }

@@ -33,9 +33,10 @@ function refundApproval(order, context) {
   /** @type {(label: string, variant: string, onclick: () => void) => HTMLButtonElement} */
   const button = (label, variant, onclick) =>
     h("button", { class: "au-button", "data-variant": variant, onclick }, label);
-  const approve = button(`Approve refund of ${money.format(order.total)}`, "default", () =>
-    page.fire("refund", { order: order.id }),
-  );
+  const approve = button(`Approve refund of ${money.format(order.total)}`, "default", () => {
+    memory.hasApproved = true;
+    page.fire("refund", { order: order.id });
+  });
   const decline = button("Decline", "outline", () => {
     memory.isDeclined = true;
     update();
@@ -45,16 +46,19 @@ function refundApproval(order, context) {
   const element = card(`Refund order ${order.id}?`, order, context, controls);
 
   const update = () => {
-    const { state, message } = page.outcome("refund");
+    // Another card in the same view may have fired that action.
+    const { state, message } = memory.hasApproved ? page.outcome("refund") : { state: "idle", message: undefined };
     const isBusy = page.isBusy("refund");
-    approve.disabled = decline.disabled = isBusy || state === "succeeded" || memory.isDeclined === true;
+    const isRefunded = state === "succeeded" || order.status === "refunded";
+    approve.disabled = decline.disabled = isBusy || isRefunded || memory.isDeclined === true;
     // A button loses the focus while it is disabled.
-    if (state === "failed" && document.activeElement === document.body) approve.focus();
-    if (state === "succeeded") element.querySelector('[data-fact="Status"]')?.replaceChildren("refunded");
-    status.dataset.state = memory.isDeclined ? "idle" : state;
-    status.textContent = memory.isDeclined
-      ? "Declined. Nothing has changed."
-      : (message ?? (isBusy ? "Refunding…" : ""));
+    if (state === "failed" && document.activeElement === document.body) approve.focus({ preventScroll: true });
+    if (isRefunded) element.querySelector('[data-fact="Status"]')?.replaceChildren("refunded");
+    status.dataset.state = isRefunded ? "succeeded" : memory.isDeclined ? "idle" : state;
+    if (isRefunded) status.textContent = (state === "succeeded" && message) || "This order has been refunded.";
+    else if (memory.isDeclined)
+      status.textContent = memory.hasApproved ? "Declined." : "Declined. Nothing has changed.";
+    else status.textContent = message ?? (state === "submitted" ? "Refunding…" : "");
   };
   watch(update);
   return element;

@@ -1,25 +1,68 @@
 // The conversation: a question goes out, and the agent's events become text, tool calls and cards.
 
 import { View, h } from "./renderer/index.js";
-import { ask, catalog, refund } from "./api.js";
+import { ask, refund, startSession, statuses } from "./api.js";
 import components, { money } from "./cards.js";
 
 const transcript = /** @type {HTMLElement} */ (document.getElementById("transcript"));
 const [form] = document.forms;
 const [input, button] = /** @type {[HTMLInputElement, HTMLButtonElement]} */ ([...form.elements]);
 
+/** Another tab or device may refund an order, so the cards are kept up to date this often. */
+const STATUS_POLL_MS = 2000;
+
+/** @type {{view: View, event: Record<string, any>}[]} */
+const cards = [];
+
 /** @type {import("./renderer/types.js").Host} */
 const host = {
-  catalog,
+  catalog: { components: {} },
   components,
   // A card's button calls our API, and never the agent.
-  act(_action, { order }, report) {
-    refund(order).then(
-      (amount) => report({ state: "succeeded", message: `Refunded ${money.format(amount)}.` }),
-      (error) => report({ state: "failed", message: `The refund failed. ${error.message}` }),
-    );
+  async act(_action, { order }, report) {
+    try {
+      report({ state: "succeeded", message: `Refunded ${money.format(await refund(order))}.` });
+      await updateCards();
+    } catch (error) {
+      // The refund may have gone through, with only its answer lost. If so, the card now says that.
+      const verdict = (await updateCards()) ? "The refund failed." : "We cannot tell yet whether it was refunded.";
+      report({ state: "failed", message: `${verdict} ${messageOf(error)}` });
+    }
   },
 };
+
+/** @returns {Promise<boolean>} Whether the server has said how the orders stand. */
+async function updateCards() {
+  const current = await statuses().catch(() => undefined);
+  for (const card of cards) {
+    const status = current?.[card.event.props?.id];
+    if (!status || status === card.event.props.status) continue;
+    card.event = { ...card.event, props: { ...card.event.props, status } };
+    card.view.show(card.event);
+  }
+  return current !== undefined;
+}
+
+async function followOrders() {
+  if (cards.length > 0) await updateCards();
+  setTimeout(followOrders, STATUS_POLL_MS);
+}
+
+/**
+ * @param {unknown} error
+ * @returns {string}
+ */
+function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @param {string} sentence
+ */
+function showTrouble(parent, sentence) {
+  parent.append(h("p", { class: "au-alert", "data-tone": "error", role: "alert" }, sentence));
+}
 
 /**
  * @param {HTMLElement} answer
@@ -33,9 +76,11 @@ function add(answer, event) {
     answer.append(h("p", { class: "tool" }, `${event.name}(${JSON.stringify(event.args)})`));
   } else if (event.type === "ui") {
     const element = h("div");
-    const faults = new View(element, host).show(event);
-    if (faults.length > 0) console.warn("refused a ui event:", faults);
-    else answer.append(element);
+    const view = new View(element, host);
+    const faults = view.show(event);
+    if (faults.length > 0) return console.warn("refused a ui event:", faults);
+    answer.append(element);
+    cards.push({ view, event });
   }
 }
 
@@ -43,23 +88,28 @@ function add(answer, event) {
 async function converse(question) {
   const answer = h("div", { class: "answer", "aria-busy": "true" }, h("p", { class: "au-eyebrow" }, "Scripted agent"));
   transcript.append(h("p", { class: "question" }, question), answer);
+  showNewest();
   let trouble = "The connection dropped before the answer was complete. Please ask again.";
   try {
     for await (const event of ask(question)) {
       if (event.type === "run-finished") trouble = "";
       add(answer, event);
+      showNewest();
     }
   } catch (error) {
-    trouble = error instanceof Error ? error.message : trouble;
+    trouble = messageOf(error);
   }
   answer.ariaBusy = "false";
   if (!trouble) return;
-  answer.append(h("p", { class: "au-alert", "data-tone": "error", role: "alert" }, trouble));
+  showTrouble(answer, trouble);
+  showNewest();
   input.value ||= question;
 }
 
-// Keeps the newest line clear of the form.
-new ResizeObserver(() => scrollTo(0, document.body.scrollHeight)).observe(transcript);
+/** Only a new line scrolls the page, so an earlier card stays in sight while the customer uses it. */
+function showNewest() {
+  scrollTo(0, document.body.scrollHeight);
+}
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
@@ -69,4 +119,11 @@ form.addEventListener("submit", async (event) => {
   await converse(question);
   button.disabled = false;
 });
-button.disabled = false;
+
+try {
+  host.catalog = await startSession();
+  button.disabled = false;
+  void followOrders();
+} catch (error) {
+  showTrouble(transcript, `Support Desk could not start. ${messageOf(error)} Reload the page to try again.`);
+}

@@ -1,26 +1,29 @@
 // Shows one page, and keeps it in step with its files.
 
 import { View } from "../../renderer/index.js";
-import { isObject } from "../../renderer/values.js";
+import { isObject, messageOf } from "../../renderer/values.js";
 import { read, showBindings } from "./bindings.js";
-import { offerFills, showFills } from "./fills.js";
+import { offerFills, refusePaste, showFills } from "./fills.js";
 import { showFindings, showTrouble } from "./findings.js";
 import { act, open, say } from "./outgoing.js";
 import { choosePage } from "./pages.js";
-import { askForPage } from "./server.js";
+import { Refused, askForPage } from "./server.js";
 import { part } from "./shell.js";
 
 /** @import { Host } from "../../renderer/types.js" */
-/** @import { Question, Snapshot } from "./server.js" */
+/** @import { Listed, Question, Snapshot } from "./server.js" */
 
 const POLL_MS = 250;
 const LIST_POLL_MS = 700;
 /** Listing a folder costs far more than looking at one file. */
 const POLLS_FOR_EACH_LIST = 10;
+const PATIENCE_MS = 3000;
 const PARAMETER = "p.";
 
 /** @type {Question} */
-const question = { file: "", name: "", index: 0, count: 0, played: null, pasted: [], seen: "" };
+const question = { played: null, pasted: [], seen: "" };
+/** @type {Listed | undefined} */
+let openPage;
 /** @type {Snapshot | undefined} */
 let snapshot;
 
@@ -46,20 +49,26 @@ for (const [key, value] of new URLSearchParams(location.search)) {
   if (key.startsWith(PARAMETER)) view.page.chosen.set(key.slice(PARAMETER.length), value);
 }
 
-part("switches").addEventListener("change", () => {
+function followSwitches() {
   part("stage").classList.toggle("outlined", part("outline", HTMLInputElement).checked);
   view.page.isAgentWorking = part("working", HTMLInputElement).checked;
   view.refresh();
-});
+}
+part("switches").addEventListener("change", followSwitches);
+// After Back, the browser restores the switches and sends no event for that.
+addEventListener("pageshow", () => setTimeout(followSwitches));
 
 /** @param {Snapshot} next */
 async function show(next) {
   if (next.components !== (snapshot?.components ?? null)) await loadComponents(next.components);
+  // A recording that has been saved again is played whole, also after its fills were removed.
+  if (snapshot && next.recording !== snapshot.recording) question.played = null;
   snapshot = next;
-  Object.assign(question, next.place, { seen: next.version });
+  question.seen = next.version;
   host.catalog = next.catalog;
   view.show(next.page?.tree ?? { component: "ap:stack" });
-  part("title").textContent = next.page?.title || question.file;
+  followSwitches();
+  part("title").textContent = next.page?.title || (openPage?.file ?? "");
   document.title = `${part("title").textContent} · agentui preview`;
   part("switches").hidden = part("tools").hidden = false;
   showFindings(next);
@@ -70,7 +79,8 @@ async function show(next) {
 /** @param {string | null} version */
 async function loadComponents(version) {
   try {
-    const components = version === null ? {} : (await import(`/components.js?${version}`)).default;
+    const components =
+      version === null ? {} : (await import(new URL(`components.js?${version}`, location.href).href)).default;
     if (!isObject(components)) throw new Error("its default export must be an object of render functions");
     host.components = components;
     showTrouble([], "components");
@@ -86,30 +96,53 @@ let lastAsked = Promise.resolve();
 /** @returns {Promise<Snapshot | undefined>} */
 async function ask() {
   lastAsked = lastAsked.then(async () => {
+    const silence = "agentui preview does not answer. If you have suspended it, bring it back with fg.";
+    const patience = setTimeout(() => showTrouble([silence], "server"), PATIENCE_MS);
     try {
-      if (!question.file || polls++ % POLLS_FOR_EACH_LIST === 0) {
-        const chosen = await choosePage(question);
-        if (chosen !== question) Object.assign(question, chosen ?? { file: "" }, { count: 0, seen: "" });
-        if (!chosen) part("switches").hidden = part("tools").hidden = part("tally").hidden = true;
-        if (!chosen) showTrouble([], "files");
-      }
-      const next = question.file ? await askForPage(question) : undefined;
-      if (next) await show(next);
+      await catchUp();
       showTrouble([], "server");
     } catch (error) {
-      showTrouble([`No answer from agentui preview. Is it still running? ${error}`], "server");
+      showTrouble([messageOf(error)], "server");
       // One that has been started again may have other files.
-      Object.assign(question, { file: "", seen: "" });
+      [openPage, question.seen] = [undefined, ""];
     }
+    clearTimeout(patience);
   });
   await lastAsked;
   return snapshot;
 }
 
-async function follow() {
-  await ask();
-  setTimeout(follow, question.file ? POLL_MS : LIST_POLL_MS);
+/** How many of the pasted events the server has answered for. */
+let answeredPastes = 0;
+
+async function catchUp() {
+  if (!openPage || polls++ % POLLS_FOR_EACH_LIST === 0) openPage = await choosePage();
+  if (!openPage) {
+    part("switches").hidden = part("tools").hidden = part("tally").hidden = true;
+    question.seen = "";
+    return showTrouble([], "files");
+  }
+  const pastes = question.pasted.length;
+  try {
+    const answer = await askForPage(openPage, question);
+    answeredPastes = pastes;
+    if (answer === "unchanged") return;
+    // A rename is told by comparing two lists, so each save needs its own.
+    openPage = await choosePage();
+    if (openPage && answer !== "missing") await show(answer);
+  } catch (error) {
+    if (!(error instanceof Refused) || pastes <= answeredPastes) throw error;
+    // Every later question would hold that paste, and be refused too.
+    question.pasted.length = answeredPastes;
+    refusePaste(error.message);
+  }
 }
 
+async function follow() {
+  await ask();
+  setTimeout(follow, openPage ? POLL_MS : LIST_POLL_MS);
+}
+
+showTrouble([], "server");
 offerFills(question, ask);
 await follow();

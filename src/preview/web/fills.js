@@ -7,6 +7,8 @@ import { part, update } from "./shell.js";
 /** @import { Question, Snapshot, Verdict } from "./server.js" */
 
 const REPLAY_STEP_MS = 700;
+/** The gate takes no larger event. */
+const MAX_PASTE_BYTES = 4 << 20;
 
 /**
  * @param {Pick<Question, "played" | "pasted">} question
@@ -16,9 +18,11 @@ export function offerFills(question, ask) {
   let replays = 0;
   part("paste").addEventListener("submit", (event) => {
     event.preventDefault();
-    question.pasted.push(
-      asEvent(part("paste-text", HTMLTextAreaElement).value, part("paste-hook", HTMLSelectElement).value),
-    );
+    // Text that was cut inside an emoji cannot be sent as JSON.
+    const text = part("paste-text", HTMLTextAreaElement).value.toWellFormed();
+    if (new Blob([text]).size > MAX_PASTE_BYTES) return refusePaste("It is over the limit of 4 MiB.");
+    part("paste-fault").textContent = "";
+    question.pasted.push(asEvent(text, part("paste-hook", HTMLSelectElement).value));
     void ask();
   });
   const rewind = () => {
@@ -41,6 +45,11 @@ export function offerFills(question, ask) {
   });
 }
 
+/** @param {string} reason */
+export function refusePaste(reason) {
+  part("paste-fault").textContent = `This paste was left out. ${reason}`;
+}
+
 /**
  * Makes a node an event, and leaves the rest of the text for the gate to judge.
  * @param {string} pasted
@@ -61,7 +70,8 @@ function asEvent(pasted, hook) {
 }
 
 /** @param {Snapshot} snapshot */
-export function showFills({ page, verdicts, hasRecording }) {
+export function showFills({ page, verdicts, recording }) {
+  const hasRecording = recording !== null;
   const hooks = page?.hooks ?? [];
   part("fills-section").hidden = hooks.length === 0 && !hasRecording;
   part("paste").hidden = hooks.length === 0 || !page?.isValid;

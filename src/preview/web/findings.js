@@ -41,10 +41,11 @@ const troubles = new Map();
 /**
  * Above the page stands what keeps it from being current.
  * @param {string[]} lines
- * @param {"files" | "components" | "server"} subject
+ * @param {"page" | "files" | "components" | "server"} subject
  */
 export function showTrouble(lines, subject) {
   troubles.set(subject, lines);
+  part("trouble").classList.remove("unstarted");
   update(part("trouble"), [...troubles.values()].flat(), (all) => all.map((line) => h("p", {}, line)));
 }
 

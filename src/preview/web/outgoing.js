@@ -98,6 +98,13 @@ part("stage").addEventListener("focusin", () => {
 /** @type {HTMLElement | undefined} The last one that only informs. */
 let lastNote;
 
+/** @type {WeakMap<Element, () => void>} For each card, what takes its request back. */
+const cancels = new WeakMap();
+document.addEventListener("keydown", ({ key }) => {
+  const card = document.activeElement?.closest(".request") ?? part("outgoing").firstElementChild;
+  if (key === "Escape" && card) cancels.get(card)?.();
+});
+
 /** @param {Request} request */
 function show({ title, body, choices = [], report }) {
   const [panel, control] = [part("outgoing"), opener];
@@ -120,7 +127,10 @@ function show({ title, body, choices = [], report }) {
     const onclick = (/** @type {MouseEvent} */ { detail }) => detail < 2 && pick();
     return h("button", { type: "button", class: "au-button", "data-variant": "outline", onclick }, label);
   };
-  if (!report) card.addEventListener("keydown", ({ key }) => key === "Escape" && close());
+  cancels.set(card, () => {
+    report?.({ state: "idle" });
+    close();
+  });
   /** @param {Choice[]} offered */
   const offer = (offered) => {
     const picks = offered.map(({ label, outcome, then }) =>

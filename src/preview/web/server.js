@@ -3,8 +3,8 @@
 /** @import { Catalog, PageNode } from "../../renderer/types.js" */
 
 /**
- * @typedef {{file: string, index: number, name: string}} Listed
- * @typedef {Listed & {count: number, played: number | null, pasted: string[], seen: string}} Question
+ * @typedef {{file: string, index: number, name: string, run: number}} Listed `run` differs for each start of the server.
+ * @typedef {{played: number | null, pasted: string[], seen: string}} Question
  * @typedef {{caption: string, reason: string}} Refusal Why the class or server lets no such call through.
  * @typedef {{tool: string, prompt: string, args: unknown, inputs: string[], refusal: Refusal | null}} Action
  * @typedef {{title: string | null, isValid: boolean, tree: PageNode | null, actions: Record<string, Action>, hooks: string[]}} Page
@@ -28,29 +28,49 @@
  * @typedef {object} Snapshot
  * @property {string} version
  * @property {Page | null} page
- * @property {{name: string, index: number, count: number} | null} place Where the page now is among those of its file.
+ * @property {boolean} isMissing The file holds pages, and none of that name.
  * @property {boolean} isCurrent False when this is the last good page of a file that no longer parses.
  * @property {Finding[]} findings
  * @property {Finding[]} fileFaults
  * @property {Verdict[]} verdicts
  * @property {Catalog} catalog
  * @property {Record<string, Record<string, unknown>>} data
- * @property {boolean} hasRecording
+ * @property {string | null} recording The version of the file of --events, if there is one.
  * @property {string | null} components The version of the author's module, if there is one.
  */
 
+/** The server has answered, and not with what was asked for. */
+export class Refused extends Error {}
+
+/**
+ * Paths are relative, since a proxy may serve the preview under a prefix.
+ * @param {string} path
+ * @param {RequestInit} [options]
+ * @returns {Promise<Response>}
+ */
+async function send(path, options) {
+  const response = await fetch(path, options).catch(() => {
+    throw new Error("No answer from agentui preview. Is it still running?");
+  });
+  if (response.ok || response.status === 404) return response;
+  throw new Refused(`agentui preview answered with ${response.status}: ${(await response.text()).trim()}`);
+}
+
 /** @returns {Promise<Listed[]>} */
 export async function listPages() {
-  return (await fetch("/api/pages")).json();
+  return (await send("api/pages")).json();
 }
 
 /**
+ * @param {Listed} page
  * @param {Question} question
- * @returns {Promise<Snapshot | undefined>} Nothing when nothing has changed.
+ * @returns {Promise<Snapshot | "unchanged" | "missing">}
  */
-export async function askForPage(question) {
-  const response = await fetch("/api/page", { method: "POST", body: JSON.stringify(question) });
-  if (response.status === 404) throw new Error(`${question.file} is not among this preview's files.`);
-  if (!response.ok) throw new Error(await response.text());
-  return response.status === 204 ? undefined : response.json();
+export async function askForPage(page, question) {
+  const response = await send("api/page", { method: "POST", body: JSON.stringify({ ...page, ...question }) });
+  if (response.status === 404) return "missing";
+  if (response.status === 204) return "unchanged";
+  /** @type {Snapshot} */
+  const snapshot = await response.json();
+  return snapshot.isMissing ? "missing" : snapshot;
 }

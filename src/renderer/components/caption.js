@@ -1,6 +1,7 @@
 // The line under a control that says how its action went.
 
 import { h } from "../dom.js";
+import { hasFailed } from "../state.js";
 
 /** @import { ActionState, Context, Outcome } from "../types.js" */
 
@@ -20,14 +21,14 @@ const STOCK = {
 /**
  * @param {Context} context
  * @param {() => Outcome} current
- * @param {{onlyMessages?: boolean}} [options]
+ * @param {{onlyMessages?: boolean}} [options] With that, only a failure gets a stock sentence.
  * @returns {HTMLElement}
  */
 export function caption({ watch }, current, { onlyMessages = false } = {}) {
   const element = h("p", { class: "au-caption", role: "status" });
   watch(() => {
     const { state, message } = current();
-    const sentence = message || (onlyMessages ? "" : STOCK[state]);
+    const sentence = message || (onlyMessages && !hasFailed({ state }) ? "" : STOCK[state]);
     // A screen reader speaks each write, even of the same text.
     if (element.textContent !== sentence) element.textContent = sentence;
     element.dataset.state = state;

@@ -2,13 +2,12 @@
 
 import { h, svg } from "../dom.js";
 import { isObject, items, oneOf, own, text } from "../values.js";
+import { withTooltip, xAxis } from "./chart-labels.js";
 
 /** @import { Render } from "../types.js" */
 /** @typedef {{label: string, colour: number, values: (number | undefined)[]}} Series */
 
 const COLOURS = 5;
-/** What fits under a chart on the narrowest screen. */
-const X_AXIS_CHARACTERS = 40;
 const SHORT = new Intl.NumberFormat(undefined, { notation: "compact", maximumSignificantDigits: 4 });
 
 /** @type {Render} */
@@ -38,15 +37,6 @@ export function chart(props) {
     marks,
   );
 
-  const longest = labels.reduce((most, label) => Math.max(most, label.length), 1);
-  const every = Math.ceil(points.length / Math.max(Math.floor(X_AXIS_CHARACTERS / (longest + 2)), 2));
-  const xLabels = labels.flatMap((label, index) => {
-    if (index % every !== 0) return [];
-    const element = h("span", {}, label);
-    element.style.left = `${(100 * (index + 0.5)) / points.length}%`;
-    element.style.maxWidth = `${(100 * every) / points.length}%`;
-    return element;
-  });
   const name = `${kind} chart of ${series.map(({ label }) => label).join(", ")}. The arrow keys read its points.`;
   return h(
     "div",
@@ -61,7 +51,7 @@ export function chart(props) {
       labels,
       series,
     ),
-    h("div", { class: "au-x-axis", "aria-hidden": "true" }, xLabels),
+    xAxis(labels, kind === "bar"),
   );
 }
 
@@ -116,54 +106,22 @@ function bars({ values, colour }, place, count, y) {
 }
 
 /**
- * A missing value leaves a gap.
+ * A missing value leaves a gap, and a point with no neighbour is a dot.
  * @param {Series} series
  * @param {string} kind
  * @param {(value: number) => number} y
  * @returns {SVGElement[]}
  */
 function curves({ values, colour }, kind, y) {
-  let [line, area] = ["", ""];
+  let [line, area, dots] = ["", "", ""];
   values.forEach((value, index) => {
     if (value === undefined) return;
     const [x, starts, ends] = [index + 0.5, values[index - 1] === undefined, values[index + 1] === undefined];
-    // "h0" makes a lone point show as a dot.
+    if (starts && ends) dots += `M${x} ${y(value)}h0`;
     line += starts ? `M${x} ${y(value)}h0` : `L${x} ${y(value)}`;
     area += `${starts ? `M${x} ${y(0)}` : ""}L${x} ${y(value)}${ends ? `V${y(0)}z` : ""}`;
   });
   const below = kind === "area" ? [svg("path", { class: "au-area", "data-colour": colour, d: area })] : [];
-  return [...below, svg("path", { class: "au-line", "data-colour": colour, d: line })];
-}
-
-/**
- * @param {HTMLElement} plot
- * @param {string[]} labels
- * @param {Series[]} series
- * @returns {HTMLElement}
- */
-function withTooltip(plot, labels, series) {
-  const tooltip = h("div", { class: "au-tooltip", "aria-live": "polite" });
-  const cursor = plot.appendChild(h("div", { class: "au-cursor", hidden: true }, tooltip));
-  let current = 0;
-  /** @param {number} wanted */
-  const show = (wanted) => {
-    current = Math.min(Math.max(wanted, 0), labels.length - 1);
-    const rows = series.map(({ label, colour, values }) =>
-      h("p", {}, h("span", { class: "au-dot", "data-colour": colour }), `${label}: ${values[current] ?? "none"}`),
-    );
-    tooltip.replaceChildren(h("strong", {}, labels[current]), ...rows);
-    cursor.style.left = `${(100 * (current + 0.5)) / labels.length}%`;
-    cursor.toggleAttribute("data-flipped", current >= labels.length / 2);
-    cursor.hidden = false;
-  };
-  plot.addEventListener("pointermove", ({ clientX }) => {
-    const { left, width } = plot.getBoundingClientRect();
-    show(Math.floor(((clientX - left) / width) * labels.length));
-  });
-  plot.addEventListener("keydown", ({ key }) => {
-    if (key === "ArrowLeft" || key === "ArrowRight") show(current + (key === "ArrowLeft" ? -1 : 1));
-  });
-  plot.addEventListener("focus", () => show(current));
-  for (const name of ["pointerleave", "blur"]) plot.addEventListener(name, () => (cursor.hidden = true));
-  return plot;
+  const above = dots ? [svg("path", { class: "au-points", "data-colour": colour, d: dots })] : [];
+  return [...below, svg("path", { class: "au-line", "data-colour": colour, d: line }), ...above];
 }

@@ -7,6 +7,8 @@ import { oneOf, text } from "../values.js";
 /** @import { Render } from "../types.js" */
 
 const HEADINGS = /** @type {const} */ (["h1", "h2", "h3", "h4"]);
+/** A longer word is no figure, and may break. */
+const LONGEST_FIGURE = 22;
 
 /** @type {Render} */
 export function heading(props) {
@@ -30,11 +32,16 @@ export function markdown(props) {
 
 /** @type {Render} */
 export function metric(props) {
+  const longest = text(props.value)
+    .split(/[ \n]/)
+    .reduce((most, word) => Math.max(most, word.length), 1);
+  const figure = h("p", { class: "au-figure", "data-long": longest > LONGEST_FIGURE }, text(props.value));
+  figure.style.setProperty("--characters", String(Math.min(longest, LONGEST_FIGURE)));
   return h(
     "div",
     { "data-trend": oneOf(props.trend, ["flat", "up", "down"]) },
     line("p", "au-eyebrow", text(props.label)),
-    h("p", { class: "au-figure" }, text(props.value)),
+    figure,
     line("p", "au-delta", text(props.delta)),
     line("p", "au-muted", text(props.caption)),
   );

@@ -1,6 +1,7 @@
 // Controls that set a parameter, or fire an action with no inputs.
 
 import { h, line } from "../dom.js";
+import { moveFocusPast } from "../focus.js";
 import { fromMarkdown } from "../markdown.js";
 import { items, oneOf, text } from "../values.js";
 import { caption } from "./caption.js";
@@ -17,9 +18,16 @@ export function select(props, { page, watch }) {
   const name = props.placeholder || key || "Choice";
   const element = h("select", { class: "au-input", "aria-label": name, disabled: !key }, placeholder, options);
   element.addEventListener("change", () => page.choose(key, element.value));
+  // The value that is sent may be none of the options, and the box must not show another.
+  const stray = h("option", { disabled: true });
   watch(() => {
     const value = key ? page.parameter(key) : props.value || undefined;
-    const shown = value === undefined ? placeholder : options.find((option) => option.value === value);
+    let shown = value === undefined ? placeholder : options.find((option) => option.value === value);
+    if (value === undefined || shown) {
+      stray.remove();
+    } else {
+      shown = element.appendChild(Object.assign(stray, { value, text: `${value} (not an option)` }));
+    }
     element.selectedIndex = (shown ?? options[0] ?? placeholder)?.index ?? -1;
   });
   return element;
@@ -30,14 +38,22 @@ export function dateRange(props, { page, watch }) {
   /** @type {(bound: string, label: string) => HTMLElement} */
   const picker = (bound, label) => {
     const key = `${props.param}.${bound}`;
-    const input = h("input", { class: "au-input", type: "date", disabled: !props.param });
+    // With a limit, the browser takes four digits for the year and not six.
+    const input = h("input", { class: "au-input", type: "date", max: "9999-12-31", disabled: !props.param });
+    const remark = h(
+      "span",
+      { class: "au-caption", "data-state": "failed", hidden: true },
+      "Sends a value that is no date.",
+    );
     input.addEventListener("change", () => page.choose(key, input.value && `${input.value}T00:00:00Z`));
     watch(() => {
-      const date = text(props.param ? page.parameter(key) : props[bound]).slice(0, "2026-01-05".length);
+      const value = text(props.param ? page.parameter(key) : props[bound]);
+      const [date] = value.split("T");
       // A write would end the viewer's typing, even of the same value.
       if (input.value !== date && input !== document.activeElement) input.value = date;
+      remark.hidden = input.value === date;
     });
-    return h("label", { class: "au-field" }, label, input);
+    return h("div", {}, h("label", { class: "au-field" }, label, input), remark);
   };
   const attributes = { class: "au-range", role: "group", "aria-label": text(props.param) || "Period" };
   return h("div", attributes, picker("from", "From"), picker("to", "To"));
@@ -66,6 +82,8 @@ export function button(props, context) {
 export function notice(props, context) {
   const { page, host, memory, watch } = context;
   const content = JSON.stringify(props);
+  // After a failure the viewer may try again.
+  const isSpent = () => page.isBusy(memory.fired) || page.outcome(memory.fired).state === "succeeded";
   const dismissed = host.dismissed ?? rememberedByBrowser;
   if (memory.content !== content) Object.assign(memory, { content, fired: undefined });
 
@@ -79,12 +97,13 @@ export function notice(props, context) {
       { type: "button", class: "au-button", "data-variant": index > 0 ? "outline" : "default", onclick },
       label,
     );
-    watch(() => (element.disabled = memory.fired !== undefined || page.isBusy(action) || page.isAgentWorking));
+    watch(() => (element.disabled = isSpent() || page.isBusy(action) || page.isAgentWorking));
     return element;
   });
   const actions = /** @type {Props[]} */ (props.buttons ?? []).map(({ action }) => text(action));
   const dismiss = () => {
     dismissed.add(content);
+    moveFocusPast(element);
     element.hidden = true;
   };
   const element = h(

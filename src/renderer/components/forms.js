@@ -44,9 +44,9 @@ export function form(props, context) {
 export function question(props, context) {
   const { page, memory, isInFill, watch } = context;
   memory.messagesBefore ??= page.messagesSent;
-  // An edit makes it another question, though typed text stays.
+  // An author's edit makes it another question, though text stays that has not been sent.
   const asked = JSON.stringify([props.prompt, props.kind, props.choices]);
-  const answerStays = props.kind !== "choice" && memory.kind !== "choice";
+  const answerStays = props.kind !== "choice" && memory.kind !== "choice" && memory.outcome?.state === "idle";
   if (memory.asked !== asked) {
     Object.assign(memory, {
       asked,
@@ -84,7 +84,7 @@ export function question(props, context) {
           { class: "au-input", rows: 3, "aria-labelledby": id, placeholder: text(props.placeholder), oninput },
           memory.answer,
         );
-  const send = () => page.say(memory.answer, (outcome) => (memory.outcome = outcome));
+  const send = () => page.say(memory.answer, (outcome) => memory.asked === asked && (memory.outcome = outcome));
   const card = h(
     "form",
     submitting(send),

@@ -8,6 +8,8 @@ impl<'a> Reader<'a> {
     pub fn peek(&mut self) -> Option<u8> {
         loop {
             match self.byte() {
+                // The apiserver sends no white space, so this is the common case.
+                Some(byte) if byte > b' ' => return Some(byte),
                 Some(b' ' | b'\n' | b'\r' | b'\t') => self.offset += 1,
                 other => return other,
             }
@@ -15,7 +17,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn eat(&mut self, byte: u8) -> bool {
-        let is_next = self.peek() == Some(byte);
+        let is_next = self.byte() == Some(byte) || self.peek() == Some(byte);
         self.offset += usize::from(is_next);
         is_next
     }
