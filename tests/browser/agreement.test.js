@@ -60,7 +60,8 @@ test("a node is refused where the catalog forbids its component, its children or
   const certain = findings.filter(
     ({ code, field }) =>
       field.startsWith("spec.view") &&
-      // Whether a form's value may hold a line break depends on its field, and such rules are the gate's.
+      // These two rules join several values, and so are left to the gate.
+      !field.includes(".allowedComponents[") &&
       !(code === "line-break" && field.includes(".props.values.")) &&
       (ofNodes.includes(code) || (ofProps.includes(code) && field.includes(".props"))),
   );

@@ -46,10 +46,11 @@ function placeNames(axis, names, hasBars) {
   const [width, slot] = [axis.clientWidth, axis.clientWidth / names.length];
   const ruler = document.createElement("canvas").getContext("2d");
   const family = getComputedStyle(axis).fontFamily;
-  const [normal, small] = SIZES.map((size) => {
+  const [normalWidths, smallWidths] = SIZES.map((size) => {
     if (ruler) ruler.font = `${size} ${family}`;
-    return names.reduce((most, name) => Math.max(most, ruler?.measureText(name).width ?? 0), 0) + NAME_GAP;
+    return names.map((name) => (ruler?.measureText(name).width ?? 0) + NAME_GAP);
   });
+  const [normal, small] = [normalWidths, smallWidths].map((all) => all.reduce((most, one) => Math.max(most, one)));
   const showsAll = small <= slot || (hasBars && slot >= NAMED_BAR);
   const every = showsAll ? 1 : Math.min(Math.ceil(Math.min(normal + NAME_GAP, width / 2) / slot), names.length);
   axis.style.fontSize = SIZES[showsAll && normal > slot ? 1 : 0];
@@ -58,7 +59,10 @@ function placeNames(axis, names, hasBars) {
   for (let index = Math.floor(every / 2); index + 0.5 + every / 2 <= names.length; index += every) {
     const name = h("span", {}, names[index]);
     name.style.left = `${(index + 0.5) * slot}px`;
-    name.style.maxWidth = `${every * slot - NAME_GAP}px`;
+    // A name between two short ones may use the room that they leave.
+    const neighbour = Math.max(smallWidths[index - 1] ?? slot, smallWidths[index + 1] ?? slot);
+    const spare = showsAll && normal > slot ? Math.max(slot - neighbour, 0) : 0;
+    name.style.maxWidth = `${every * slot + spare - NAME_GAP}px`;
     shown.push(name);
   }
   axis.replaceChildren(...shown);
