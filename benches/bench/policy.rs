@@ -30,12 +30,13 @@ fn reviews() {
     let policy = json!({"overrides": (0..ENTRIES).map(override_of).collect::<Value>(), "waivers": (0..ENTRIES).map(waiver).collect::<Value>()});
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, policy.to_string()).unwrap();
-    let webhooks = [Webhook::start_with(|command| command.arg("--policy").arg(file.path())), Webhook::start(&[])];
+    // One process can be luckier than another for its whole life, so each turn starts two new ones.
+    let start = || [Webhook::start_with(|command| command.arg("--policy").arg(file.path())), Webhook::start(&[])];
 
     heading(&["Page", "With the policy, µs", "Without, µs", "Share"]);
     let [small, typical, _, invalid, _] = pages::all();
     for page in [small, typical, invalid] {
-        let turns = [(); 15].map(|()| webhooks.each_ref().map(|webhook| cpu_micros(webhook, &page.review)));
+        let turns = [(); 15].map(|()| start().each_ref().map(|webhook| cpu_micros(webhook, &page.review)));
         let [with, without] = [0, 1].map(|side| median(&turns.map(|turn| turn[side])));
         let share = median(&turns.map(|[with, without]| 100.0 * with / without));
         println!("| {} | {with:.0} | {without:.0} | {share:.0}% |", page.name);

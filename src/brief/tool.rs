@@ -13,7 +13,7 @@ impl Brief<'_> {
     /// Providers take only a plain object at the root, so it is a description that says to give `node` or `clear`.
     pub fn tool_schema(&self) -> Option<Value> {
         let (nodes, definitions) = self.nodes_and_definitions()?;
-        let node = definitions.get("node").cloned().unwrap_or(json!({"anyOf": nodes}));
+        let node = json!({"type": "object", "anyOf": nodes});
         let hooks: Vec<_> = self.hooks().map(|hook| self.about_hook(hook)).collect();
         let properties = json!({
             "hook": described(choice(self.hooks().map(|hook| hook.name())), &hooks.join("\n")),

@@ -32,8 +32,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         } else {
             args.hook.with_brief(&catalog, |brief| brief.schema())?
         };
-        let schema = schema
-            .context("each allowed component needs an action, and the page has none that it can fire")?;
+        let schema =
+            schema.context("each allowed component needs an action, and the page has none that it can fire")?;
         // On one line, since a model pays for each byte.
         writeln!(io::stdout(), "{schema}")?;
     } else {

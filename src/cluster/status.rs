@@ -69,7 +69,7 @@ impl Digest {
     pub fn of(object: Json, name: ObjectName, catalog: &Catalog) -> Digest {
         // Status follows the platform, which knows nothing of the warnings that an operator denies.
         let Checked { page, report } =
-            rules::check(Input::Stored { object, name }, &Context::new(catalog), Detail::Messages);
+            rules::check(Input::Stored { object, name }, &Context::new(catalog), Detail::EachCode);
         let usage = Usage::of(&page);
         let (counts, findings) = (report.counts.clone(), report.findings.clone());
         if !report.is_valid() {

@@ -1,11 +1,13 @@
 //! Gathers findings while the rules run, and words only those that will be shown.
 
 use super::suggest::Suggester;
-use super::{Code, Draft, Faults, Finding, Report, Ruling, Severity, Standing, Terms};
+use super::{Code, Culprit, Draft, Faults, Finding, Report, Ruling, Severity, Standing, Terms};
 use crate::value::{At, Set};
 
 /// Findings kept of each severity. The rest are only counted.
 pub const MAX_SHOWN: usize = 50;
+
+const MIN_OF_EACH_CODE: usize = 5;
 
 /// A model gets one try at its repairs, and does not tire of reading.
 pub const MAX_FOR_MODEL: usize = 1000;
@@ -16,6 +18,8 @@ pub enum Detail {
     /// No wording, but the [`Faults`] with which a later version of the page can be compared.
     Faults,
     Messages,
+    /// Messages, with a few more of each code, for a reader who applies a policy to them afterwards.
+    EachCode,
     Fixes,
     /// Fixes too, for the model that wrote a fill: it sends JSON, runs no command and cannot change the page.
     Repairs,
@@ -49,15 +53,25 @@ impl Findings {
     }
 
     /// Counts a finding, and calls `word` only if it will be shown.
-    #[cold]
     pub fn add<'a>(
         &mut self,
         code: Code,
         at: impl Into<At<'a>>,
         word: impl for<'s> FnOnce(Draft<'a, 's>) -> Draft<'a, 's>,
     ) {
+        self.add_about(code, at, Culprit::AtPlace, word);
+    }
+
+    #[cold]
+    pub fn add_about<'a>(
+        &mut self,
+        code: Code,
+        at: impl Into<At<'a>>,
+        culprit: Culprit,
+        word: impl for<'s> FnOnce(Draft<'a, 's>) -> Draft<'a, 's>,
+    ) {
         let at = at.into();
-        if let Some(ruling) = self.count(code, at)
+        if let Some(ruling) = self.count(code, at, culprit)
             && let Some(finding) = word(Draft::new(code, at, &mut self.suggester, self.detail)).finish()
         {
             self.keep(finding, ruling);
@@ -65,14 +79,19 @@ impl Findings {
     }
 
     /// Counts a finding, and returns its ruling if it is to be shown.
-    fn count(&mut self, code: Code, at: At) -> Option<Ruling> {
+    fn count(&mut self, code: Code, at: At, culprit: Culprit) -> Option<Ruling> {
         // Uniqueness is the one rule on declarations that the schema cannot state.
-        let is_refused = self.is_in_schema && code.severity() == Severity::Error && code != Code::DuplicateName;
-        let mut ruling =
-            self.terms.rule(code, if is_refused { Standing::RefusedBySchema } else { Standing::Ordinary })?;
-        if ruling.standing != Standing::Waived
+        let standing = if self.is_in_schema && code.severity() == Severity::Error && code != Code::DuplicateName {
+            Standing::RefusedBySchema
+        } else if culprit == Culprit::Unread {
+            Standing::HidesOthers
+        } else {
+            Standing::Ordinary
+        };
+        let mut ruling = self.terms.rule(code, standing)?;
+        if matches!(ruling.standing, Standing::Ordinary | Standing::RefusedBySchema)
             && self.terms.enforcement.at_least_enforce().denies_write(ruling)
-            && self.inherited.take(code, at)
+            && self.inherited.take(code, at, culprit)
         {
             ruling = ruling.excused(Standing::Inherited);
         }
@@ -82,10 +101,11 @@ impl Findings {
         *found += 1;
         let limit = match self.detail {
             Detail::Faults => {
-                self.report.faults.add(code, at);
+                self.report.faults.add(code, at, culprit);
                 0
             }
-            Detail::Messages | Detail::Fixes => MAX_SHOWN,
+            Detail::EachCode if self.report.count_of(|other| other == ruling) <= MIN_OF_EACH_CODE => usize::MAX,
+            Detail::Messages | Detail::EachCode | Detail::Fixes => MAX_SHOWN,
             Detail::Repairs => MAX_FOR_MODEL,
             Detail::EveryFix => usize::MAX,
         };
@@ -106,13 +126,14 @@ impl Findings {
         self.report.has(code)
     }
 
-    /// Drops each warning whose place also has an error, which says more.
+    /// Drops each warning whose place also has an error, which says more. An excused error drops none.
     pub fn finish(self) -> Report {
         let mut report = self.report;
         let (errors, others): (Vec<_>, Vec<_>) = std::mem::take(&mut report.findings)
             .into_iter()
             .partition(|finding| finding.code.severity() == Severity::Error);
-        let faulty: Set<_> = errors.iter().map(|error| &error.path).collect();
+        let faulty: Set<_> =
+            errors.iter().filter(|error| !error.standing.is_excused()).map(|error| &error.path).collect();
         let mut kept = Vec::new();
         for other in others {
             // A value that a repeated key has dropped is a loss of its own, whatever is wrong with the one that stays.

@@ -21,7 +21,7 @@ pub use collector::{Detail, Findings, MAX_FOR_MODEL, MAX_SHOWN};
 pub use draft::Draft;
 pub use fix::{Change, Edit, Fix, Holder, Obstacle};
 pub use levels::{Levels, WrongName};
-pub use ratchet::Faults;
+pub use ratchet::{Culprit, Faults};
 pub use report::{Count, Report};
 pub use safety::{Safety, spells};
 pub use suggest::{CaseIndex, Guess};

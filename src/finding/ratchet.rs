@@ -2,6 +2,8 @@
 //!
 //! A fault is known by its code and its offending value, and not by its place. So a faulty node may move.
 
+use std::collections::BTreeMap;
+
 use super::Code;
 use crate::value::{At, Json, Map};
 
@@ -12,22 +14,54 @@ const TEXT_BYTES: usize = 256;
 const NAMING_KEYS: [&str; 5] = ["component", "name", "$param", "ref", "key"];
 const KEYS_LOOKED_AT: usize = 16;
 
+/// What is wrong, where the value at a finding's place does not say that.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Culprit<'a> {
+    AtPlace,
+    /// It is one name among several in a text.
+    Name(&'a str),
+    /// The page as a whole has this many of something, which is too many.
+    Amount(usize),
+    /// Part of the page has not been read, so nothing excuses the finding.
+    Unread,
+}
+
+/// For each code and offending value, this holds how many faults there are of each size.
 #[derive(Debug, Clone, Default)]
-pub struct Faults(Map<(Code, String), usize>);
+pub struct Faults(Map<(Code, String), BTreeMap<usize, usize>>);
 
 impl Faults {
-    pub(super) fn add(&mut self, code: Code, at: At) {
-        *self.0.entry((code, offending_value(at))).or_default() += 1;
+    pub(super) fn add(&mut self, code: Code, at: At, culprit: Culprit) {
+        let (value, size) = value_and_size(code, at, culprit);
+        *self.0.entry((code, value)).or_default().entry(size).or_default() += 1;
     }
 
-    /// Uses up one such fault, and says whether there was one. So a copy of a faulty node is a new fault.
-    pub(super) fn take(&mut self, code: Code, at: At) -> bool {
+    /// Uses up one such fault that is no smaller, and says whether there was one. So a copy is a new fault.
+    pub(super) fn take(&mut self, code: Code, at: At, culprit: Culprit) -> bool {
         if self.0.is_empty() {
             return false;
         }
-        let Some(left) = self.0.get_mut(&(code, offending_value(at))).filter(|left| **left > 0) else { return false };
+        let (value, size) = value_and_size(code, at, culprit);
+        let Some(sizes) = self.0.get_mut(&(code, value)) else { return false };
+        let Some((&found, left)) = sizes.range_mut(size..).next() else { return false };
         *left -= 1;
+        if *left == 0 {
+            sizes.remove(&found);
+        }
         true
+    }
+}
+
+/// What is over a limit may shrink and change, and must not grow. Every other fault has the size 0.
+fn value_and_size(code: Code, at: At, culprit: Culprit) -> (String, usize) {
+    let value = at.value();
+    match culprit {
+        Culprit::Name(name) => (shortened(name), 0),
+        Culprit::Amount(amount) => (String::new(), amount),
+        _ if code == Code::TooLong => {
+            (shortened(key_of(value)), value.as_str().map_or(value.items().count(), |text| text.chars().count()))
+        }
+        Culprit::AtPlace | Culprit::Unread => (offending_value(at), 0),
     }
 }
 
@@ -38,8 +72,9 @@ fn offending_value(at: At) -> String {
         format!("no {missing} in {}", names(owner))
     } else if at.is_key {
         format!("key {}", text(value.key()))
-    } else if value.is_scalar() {
-        text(value)
+    } else if value.is_scalar() || value.is_null() {
+        let entry = if value.parent().is_list() { value.parent() } else { value };
+        format!("{} under {}", text(value), shortened(key_of(entry)))
     } else {
         let names = names(value);
         if names.is_empty() { format!("under {}", shortened(key_of(value))) } else { names }

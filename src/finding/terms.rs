@@ -49,6 +49,8 @@ pub enum Standing {
     Ordinary,
     /// The apiserver refuses this whatever we say, so it cannot be waived.
     RefusedBySchema,
+    /// Part of the page is unchecked because of this, so it cannot be waived.
+    HidesOthers,
     Waived,
     /// The stored page has the same fault, and the ratchet lets it stay.
     Inherited,
@@ -120,7 +122,7 @@ impl Terms {
 
     /// Returns the waiver that lasts longest, of those that name this finding's code.
     fn waiver(&self, ruling: Ruling) -> Option<&Waiver> {
-        if ruling.standing == Standing::RefusedBySchema {
+        if matches!(ruling.standing, Standing::RefusedBySchema | Standing::HidesOthers) {
             return None;
         }
         let waivers = self.waivers.as_ref()?.iter().filter(|waiver| waiver.codes.contains(&ruling.code));

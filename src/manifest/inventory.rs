@@ -16,6 +16,8 @@ use crate::value::{Map, Path, Set};
 /// Nothing is said of a server that has more different definitions than this.
 const MAX_DEFINITIONS: usize = 16;
 
+type ServerDefinition = (Arc<Server>, Arc<DefinitionSource>);
+
 #[derive(Debug, Default)]
 pub struct Inventory {
     /// It stands for the namespace of each object that names none.
@@ -27,7 +29,7 @@ pub struct Inventory {
     classes_by_page: Map<ObjectName, Arc<Classes>>,
     /// Where each class first stands, by its page and its own name.
     class_sources: Map<(ObjectName, String), Arc<DefinitionSource>>,
-    servers: Map<ObjectName, Vec<(Arc<Server>, Arc<DefinitionSource>)>>,
+    servers: Map<ObjectName, Vec<ServerDefinition>>,
     /// Two definitions that differ, for each object that has such.
     differing: Map<(NeighbourKind, ObjectName), [Arc<DefinitionSource>; 2]>,
     /// For each page that a class refers to and the files lack: its name, then its namespace, to one such class.

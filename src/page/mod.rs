@@ -25,6 +25,7 @@ pub use placeholder::{Placeholder, lookalike, placeholders};
 pub use record::Record;
 pub use samples::Samples;
 pub use scope::Scope;
+pub use tree::MAX_READ;
 
 use crate::catalog::{Catalog, Kind};
 use crate::value::{At, Json, Map, Set};

@@ -11,7 +11,7 @@ use crate::catalog::{Component, HOOK, Kind, Prop, STACK, Shape};
 use crate::value::Json;
 
 /// A page with more nodes is denied for that, so the rest are only counted. This bounds a page's memory.
-const MAX_READ: usize = 8 * MAX_NODES;
+pub const MAX_READ: usize = 8 * MAX_NODES;
 
 pub fn build<'a>(page: &mut Page<'a>, fills: &[Fill<'a>]) {
     let [view, slots] = page.spec.value().fields(["view", "slots"]);

@@ -13,7 +13,8 @@ import { registry } from "./registry.js";
  * @property {string} inPlace It is unchanged, and so is the node before it.
  * @property {string} unchanged
  * @property {string} sameSubject It is about the same thing, in containers that are too.
- * @property {string} sameKind It could be an author's edit of the other.
+ * @property {string} sameAction It could be an author's edit of the other, which has left its action alone.
+ * @property {string} sameFields It could be an author's edit of the other, which has left its fields alone.
  */
 
 /** These say what a node is for in all their props, so with another prop they are another node. */
@@ -39,7 +40,8 @@ export function identify(root) {
         inPlace: fill + containers + content + before,
         unchanged: fill + containers + content,
         sameSubject: fill + containers + component + subject,
-        sameKind: fill + component + JSON.stringify(fields),
+        sameAction: fill + component + (props.action ? JSON.stringify(props.action) : content),
+        sameFields: fill + component + JSON.stringify(fields),
       });
       visit(node.children ?? [], node.fill ? JSON.stringify([props.name, node.fill]) : fill, containers + subject);
     }
@@ -69,12 +71,12 @@ function subjectOf({ component, props = {} }) {
 export function carryOver(old, identities, followsEdits) {
   /** @type {(keyof Identity)[]} */
   const ways = ["inPlace", "unchanged", "sameSubject"];
-  if (followsEdits) ways.push("sameKind");
+  if (followsEdits) ways.push("sameAction", "sameFields");
   /** @type {Map<PageNode, Entry>} */
   const carried = new Map();
   const unclaimed = new Set(old);
   for (const way of ways) {
-    const candidates = [...unclaimed].filter(({ isGone }) => !isGone || way !== "sameKind");
+    const candidates = [...unclaimed].filter(({ isGone }) => !isGone || way !== "sameFields");
     const entries = Map.groupBy(candidates, ({ identity }) => identity[way]);
     const waiting = [...identities].filter(([node]) => !carried.has(node));
     for (const [key, nodes] of Map.groupBy(waiting, ([, identity]) => identity[way])) {

@@ -4,7 +4,10 @@ import { isObject, text } from "./values.js";
 
 /** @import { Host, Outcome, PageNode, Props } from "./types.js" */
 
-/** @typedef {{isGone: boolean}} Owner The node through which the viewer has acted or chosen. */
+/**
+ * @typedef {{outcome: Outcome, owner?: Owner}} Run
+ * @typedef {{isGone: boolean, runs?: Map<string, Run>}} Owner The node through which the viewer has acted or chosen.
+ */
 
 export class PageState {
   /** @type {"column" | "rail"} */
@@ -19,7 +22,7 @@ export class PageState {
 
   /** @type {Map<string, string>} */
   #defaults = new Map();
-  /** @type {Map<string, {outcome: Outcome, owner?: Owner}>} The latest run of each action. */
+  /** @type {Map<string, Run>} The latest run of each action. */
   #runs = new Map();
   /** @type {Map<string, Owner | undefined>} */
   #choosers = new Map();
@@ -40,13 +43,15 @@ export class PageState {
   /**
    * Returns this state as one node gets it. What that node fires or chooses ends with the node.
    * @param {Owner} owner
+   * @param {boolean} isAppsOwn The platform's controls share an action's outcome, and an app's card keeps its own.
    * @returns {PageState}
    */
-  forNode(owner) {
+  forNode(owner, isAppsOwn) {
     /** @type {Partial<PageState>} */
     const owned = {
       fire: (action, inputs) => this.fire(action, inputs, owner),
       choose: (key, value) => this.choose(key, value, owner),
+      outcome: (action) => (isAppsOwn && owner.runs?.get(action)?.outcome) || this.outcome(action),
     };
     return new Proxy(this, {
       get: (page, key) => {
@@ -119,9 +124,10 @@ export class PageState {
   fire(action, inputs = {}, owner = undefined) {
     if (this.isBusy(action)) return;
     // A late report changes only its own run, which may be forgotten by then.
-    /** @type {{outcome: Outcome, owner?: Owner}} */
+    /** @type {Run} */
     const run = { outcome: { state: "idle" }, owner };
     this.#runs.set(action, run);
+    if (owner) (owner.runs ??= new Map()).set(action, run);
     /** @param {Outcome} outcome */
     const report = (outcome) => {
       run.outcome = outcome;

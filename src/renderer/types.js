@@ -60,6 +60,7 @@
  * @property {(key: string, value: string) => void} [onChoice] The viewer has set a parameter.
  * @property {{has(content: string): boolean, add(content: string): unknown}} [dismissed] Notices, by content.
  * @property {boolean} [showsFaults] For an editor. A faulty node gets a placeholder, and each tree is an edit of the last.
+ * @property {boolean} [isHalfWritten] For an editor. The page has faults elsewhere, so lost nodes may come back.
  */
 
 /**

@@ -69,7 +69,7 @@ export class View {
       this.#instances.clear();
       this.page.reset();
     }
-    this.#adopt(tree, faults.length > 0);
+    this.#adopt(tree, faults.length > 0 || !!this.#host.isHalfWritten);
     return faults;
   }
 
@@ -92,6 +92,8 @@ export class View {
   #adopt(tree, hasFaults) {
     const [old, identities] = [[...this.#kept, ...this.#instances.values()], identify(tree)];
     const carried = carryOver(old, identities, !!this.#host.showsFaults);
+    // The children of one that comes back have been elsewhere meanwhile, so it is rendered again.
+    for (const instance of this.#kept) instance.signature = "";
     for (const instance of old) instance.isGone = true;
     this.#instances = new Map();
     for (const [node, identity] of identities) {
@@ -159,12 +161,13 @@ export class View {
         instance.effects.push(effect);
         effect();
       };
+      const page = this.page.forNode(instance, !own(registry, node.component));
       const context = {
         h,
         node,
         children,
         isInFill,
-        page: this.page.forNode(instance),
+        page,
         host: this.#host,
         memory,
         watch,

@@ -4,8 +4,8 @@ use super::{event, types};
 use crate::catalog::spec::{NODE_KEYS, SPEC_KEYS};
 use crate::catalog::{Catalog, Expected, HOOK, PAGE};
 use crate::finding::suggest::is_misspelling;
-use crate::finding::{Advice, Code, Draft, Edit, Findings};
-use crate::page::{AlreadyReported, Known, MAX_DEPTH, MAX_NODES, Node, Page};
+use crate::finding::{Advice, Code, Culprit, Draft, Edit, Findings};
+use crate::page::{AlreadyReported, Known, MAX_DEPTH, MAX_NODES, MAX_READ, Node, Page};
 use crate::text::quoted;
 use crate::value::{Json, Value};
 
@@ -40,7 +40,8 @@ pub fn view_or_slots(page: &Page, out: &mut Findings) -> Known<()> {
 
 pub fn count(page: &Page, out: &mut Findings) -> Known<()> {
     for tree in page.trees.iter().filter(|tree| tree.nodes > MAX_NODES) {
-        out.add(Code::TooManyNodes, tree.source, |finding| {
+        let culprit = if tree.nodes > MAX_READ { Culprit::Unread } else { Culprit::Amount(tree.nodes) };
+        out.add_about(Code::TooManyNodes, tree.source, culprit, |finding| {
             let added = if tree.is_slots { ", with a root and a hook for each writable slot" } else { "" };
             finding
                 .problem(format!("the page has {} nodes{added}, over the limit of {MAX_NODES}", tree.nodes))
@@ -52,7 +53,7 @@ pub fn count(page: &Page, out: &mut Findings) -> Known<()> {
 
 pub fn depth(node: Node, out: &mut Findings) -> Known<()> {
     if node.depth > MAX_DEPTH && !out.has(Code::PageTooDeep) {
-        out.add(Code::PageTooDeep, node.source, |finding| {
+        out.add_about(Code::PageTooDeep, node.source, Culprit::Amount(node.depth), |finding| {
             let added = if node.is_in_slots { ", with the root and hook that slots add" } else { "" };
             finding
                 .problem(format!("this node lies {} deep{added}, over the limit of {MAX_DEPTH}", node.depth))

@@ -75,7 +75,7 @@ test("the guide's example shows its card, and its button works", async (t) => {
 });
 
 test("another order's card starts afresh, and the same card keeps its outcome", async (t) => {
-  const { stage, show } = await guest(t);
+  const { page, stage, show } = await guest(t);
   const card = (item) => column(heading("Refund"), node("order-card", { item }));
   await show(card("lamp"));
   await stage.getByRole("button").click();
@@ -83,6 +83,12 @@ test("another order's card starts afresh, and the same card keeps its outcome", 
   assert.equal(await stage.getByRole("button").innerText(), "lamp succeeded lamp");
   await show(card("chair"));
   assert.equal(await stage.getByRole("button").innerText(), "chair idle undefined");
+
+  await show(column(...["desk", "shelf"].map((item) => node("order-card", { item }))));
+  await stage.getByRole("button").first().click();
+  await page.evaluate(() => (window.host.act = (_action, _inputs, report) => report({ state: "failed" })));
+  await stage.getByRole("button").last().click();
+  assert.deepEqual(await stage.getByRole("button").allInnerTexts(), ["desk succeeded desk", "shelf failed shelf"]);
 });
 
 test("typed text never moves to another form", async (t) => {

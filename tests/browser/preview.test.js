@@ -266,3 +266,29 @@ test("the open page is followed by its name", async (t) => {
     await says(page.getByRole("main"), shown);
   }
 });
+
+test("typed text outlives a new field, a mistyped prop or container, and an invalid save around a fill", async (t) => {
+  const actions = [{ name: "send", inputs: ["note", "more"], prompt: "{note} {more}" }];
+  const form = (names, props) => node("ap:form", { action: "send", fields: names.map((name) => ({ name })), ...props });
+  const any = node("oap:generative", { name: "main", allowedComponents: ["*"] });
+  const spec = (container, inner, mark) => ({ actions, view: column(node(container, {}, inner), any, text(mark)) });
+  const events = `data: ${JSON.stringify({ type: "ui", ...node("ap:question", { prompt: "Why?" }) })}\n\n`;
+  const { stage, save } = await preview(t, browser, spec("ap:card", form(["note"]), "start"), { events });
+  await stage.getByLabel("note").fill("typed");
+  await stage.getByLabel("Why?").fill("because");
+  const both = ["note", "more"];
+  const saves = [
+    ["ap:card", form(both)],
+    ["ap:card", form(both, { submitLabel: 5 })],
+    ["ap:card", form(both, { submitLabel: "5" })],
+    ["ap:crad", form(both, { submitLabel: "5" })],
+    ["ap:card", form(both, { submitLabel: "5", unknown: true })],
+    ["ap:card", form(both, { submitLabel: "5" })],
+  ];
+  for (const [index, [container, inner]] of saves.entries()) {
+    save(spec(container, inner, `save ${index}`));
+    await says(stage, `save ${index}`);
+  }
+  assert.equal(await stage.locator(".au-card").getByLabel("note").inputValue(), "typed");
+  assert.equal(await stage.getByLabel("Why?").inputValue(), "because");
+});

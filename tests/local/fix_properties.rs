@@ -135,7 +135,7 @@ fn a_patch_removes_its_finding_and_a_safe_one_adds_only_errors_that_it_hid() {
             let is_new = |error: &&Finding| {
                 error.severity() == Severity::Error && !before.findings().iter().any(|old| old.field() == error.field())
             };
-            for error in after.findings().iter().filter(is_new).filter(|_| fix.is_safe()) {
+            for error in after.findings().iter().filter(|error| fix.is_safe() && is_new(error)) {
                 // A fault hides what its object holds, and references to what that declares.
                 let field = finding.field().to_lowercase();
                 let holder = field.rsplit_once('.').unwrap().0;

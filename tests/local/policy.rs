@@ -195,3 +195,31 @@ fn a_faulty_file_stops_the_start_with_its_place_and_its_fix() {
         assert_has(&run(agentui().args(command).arg(&flag), "").failed(), "the policy is empty");
     }
 }
+
+#[test]
+fn under_the_ratchet_what_is_over_a_limit_may_shrink_and_not_grow() {
+    let texts = |count| stack(&vec![json!({"component": "ap:text"}); count]);
+    let prompt = |text| json!({"actions": [{"name": "go", "prompt": text}], "view": {"component": "ap:button", "props": {"action": "go"}}});
+    let summary =
+        |length| stack(&[json!({"component": "ap:steps", "props": {"steps": [{"summary": "x".repeat(length)}]}})]);
+    let mistyped = |component, prop: &str| stack(&[json!({"component": component, "props": {prop: true}})]);
+    let edits = [
+        (texts(600), texts(550), true),
+        (texts(600), texts(601), false),
+        (texts(5000), texts(4999), false),
+        (summary(90), summary(70), true),
+        (summary(70), summary(90), false),
+        (prompt("Do {x} {y}"), prompt("Please do {x}"), true),
+        (prompt("Do {x}"), prompt("Do {y}"), false),
+        (mistyped("ap:text", "text"), mistyped("ap:table", "columns"), false),
+    ];
+    let webhook = Webhook::start(&["--ratchet"]);
+    for (index, (old, new, is_admitted)) in edits.iter().enumerate() {
+        assert_eq!(webhook.ask("validate", create(old))["allowed"], false, "{index}");
+        assert_eq!(webhook.ask("validate", update(old, new))["allowed"], *is_admitted, "{index}");
+    }
+
+    let (_file, flag) = file_with(&POLICY.replace("wrong-type", "too-many-nodes"));
+    let passes = |count| check(&[&flag, "-n", "support"], page("desk", &texts(count)).to_string()).succeeded();
+    assert_eq!([600, 5000].map(passes), [true, false]);
+}

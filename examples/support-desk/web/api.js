@@ -5,6 +5,9 @@
 const TIMEOUT_MS = 10_000;
 const ODD_ANSWER = "The server gave an answer that this page cannot read.";
 
+/** The server may still be working on the request. */
+export class TimedOut extends Error {}
+
 let csrfToken = "";
 
 /**
@@ -16,7 +19,8 @@ let csrfToken = "";
 async function send(path, options) {
   const request = { ...options, headers: { "X-CSRF-Token": csrfToken }, signal: AbortSignal.timeout(TIMEOUT_MS) };
   const response = await fetch(path, request).catch(() => {
-    throw new Error(request.signal.aborted ? "The server did not answer in time." : "The server could not be reached.");
+    if (request.signal.aborted) throw new TimedOut("The server did not answer in time.");
+    throw new Error("The server could not be reached.");
   });
   if (response.ok) return response;
   const answer = await response.json().catch(() => undefined);

@@ -1,7 +1,7 @@
 // The conversation: a question goes out, and the agent's events become text, tool calls and cards.
 
 import { View, h } from "./renderer/index.js";
-import { ask, refund, startSession, statuses } from "./api.js";
+import { TimedOut, ask, refund, startSession, statuses } from "./api.js";
 import components, { money } from "./cards.js";
 
 const transcript = /** @type {HTMLElement} */ (document.getElementById("transcript"));
@@ -25,7 +25,8 @@ const host = {
       await updateCards();
     } catch (error) {
       // The refund may have gone through, with only its answer lost. If so, the card now says that.
-      const verdict = (await updateCards()) ? "The refund failed." : "We cannot tell yet whether it was refunded.";
+      const isKnown = (await updateCards()) && !(error instanceof TimedOut);
+      const verdict = isKnown ? "The refund failed." : "We cannot tell yet whether it was refunded.";
       report({ state: "failed", message: `${verdict} ${messageOf(error)}` });
     }
   },

@@ -150,5 +150,9 @@ mod tests {
         let report = content("support", Month::January, vec![json!({"component": "x".repeat(5000)}); 300]).unwrap();
         assert_eq!((report["results"].as_array().unwrap().len(), &report["summary"]["fail"]), (50, &json!(300)));
         assert!(report.to_string().len() < 64 * 1024);
+
+        let waived = vec![json!({"component": "ap:text", "props": {"size": 2}}); 60];
+        let report = content("support", Month::January, [waived, vec![json!({"component": "x"})]].concat()).unwrap();
+        assert_eq!(report["results"][0]["result"], "fail");
     }
 }

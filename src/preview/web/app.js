@@ -66,6 +66,7 @@ async function show(next) {
   snapshot = next;
   question.seen = next.version;
   host.catalog = next.catalog;
+  host.isHalfWritten = !next.page?.isValid;
   view.show(next.page?.tree ?? { component: "ap:stack" });
   followSwitches();
   part("title").textContent = next.page?.title || (openPage?.file ?? "");

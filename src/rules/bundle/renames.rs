@@ -14,8 +14,15 @@ pub struct Renames<'a> {
     calls: &'a [ToolCall<'a>],
     /// What is wrong under only some of the page's classes works under the others, so it is never renamed.
     class_count: usize,
-    /// The entries that hold each refused argument of each tool, and the one fix for all of them.
-    arguments: Map<(&'a str, &'a str), (Vec<Json<'a>>, OnceCell<Option<Fix>>)>,
+    /// They are listed by tool and key.
+    arguments: Map<(&'a str, &'a str), RefusedArgument<'a>>,
+}
+
+/// The entries that hold one refused argument, and the one fix for all of them.
+#[derive(Default)]
+struct RefusedArgument<'a> {
+    values: Vec<Json<'a>>,
+    fix: OnceCell<Option<Fix>>,
 }
 
 impl<'a> Renames<'a> {
@@ -23,7 +30,7 @@ impl<'a> Renames<'a> {
         let mut renames = Renames { page, calls, class_count, arguments: Map::default() };
         for group in groups {
             if let Some((key, value)) = renames.argument_of(group) {
-                renames.arguments.entry(key).or_default().0.push(value);
+                renames.arguments.entry(key).or_default().values.push(value);
             }
         }
         renames
@@ -58,7 +65,7 @@ impl<'a> Renames<'a> {
         if !otherwise.is_empty() {
             help += &format!(" If not, {otherwise}");
         }
-        let (Guess::One(meant), Some((values, fix))) = (guess, self.arguments.get(&key)) else {
+        let (Guess::One(meant), Some(RefusedArgument { values, fix })) = (guess, self.arguments.get(&key)) else {
             return finding.help(help);
         };
         // Renaming a key to one that its mapping has already would lose a value.
