@@ -10,8 +10,9 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::builtin);
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let found = check(text, &CATALOG);
     assert!(found.iter().all(|found| !found.to_string().contains(char::is_control)));
-    if let Some(migrated) =
-        migrate(text, &CATALOG).filter(|_| found.iter().all(|found| found.finding().severity() != Severity::Error))
+    let is_valid = found.iter().all(|found| found.finding().severity() != Severity::Error);
+    if let Some(migrated) = migrate(text, &CATALOG)
+        && is_valid
     {
         let left = check(&migrated, &CATALOG);
         let mut findings = left.iter().map(|found| found.finding());
