@@ -65,8 +65,9 @@ fn a_refused_watch_lists_once_and_makes_the_observer_unready_until_it_is_allowed
     allow(json!(["list"]));
     let (before, observer) = (lists(), release.start_observer());
     observer.daemon.wait_for_log("cannot watch resource");
-    wait_until("the counts to go", || !observer.admin.metrics().contains("agentui_stored_pages"));
-    assert!(!observer.admin.is_ready());
+    // It is not ready while its caches fill either, so only the reason tells that the refusal has been counted.
+    wait_until("the refusal to count", || observer.admin.obstacle().contains("AgentUIs cannot be watched"));
+    assert!(!observer.admin.is_ready() && !observer.admin.metrics().contains("agentui_stored_pages"));
     assert_eq!(lists() - before, 1.0);
     assert_eq!(observer.daemon.log().matches("grants are unknown").count(), 1);
 

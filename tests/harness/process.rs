@@ -189,6 +189,11 @@ impl Admin {
         self.status("/readyz") == Some(200)
     }
 
+    /// Returns the body of /readyz, which says why the process is not ready.
+    pub fn obstacle(self) -> String {
+        Client::plain(self.0).and_then(|mut client| client.send("GET", "/readyz", &[], b"")).unwrap().text()
+    }
+
     pub fn metrics(self) -> String {
         Client::plain(self.0).and_then(|mut client| client.send("GET", "/metrics", &[], b"")).unwrap().text()
     }
