@@ -24,6 +24,12 @@ async function ask(page, question) {
   await page.locator('.answer[aria-busy="false"]:last-child').waitFor();
 }
 
+/** Playwright's own `times` ends the interception, and a request that starts just then is lost. */
+function routeOnce(page, path, handle) {
+  let calls = 0;
+  return page.route(path, (route) => (calls++ === 0 ? handle(route) : route.fallback()));
+}
+
 const approve = (page) => page.getByRole("button", { name: "Approve refund of $42.50" }).last();
 const stream = (...events) => ({
   contentType: "text/event-stream",
@@ -46,7 +52,7 @@ test("the transcript shows the tool call, the text and the cards", async (t) => 
 test("both buttons wait for the request, and come back if it fails", async (t) => {
   const { page, posts } = await open(t);
   await ask(page, "I want a refund for B-77");
-  const held = new Promise((hold) => page.route("**/refund", hold, { times: 1 }));
+  const held = new Promise((hold) => routeOnce(page, "**/refund", hold));
   await approve(page).dblclick();
   const route = await held;
   assert.equal(await page.getByRole("status").innerText(), "Refunding…");
@@ -81,7 +87,7 @@ test("when a refund's answer is lost or odd, the card says what the server knows
   const { page } = await open(t, { viewport: { width: 600, height: 500 } });
   await ask(page, "On 2026-12-01 I asked to refund B-77");
   await ask(page, "What did I order?");
-  await page.route("**/refund", (route) => route.fulfill({ body: "<html>" }), { times: 1 });
+  await routeOnce(page, "**/refund", (route) => route.fulfill({ body: "<html>" }));
   await approve(page).click();
   await says(page.getByRole("status"), "The refund failed. The server gave an answer that this page cannot read.");
 
@@ -98,7 +104,7 @@ test("when a refund's answer is lost or odd, the card says what the server knows
 test("a failed load and a hung server are said plainly", async (t) => {
   const { page } = await open(t);
   await page.locator("form button:enabled").waitFor();
-  await page.route("**/api/catalog", (route) => route.fulfill({ status: 502 }), { times: 1 });
+  await routeOnce(page, "**/api/catalog", (route) => route.fulfill({ status: 502 }));
   await page.reload();
   await says(page.getByRole("alert"), "Support Desk could not start. The server answered with 502.");
   await page.reload();
@@ -128,9 +134,7 @@ test("of events that come past the gate, only the valid card renders", async (t)
 
 test("a dropped stream is said, and the customer can ask again", async (t) => {
   const { page } = await open(t);
-  await page.route("**/api/ask", (route) => route.fulfill(stream({ type: "text-delta", delta: "Here is" })), {
-    times: 1,
-  });
+  await routeOnce(page, "**/api/ask", (route) => route.fulfill(stream({ type: "text-delta", delta: "Here is" })));
   await ask(page, "Where is B-78?");
   await says(page.getByRole("alert"), "The connection dropped");
   await page.getByRole("button", { name: "Ask" }).click();
