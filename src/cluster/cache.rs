@@ -12,12 +12,14 @@ use kube::runtime::WatchStreamExt;
 use kube::runtime::watcher::{self, Event, ExponentialBackoff, watcher};
 use kube::{Api, Client};
 use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::registry::Registry;
 use tokio::sync::Notify;
 
 use super::health::{Failure, Health, Signal, State};
 use super::watched::{Kind, Store, Watched};
 use super::{Connection, LastError, explain};
 use crate::bundle::Lookup;
+use crate::metrics::add;
 use crate::resource::ObjectName;
 
 /// A list is fetched in batches, since its objects may be megabytes each.
@@ -50,7 +52,10 @@ struct Inner<S> {
 }
 
 impl<S: Store> Cache<S> {
-    pub fn new(up_to_date_gauge: Gauge) -> Self {
+    /// `gauge` names the metric that tells whether the cache is up to date.
+    pub fn new(registry: &mut Registry, gauge: &str) -> Self {
+        let up_to_date_gauge =
+            add(registry, gauge, &format!("1 while the cache of {} is filled and current", S::TITLE));
         Cache { inner: RwLock::default(), up_to_date_gauge }
     }
 
@@ -286,7 +291,7 @@ mod tests {
 
     #[test]
     fn a_list_counts_once_it_is_whole_and_a_panic_costs_one_object() {
-        let (cache, changes) = (Cache::<Names>::new(Gauge::default()), Cell::new(0));
+        let (cache, changes) = (Cache::<Names>::new(&mut Registry::default(), "names_known"), Cell::new(0));
         let names = || cache.look_up(|names| Some(names.0.join(" ")));
         let mut follower = Follower {
             cache: &cache,

@@ -12,7 +12,6 @@ use super::watched::{CLASSES, PAGES, SERVERS, Store, Watched};
 use crate::bundle::impact::Stored;
 use crate::bundle::{Class, Classes, Intents, Lookup, Neighbours, Server, Usage};
 use crate::catalog::Catalog;
-use crate::metrics::add;
 use crate::page::{Origin, Page};
 use crate::resource::ObjectName;
 
@@ -28,16 +27,8 @@ pub struct NeighbourCaches {
 impl NeighbourCaches {
     pub fn new(registry: &mut Registry) -> Self {
         NeighbourCaches {
-            classes: Cache::new(add(
-                registry,
-                "agent_classes_known",
-                "1 while the cache of AgentClasses is filled and current",
-            )),
-            servers: Cache::new(add(
-                registry,
-                "mcp_servers_known",
-                "1 while the cache of MCPServers is filled and current",
-            )),
+            classes: Cache::new(registry, "agent_classes_known"),
+            servers: Cache::new(registry, "mcp_servers_known"),
         }
     }
 
@@ -100,8 +91,7 @@ pub struct WebhookCaches {
 
 impl WebhookCaches {
     pub fn new(registry: &mut Registry) -> Self {
-        let up_to_date_gauge = add(registry, "pages_known", "1 while the cache of AgentUIs is filled and current");
-        WebhookCaches { neighbours: NeighbourCaches::new(registry), pages: Cache::new(up_to_date_gauge) }
+        WebhookCaches { pages: Cache::new(registry, "pages_known"), neighbours: NeighbourCaches::new(registry) }
     }
 
     /// Keeps the caches current for ever.

@@ -24,7 +24,6 @@ use super::watched::{PAGES, Watched};
 use super::writer::{FIELD_MANAGER, Outcome, Writer};
 use crate::catalog::Catalog;
 use crate::clock::today;
-use crate::metrics::add;
 use crate::policy::Policy;
 use crate::resource::ObjectName;
 
@@ -47,7 +46,7 @@ pub struct Observer {
 
 impl Observer {
     pub fn new(duties: Duties, policy: Arc<Policy>, registry: &mut Registry) -> Self {
-        let pages = Cache::new(add(registry, "pages_known", "1 while the cache of AgentUIs is filled and current"));
+        let pages = Cache::new(registry, "pages_known");
         let stored = Arc::new(StoredPages { pages, neighbours: NeighbourCaches::new(registry), policy });
         registry.register_collector(Box::new(Counts(stored.clone())));
         Observer {

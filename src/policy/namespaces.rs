@@ -1,8 +1,7 @@
 //! Finds the first of many overrides whose patterns match a namespace, without trying them all.
 
 use crate::value::Map;
-
-pub const MAX_NAMESPACE: usize = 63;
+use crate::value::syntax::MAX_LABEL;
 
 /// Each pattern is filed under its start or its end, whichever is longer up to the nearest `*`.
 #[derive(Debug, Clone, Default)]
@@ -31,7 +30,7 @@ impl<T> NamespaceIndex<T> {
     }
 
     pub fn first_match(&self, namespace: &str) -> Option<&T> {
-        if self.values.is_empty() || namespace.len() > MAX_NAMESPACE {
+        if self.values.is_empty() || namespace.len() > MAX_LABEL {
             return None;
         }
         let halves = (0..=namespace.len()).filter_map(|length| namespace.split_at_checked(length));

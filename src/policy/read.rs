@@ -5,7 +5,6 @@ use std::sync::Arc;
 use time::Date;
 use time::format_description::well_known::Iso8601;
 
-use super::namespaces::MAX_NAMESPACE;
 use super::{Flags, Policy};
 use crate::finding::suggest::question;
 use crate::finding::{Code, Enforcement, Group, Levels, Severity, Waiver};
@@ -14,7 +13,7 @@ use crate::settings::{Fields, fault, has_no_repeated_key, is_of_version};
 use crate::text::{one_line, quoted};
 use crate::value::Json;
 use crate::value::file::{Fault, read_all};
-use crate::value::syntax::{is_label, is_subdomain};
+use crate::value::syntax::{MAX_LABEL, is_label, is_subdomain};
 
 const FORMAT_VERSION: i64 = 1;
 
@@ -92,7 +91,7 @@ fn text(value: Json<'_>) -> Result<&str, Fault> {
 fn pattern(value: Json<'_>) -> Result<&str, Fault> {
     let pattern = text(value)?;
     if !is_label(&pattern.replace('*', "x")) {
-        let help = format!("use up to {MAX_NAMESPACE} lower-case letters, digits and \"-\", with \"*\" for any text");
+        let help = format!("use up to {MAX_LABEL} lower-case letters, digits and \"-\", with \"*\" for any text");
         return Err(fault(value, format!("{} matches no namespace", quoted(pattern)), help));
     }
     Ok(pattern)

@@ -10,7 +10,7 @@ use super::Span;
 pub const MAX_TOOL_NAME: usize = 128;
 pub const MAX_ACTION_NAME: usize = 64;
 pub const MAX_PROMPT: usize = 2000;
-const MAX_LABEL: usize = 63;
+pub const MAX_LABEL: usize = 63;
 const MAX_SELECTOR_BYTES: usize = 256;
 const MAX_SELECTOR_SEGMENTS: usize = 16;
 

@@ -20,7 +20,6 @@ use super::stored::StoredPages;
 use super::watched::{Kind, Store, Watched};
 use super::writer::{FIELD_MANAGER, Outcome, Writer};
 use crate::clock::today;
-use crate::metrics::add;
 use crate::resource::{API_VERSION, ObjectName, PAGE_KIND};
 
 /// The first that is installed is used. It is the successor of the second.
@@ -76,8 +75,7 @@ impl WrittenReport {
 
 impl Reports {
     pub fn new(registry: &mut Registry) -> Self {
-        let written =
-            Cache::new(add(registry, "reports_known", "1 while the cache of our reports is filled and current"));
+        let written = Cache::new(registry, "reports_known");
         Reports { writer: Writer::new("report", registry), written, kind: Mutex::default() }
     }
 
