@@ -1,6 +1,6 @@
 //! The flags that several subcommands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
@@ -9,12 +9,11 @@ use prometheus_client::registry::Registry;
 use super::output::Reported;
 use super::parallel::in_order;
 use crate::catalog::Catalog;
-use crate::files::bundle::read_survey;
-use crate::files::folders::Excludes;
+use crate::files::bundle::{BundleFile, read_survey};
+use crate::files::folders::{Excludes, Found};
 use crate::files::source::STDIN;
 use crate::files::{read_catalog, read_policy};
 use crate::finding::Enforcement;
-use crate::manifest::Survey;
 use crate::metrics::NextWaiverEnd;
 use crate::policy::{Flags, Policy};
 use crate::resource::DEFAULT_NAMESPACE;
@@ -137,10 +136,14 @@ fn namespace(name: &str) -> Result<String> {
 }
 
 impl BundleArgs {
-    pub fn read(&self) -> Result<Vec<Survey>> {
+    pub fn read(&self) -> Result<Vec<BundleFile>> {
         ensure!(self.bundle.iter().all(|path| path != STDIN), "--bundle takes a file or folder, not standard input");
-        let (files, mut surveys) = (Excludes::default().find(&self.bundle)?, Vec::new());
-        in_order(files, read_survey, |survey| surveys.push(survey));
-        Ok(surveys.into_iter().collect::<Result<_, _>>().map_err(Reported::from)?)
+        let read = |found: Found| {
+            let path = found.path().map(Path::to_owned).unwrap_or_default();
+            read_survey(found).map(|survey| BundleFile { path, survey })
+        };
+        let mut files = Vec::new();
+        in_order(Excludes::default().find(&self.bundle)?, read, |file| files.push(file));
+        Ok(files.into_iter().collect::<Result<_, _>>().map_err(Reported::from)?)
     }
 }

@@ -52,7 +52,7 @@ impl PageFile {
     pub fn read(path: Option<&Path>, args: &BundleArgs) -> Result<PageFile> {
         let source = path.map(Source::read).transpose().map_err(Reported::from)?;
         args.needs_page(source.is_some())?;
-        let mut surveys = args.read()?;
+        let mut surveys: Vec<_> = args.read()?.into_iter().map(|file| file.survey).collect();
         // Without --bundle, a class beside the page is ignored.
         if !args.bundle.is_empty()
             && let Some(source) = &source

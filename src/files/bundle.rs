@@ -1,12 +1,29 @@
 //! The files of `--bundle` and `--data`, which pages are checked against.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use super::folders::{Entry, Found};
+use super::paths::real;
 use super::source::Source;
-use crate::manifest::{Diagnostic, Parsed, Survey, mentions_neighbours, mentions_us};
+use crate::manifest::{Dependents, Diagnostic, Parsed, Survey, mentions_neighbours, mentions_us};
 use crate::page::Samples;
 use crate::value::place::Places;
+
+pub struct BundleFile {
+    pub path: PathBuf,
+    pub survey: Survey,
+}
+
+/// Returns the files of the bundle with a page that depends on a class or server in one of its `edited` files.
+pub fn dependent_files(bundle: &[BundleFile], edited: &[Found], namespace: &str) -> Vec<PathBuf> {
+    let edited: HashSet<_> = edited.iter().filter_map(Found::path).map(real).collect();
+    let all: Vec<_> = bundle.iter().map(|file| &file.survey).collect();
+    let edited: Vec<_> =
+        bundle.iter().filter(|file| edited.contains(&real(&file.path))).map(|file| &file.survey).collect();
+    let dependents = Dependents::of(&edited, &all, namespace);
+    bundle.iter().filter(|file| dependents.are_in(&file.survey)).map(|file| file.path.clone()).collect()
+}
 
 /// Reads the classes and servers of a file. It fails only where one of those may be lost.
 pub fn read_survey(found: Found) -> Result<Survey, Box<Diagnostic>> {

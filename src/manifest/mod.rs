@@ -2,6 +2,7 @@
 
 mod catalog;
 mod check;
+mod dependents;
 mod diagnostic;
 mod fix;
 mod inventory;
@@ -12,6 +13,7 @@ mod parsed;
 mod splice;
 
 pub use check::{CheckedPage, Checker, Remainder, check};
+pub use dependents::Dependents;
 pub use diagnostic::{Diagnostic, Site};
 pub use fix::{Fixed, fix, fix_in_context};
 pub use inventory::Inventory;

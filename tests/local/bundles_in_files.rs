@@ -70,6 +70,33 @@ fn bundle_adds_classes_and_servers_and_neither_checks_nor_fixes_their_files() {
 }
 
 #[test]
+fn dependents_adds_the_pages_that_an_edited_class_or_server_can_break_and_no_others() {
+    let [right, helper, sound_server] = sound();
+    let dead_server = with(sound_server.clone(), "/spec/tools/0/visibility", json!(["model"]));
+    let mut elsewhere = sound_server;
+    elsewhere["metadata"]["namespace"] = "support".into();
+    let folder = folder_with(&[
+        ("page.yaml", right),
+        ("class.yaml", helper),
+        ("server.yaml", dead_server),
+        ("elsewhere.yaml", elsewhere),
+        ("other.yaml", page("other", &bad_spec())),
+    ]);
+    let check = |paths| check_in(&folder, &format!("--deny=bundle --bundle . --dependents {paths}"));
+    for paths in ["server.yaml", "./class.yaml", "--force-exclude class.yaml server.yaml page.yaml"] {
+        let outcome = check(paths);
+        assert_eq!(outcome.code, Some(1));
+        assert_has(&outcome.stdout, "[tool-not-app-only]");
+        assert_has(&outcome.stdout, "1 AgentUI checked, 1 denied: 1 error\n");
+    }
+    for paths in ["elsewhere.yaml", "--exclude page.yaml server.yaml"] {
+        assert_eq!(check(paths).ok(), check_in(&folder, "server.yaml").ok());
+    }
+    assert_has(&check("--namespace support elsewhere.yaml").stdout, "1 AgentUI checked");
+    assert_has(&check("--fix server.yaml").failed(), "cannot be used with");
+}
+
+#[test]
 fn objects_without_a_namespace_take_that_of_the_flag() {
     let [page, mut class, server] = sound();
     class["metadata"]["namespace"] = "support".into();

@@ -17,11 +17,11 @@ use super::output::{Format, Reported};
 use super::parallel::in_order;
 use crate::catalog::Catalog;
 use crate::clock::today;
-use crate::files::bundle::read_samples;
+use crate::files::bundle::{BundleFile, dependent_files, read_samples};
 use crate::files::folders::{Entry, Found};
 use crate::files::source::STDIN;
 use crate::finding::{Enforcement, Safety};
-use crate::manifest::{Checker, Inventory, Parsed, Survey, fix_in_context};
+use crate::manifest::{Checker, Inventory, Parsed, fix_in_context};
 use crate::page::Samples;
 use crate::policy::{Flags, Policy};
 use crate::rules::Context;
@@ -57,6 +57,9 @@ pub struct Args {
     data: Option<PathBuf>,
     #[command(flatten)]
     bundle: BundleArgs,
+    /// Also check each file of --bundle with a page that depends on a class or server in a PATH there
+    #[arg(long, requires = "bundle", conflicts_with = "fixing")]
+    dependents: bool,
     #[command(flatten)]
     levels: LevelArgs,
     #[command(flatten)]
@@ -84,7 +87,7 @@ struct Settings {
     today: Date,
     catalog: Catalog,
     samples: Option<Samples>,
-    bundle: Vec<Survey>,
+    bundle: Vec<BundleFile>,
     namespace: String,
 }
 
@@ -99,13 +102,19 @@ impl Settings {
             bundle: args.bundle.read()?,
             namespace: args.bundle.namespace.clone(),
         };
-        Ok((settings, args.exclude.parse()?.find(&args.paths)?))
+        let excludes = args.exclude.parse()?;
+        let mut found = excludes.find(&args.paths)?;
+        if args.dependents {
+            let dependents = dependent_files(&settings.bundle, &found, &settings.namespace);
+            found = excludes.find(&[args.paths.clone(), dependents].concat())?;
+        }
+        Ok((settings, found))
     }
 
     fn first_pass<'t>(&self, files: &'t [File]) -> (Vec<Option<Parsed<'t>>>, Inventory) {
-        let parsed = first_pass(files, self.bundle.iter().any(Survey::has_neighbours));
-        let surveys = parsed.iter().flatten().map(|file| &file.survey).chain(&self.bundle);
-        let inventory = Inventory::new(surveys, &self.namespace);
+        let parsed = first_pass(files, self.bundle.iter().any(|file| file.survey.has_neighbours()));
+        let surveys = parsed.iter().flatten().map(|file| &file.survey);
+        let inventory = Inventory::new(surveys.chain(self.bundle.iter().map(|file| &file.survey)), &self.namespace);
         (parsed, inventory)
     }
 
