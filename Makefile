@@ -1,7 +1,7 @@
 # K8S_VERSION=1.30 and HELM_VERSION=3.19.0 choose versions. KEEP=1 leaves the demo's cluster up.
 export K8S_VERSION HELM_VERSION KEEP BASELINE
 
-.PHONY: demo desk test test-conformance test-browser screenshot test-cluster test-alerts test-pods test-node lint tools static bench soak fuzz
+.PHONY: demo desk test test-conformance test-browser screenshot test-cluster test-alerts test-pods test-node test-dist lint tools static dist chart push bench soak fuzz
 
 demo:
 	cargo build --locked
@@ -15,7 +15,7 @@ RUST_TEST_THREADS ?= 6
 export RUST_TEST_THREADS
 
 test: tools
-	cargo test --locked -- --include-ignored --skip on_a_named_cluster --skip the_extra_cases
+	cargo test --locked -- --include-ignored --skip on_a_named_cluster --skip released:: --skip the_extra_cases
 	tests/browser/run test
 	tests/python/run test
 
@@ -41,10 +41,13 @@ test-pods:
 		{ echo "usage: make test-pods KUBECONFIG=FILE IMAGE=REPOSITORY:TAG" >&2; exit 2; }
 	PODS_KUBECONFIG="$(abspath $(KUBECONFIG))" PODS_IMAGE="$(IMAGE)" cargo test --locked --test pods -- --ignored --nocapture
 
-test-node:
+test-node: dist
 	tests/node/run
 
-tool = "$$(cargo run --locked --quiet --example tools -- $1)"
+test-dist: dist
+	cargo test --locked --test dist -- --ignored
+
+tool = "$$(tests/tool $1)"
 lint:
 	cargo fmt --check
 	cargo fmt --check --manifest-path fuzz/Cargo.toml
@@ -57,17 +60,36 @@ lint:
 	tests/browser/run lint
 	tests/python/run lint
 	$(call tool,helm) lint --strict charts/agentui-webhook --set image.repository=agentui-webhook
-	$(call tool,shellcheck) .ci/run fuzz/run tests/promtool tests/node/* tests/browser/run tests/browser/get-chromium tests/python/run
+	$(call tool,shellcheck) .ci/run fuzz/run tests/promtool tests/tool tests/node/* tests/browser/run tests/browser/get-chromium tests/python/run \
+		$(filter-out $(wildcard release/*.*),$(wildcard release/*))
 	$(call tool,actionlint) .github/workflows/*
 
 tools:
-	cargo run --locked --example tools > /dev/null
+	tests/tool
 
 # The image's binary, which has no preview. Naming the target keeps the flag away from build scripts and macros.
 HOST = $(shell rustc --print host-tuple)
 static:
 	RUSTFLAGS="-C target-feature=+crt-static" cargo build --locked --release --no-default-features --features cli --target $(HOST)
 	cp target/$(HOST)/release/agentui target/agentui
+
+# What a release holds. With REGISTRY, the chart names its image as REGISTRY/agentui-webhook.
+DIST = target/dist
+# As with test-pods, a variable that merely stands in the environment does not count.
+REGISTRY =
+dist:
+	rm -rf target/dist && mkdir -p target/dist
+	release/build "$(CURDIR)/target/dist"
+	$(MAKE) --no-print-directory chart DIST=target/dist
+
+chart:
+	release/chart "$(DIST)" "$(REGISTRY)"
+	cd "$(DIST)" && shasum -a 256 agentui* > SHA256SUMS
+
+push:
+	@test -n "$(REGISTRY)" -a -d "$(DIST)" || { echo "usage: make dist, and then make push REGISTRY=HOST/PATH" >&2; exit 2; }
+	@$(MAKE) --no-print-directory chart >&2
+	@release/push "$(DIST)" "$(REGISTRY)"
 
 # ONLY=cpu, baseline, growth, check, memory, cluster, bundles, policy, observer or recovery runs one part. BASELINE=FILE names a second binary.
 bench:

@@ -1,14 +1,12 @@
-//! `make tools`: gets the control plane's programs, and prints where the named program is.
+//! What `tests/tool` runs: it prints where the named program is, or gets the control plane's if none is named.
 
 #[path = "../tests/harness/tools.rs"]
 #[allow(dead_code)]
 mod tools;
 
 fn main() {
-    let path = match std::env::args().nth(1).as_deref() {
-        None | Some("helm") => tools::tools().helm.clone(),
-        Some("kubectl") => tools::tools().kubectl.clone(),
-        Some(checker) => tools::checker(checker),
-    };
-    println!("{}", path.display());
+    match std::env::args().nth(1) {
+        Some(name) => println!("{}", tools::program(&name).display()),
+        None => _ = tools::tools(),
+    }
 }

@@ -14,7 +14,7 @@ global:
 image:
   # Goes before the repository, in place of any host that this has.
   registry: ""
-  # Required. No image is published: build one from the Dockerfile. It may end in a tag or digest.
+  # A released chart names its image here, and any other needs yours. It may end in a tag or digest.
   repository: ""
   # Empty means the chart's appVersion. Quote it, or YAML reads 1.0 as 1.
   tag: ""

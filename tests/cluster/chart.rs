@@ -45,7 +45,7 @@ fn two_renders_are_identical_in_every_mode_and_hold_no_secret() {
 #[ignore = "needs Helm: make test"]
 fn bad_values_stop_the_render_and_name_their_cause() {
     let cases = [
-        (json!({"image": {"repository": ""}}), "docker build --platform"),
+        (json!({"image": {"repository": ""}}), "make push REGISTRY"),
         (json!({"image": {"repository": "a:1", "tag": "2"}}), "Keep one"),
         (json!({"catalog": "examples/catalogs/support-desk.yaml"}), "--set-file catalog"),
         (json!({"catalog": {"components": {"a": {"props": {"b": {"type": "strng"}}}}}}), "type"),

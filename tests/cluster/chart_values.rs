@@ -181,6 +181,6 @@ fn a_parent_chart_hands_down_its_globals_and_its_nulls() {
     std::fs::create_dir(parent.path().join("charts")).unwrap();
     run(command("cp").arg("-R").arg(project_path(CHART)).arg(parent.path().join("charts")), "").ok();
     let text = run(command(&tools().helm).args(["template", "--kube-version=1.30.0"]).arg(parent.path()), "").ok();
-    assert_has(&text, "image: \"mirror.example.com/agentui:0.1.0\"");
+    assert_has(&text, concat!("image: \"mirror.example.com/agentui:", env!("CARGO_PKG_VERSION"), "\""));
     assert_has(&text, "--enforcement=enforce\n");
 }

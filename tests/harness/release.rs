@@ -1,6 +1,8 @@
 //! The chart installed with Helm, and local processes in place of its Pods.
 
 use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::process::Command;
 
 use k8s_openapi::api::apps::v1::Deployment;
 use k8s_openapi::api::core::v1::{ConfigMap, Secret, Volume};
@@ -10,7 +12,7 @@ use tempfile::TempDir;
 
 use super::cluster::{Cluster, PAGES};
 use super::pki::mount;
-use super::process::{Admin, Daemon, Outcome, agentui, run};
+use super::process::{Admin, Daemon, Outcome, agentui, command, run};
 use super::reviews::{bad_spec, page};
 use super::service::Service;
 use super::wait_until;
@@ -22,13 +24,15 @@ pub const NAMESPACE: &str = "agentui-system";
 pub const SERVER_NAME: &str = "agentui.agentui-system.svc";
 
 /// Binding the default, 443, would need root.
-const SERVICE_PORT: u16 = 18444;
+pub const SERVICE_PORT: u16 = 18444;
 
 pub struct Release<'c> {
     cluster: &'c Cluster,
     pub service: Service,
     /// What `helm install` printed.
     pub notes: String,
+    /// What the Pods run, if not the binary that cargo has built.
+    pub binary: Option<PathBuf>,
 }
 
 pub struct Pod {
@@ -54,14 +58,17 @@ pub fn install_page_crd(cluster: &Cluster) {
 
 impl<'c> Release<'c> {
     pub fn install(cluster: &'c Cluster, values: &Value) -> Release<'c> {
-        let notes = helm_chart(cluster, "install --create-namespace", values).ok();
+        Release::installed(cluster, helm_chart(cluster, "install --create-namespace", values).ok())
+    }
+
+    pub fn installed(cluster: &'c Cluster, notes: String) -> Release<'c> {
         cluster.wait_for_kind(PAGES);
         let address = cluster.get(&format!("service {NAME} -n {NAMESPACE}"))["spec"]["clusterIP"]
             .as_str()
             .unwrap()
             .parse()
             .unwrap();
-        Release { cluster, service: Service::start(SocketAddr::new(address, SERVICE_PORT)), notes }
+        Release { cluster, service: Service::start(SocketAddr::new(address, SERVICE_PORT)), notes, binary: None }
     }
 
     /// Starts a replica, and does not wait for it to be ready.
@@ -112,7 +119,14 @@ impl<'c> Release<'c> {
             self.cluster.kubectl(&format!("create token {account} -n {NAMESPACE}")).ok().trim(),
         );
         let args = pod["containers"][0]["args"].as_array().unwrap().iter().map(|arg| arg.as_str().unwrap());
-        run(agentui().args(args).args(["--namespace", NAMESPACE, "--wait", wait]).env("KUBECONFIG", kubeconfig), "")
+        run(
+            self.command().args(args).args(["--namespace", NAMESPACE, "--wait", wait]).env("KUBECONFIG", kubeconfig),
+            "",
+        )
+    }
+
+    fn command(&self) -> Command {
+        self.binary.as_ref().map_or_else(agentui, command)
     }
 
     /// Runs the Deployment's own arguments, variables, volumes and account, with its ports on loopback.
@@ -128,7 +142,7 @@ impl<'c> Release<'c> {
 
         let prepare = |_| {
             let root = TempDir::new_in(self.cluster.folder()).unwrap();
-            let mut command = agentui();
+            let mut command = self.command();
             for variable in container.env.iter().flatten() {
                 command.env(&variable.name, variable.value.as_ref().unwrap());
             }

@@ -1,4 +1,4 @@
-//! Finds the control plane's programs on PATH, or installs pinned versions from conda-forge.
+//! Finds the programs that tests and releases need on PATH, or installs pinned versions from conda-forge.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -36,14 +36,21 @@ pub fn tools() -> &'static Tools {
 }
 
 /// From PATH in any version, or else installed.
-pub fn checker(program: &str) -> PathBuf {
-    let (package, version) = match program {
-        "shellcheck" => ("shellcheck", "0.11.0"),
+pub fn program(name: &str) -> PathBuf {
+    let (package, version) = match name {
         "actionlint" => ("actionlint", "1.7.12"),
+        "buildah" => ("buildah", "1.43.0"),
+        "crane" => ("crane", "0.21.6"),
+        "helm" => ("kubernetes-helm", HELM),
+        "kubectl" => ("kubernetes-client", KUBERNETES),
+        "maturin" => ("maturin", "1.12.6"),
         "node" => ("nodejs", "22"),
-        _ => panic!("there is no checker named {program}"),
+        "shellcheck" => ("shellcheck", "0.11.0"),
+        "syft" => ("syft", "1.44.0"),
+        "uv" => ("uv", "0.12.21"),
+        _ => panic!("there is no tool named {name}"),
     };
-    on_path(program).unwrap_or_else(|| install(program, package, version))
+    on_path(name).unwrap_or_else(|| install(name, package, version))
 }
 
 pub fn on_path(program: &str) -> Option<PathBuf> {
@@ -73,9 +80,10 @@ fn install_once(folder: &Path, prefix: &Path, package: &str) -> io::Result<()> {
     if done.exists() {
         return Ok(());
     }
-    let installer = ["micromamba", "mamba", "conda"].into_iter().find_map(on_path).ok_or_else(|| {
-        io::Error::other("install micromamba, mamba or conda, or put etcd, kube-apiserver, kubectl and helm on PATH")
-    })?;
+    let installer = ["micromamba", "mamba", "conda"]
+        .into_iter()
+        .find_map(on_path)
+        .ok_or_else(|| io::Error::other("put it on PATH, or install micromamba, mamba or conda"))?;
     if prefix.exists() {
         fs::remove_dir_all(prefix)?;
     }

@@ -1,4 +1,4 @@
-//! The binary works when it is installed away from the checkout.
+//! The binary works when it is installed away from the checkout, and all that is installed has one version.
 
 use std::path::Path;
 use std::process::Command;
@@ -56,4 +56,11 @@ fn from_the_packaged_crate_and_from_git() {
         &["-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--message=test"],
     );
     assert_installs_and_works(&["--git", &format!("file://{}", repository.display()), "agentui-webhook"]);
+}
+
+#[test]
+fn the_chart_and_the_release_have_the_version_of_the_crate() {
+    let chart: serde_json::Value = serde_saphyr::from_str(&project_file("charts/agentui-webhook/Chart.yaml")).unwrap();
+    assert_eq!([&chart["version"], &chart["appVersion"]], [env!("CARGO_PKG_VERSION"); 2]);
+    assert_eq!(run(&mut command(project_path("release/version")), "").ok().trim(), env!("CARGO_PKG_VERSION"));
 }

@@ -60,12 +60,13 @@ namespace: {{ include "agentui.namespace" (first .) | quote }}
 
 {{- define "agentui.image" -}}
 {{- if not .Values.image.repository -}}
-{{- fail `image.repository is not set. No image is published, so build one and push it:
+{{- fail `image.repository is not set, and only a released chart has a default for it.
+Set it to your own image, or push an image together with a chart that names it:
 
-  docker build --platform linux/amd64 -t REGISTRY/agentui-webhook:0.1.0 .
-  docker push REGISTRY/agentui-webhook:0.1.0
+  make dist
+  make push REGISTRY=HOST/PATH
 
-Then add --set image.repository=REGISTRY/agentui-webhook` -}}
+Then install oci://HOST/PATH/charts/agentui-webhook` -}}
 {{- end -}}
 {{- $repository := .Values.image.repository -}}
 {{- with .Values.global.imageRegistry | default .Values.image.registry -}}
