@@ -85,7 +85,7 @@ mod cli;
 mod reference;
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("../docs/embedding.md")]
 struct LibraryPage;
 
 #[doc(hidden)]

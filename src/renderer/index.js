@@ -1,4 +1,4 @@
-// The renderer's public names. docs/renderer.md explains them.
+// The renderer's public names. docs/embedding.md explains them.
 
 export { h } from "./dom.js";
 export { fillArgs, fillPrompt } from "./placeholders.js";

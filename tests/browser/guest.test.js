@@ -11,7 +11,7 @@ const browser = await launch();
 after(() => browser.close());
 
 const block = (language) =>
-  readFileSync("docs/renderer.md", "utf8")
+  readFileSync("docs/embedding.md", "utf8")
     .split("```" + language + "\n")[1]
     .split("```")[0];
 

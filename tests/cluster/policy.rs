@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::harness::cluster::Cluster;
 use crate::harness::process::{agentui, run};
-use crate::harness::release::{NAME, NAMESPACE, Pod, Release, install_page_crd};
+use crate::harness::release::{CHART, NAME, NAMESPACE, Pod, Release, install_page_crd};
 use crate::harness::reviews::{bad_spec, good_spec, page};
 use crate::harness::{assert_has, project_file, wait_until};
 use crate::reports::results;
@@ -47,12 +47,8 @@ fn two_teams_go_from_warn_to_enforce_with_one_waiver() {
     let policy = cluster.folder().join("policy.yaml");
     let follow = |block: &str| {
         for line in block.lines().filter(|line| line.starts_with("helm ")) {
-            cluster
-                .helm(
-                    &line["helm ".len()..].replace("policy.yaml", policy.to_str().unwrap()).replace(" --wait", ""),
-                    "",
-                )
-                .ok();
+            let line = line.replace("CHART", CHART).replace("policy.yaml", policy.to_str().unwrap());
+            cluster.helm(&line["helm ".len()..].replace(" --wait", ""), "").ok();
         }
     };
     let roll = |old: [Pod; 2]| {

@@ -74,6 +74,7 @@ fn every_link_between_pages_leads_to_a_file_and_a_heading() {
 #[test]
 fn the_commands_for_builders_of_agents_print_what_the_guide_shows() {
     let guide = project_file("docs/agents.md").replace("|\n", "| ");
+    let (guide, _reference) = guide.split_once("## Event gate").unwrap();
     let blocks = guide.split("```console\n").skip(1).filter_map(|rest| rest.split("```").next());
     let steps: Vec<_> = blocks.flat_map(|block| block.split("$ ").skip(1)).collect();
     assert_eq!(steps.len(), 3);
