@@ -7,12 +7,8 @@ RUN mkdir src && echo 'fn main() {}' > src/main.rs && make static
 COPY src src
 RUN touch src/main.rs && make static
 
-# `make dist` skips the stages above, and gives a folder of its own under this name.
-FROM scratch AS files
-COPY --from=build /source/target/agentui /agentui
-
 FROM scratch
-COPY --from=files / /
+COPY --from=build /source/target/agentui /agentui
 # glibc then hands large blocks back at once, so a burst of large reviews leaves no memory behind.
 ENV MALLOC_MMAP_THRESHOLD_=2097152 MALLOC_TRIM_THRESHOLD_=4194304
 USER 65532:65532

@@ -39,7 +39,6 @@ pub fn tools() -> &'static Tools {
 pub fn program(name: &str) -> PathBuf {
     let (package, version) = match name {
         "actionlint" => ("actionlint", "1.7.12"),
-        "buildah" => ("buildah", "1.43.0"),
         "crane" => ("crane", "0.21.6"),
         "helm" => ("kubernetes-helm", HELM),
         "kubectl" => ("kubernetes-client", KUBERNETES),

@@ -8,7 +8,27 @@ use crate::harness::process::{Daemon, command, run};
 use crate::harness::release::{NAME, NAMESPACE, Release, SERVICE_PORT};
 use crate::harness::reviews::{bad_spec, good_spec, page};
 use crate::harness::tools::program;
-use crate::harness::{assert_has, wait_for};
+use crate::harness::{assert_has, project_file, wait_for};
+
+/// Returns what the Dockerfile's last stage sets.
+fn dockerfile_settings() -> Vec<String> {
+    let dockerfile = project_file("Dockerfile");
+    let lines = dockerfile.split_once("FROM scratch\n").unwrap().1.lines();
+    lines.filter(|line| !line.starts_with('#') && !line.starts_with("COPY")).map(str::to_owned).collect()
+}
+
+fn instructions_for(config: &Value) -> Vec<String> {
+    let mut variables: Vec<_> = config["Env"].as_array().unwrap().iter().map(|text| text.as_str().unwrap()).collect();
+    variables.sort();
+    let ports = config["ExposedPorts"].as_object().unwrap().keys().rev().map(|port| port.trim_end_matches("/tcp"));
+    vec![
+        format!("ENV {}", variables.join(" ")),
+        format!("USER {}", config["User"].as_str().unwrap()),
+        format!("EXPOSE {}", ports.collect::<Vec<_>>().join(" ")),
+        format!("ENTRYPOINT {}", config["Entrypoint"]),
+        format!("CMD {}", config["Cmd"]),
+    ]
+}
 
 #[test]
 #[ignore = "needs the files of a release: make test-dist"]
@@ -36,9 +56,12 @@ fn the_pushed_chart_installs_the_pushed_image_with_no_value_for_it() {
     assert_has(&cluster.helm(&format!("template {chart} --kube-version 1.30.0 --values -"), "image:\n").ok(), &image);
     assert_eq!(pushed, format!("{registry}/agentui-webhook@{}", crane(&["digest", &image])));
 
-    let platform = format!("--platform=linux/{}", if cfg!(target_arch = "aarch64") { "arm64" } else { "amd64" });
+    let architecture = if cfg!(target_arch = "aarch64") { "arm64" } else { "amd64" };
+    let index: Value = serde_json::from_str(&crane(&["manifest", &image])).unwrap();
+    assert_eq!(index["manifests"][0]["platform"], json!({"os": "linux", "architecture": architecture}));
+    let platform = format!("--platform=linux/{architecture}");
     let config = serde_json::from_str::<Value>(&crane(&["config", &platform, &image])).unwrap()["config"].take();
-    assert_eq!([&config["User"], &config["Entrypoint"]], [&json!("65532:65532"), &json!(["/agentui"])]);
+    assert_eq!(instructions_for(&config), dockerfile_settings());
     crane(&["export", &platform, &image, "root.tar"]);
     let root = download.path().join("root");
     fs::create_dir(&root).unwrap();
