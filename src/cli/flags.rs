@@ -13,7 +13,7 @@ use crate::files::bundle::{BundleFile, read_survey};
 use crate::files::folders::{Excludes, Found};
 use crate::files::source::STDIN;
 use crate::files::{read_catalog, read_policy};
-use crate::finding::Enforcement;
+use crate::finding::{Enforcement, Group};
 use crate::metrics::NextWaiverEnd;
 use crate::policy::{Flags, Policy};
 use crate::resource::DEFAULT_NAMESPACE;
@@ -60,6 +60,10 @@ pub struct LevelArgs {
 }
 
 impl LevelArgs {
+    pub fn denies(&self, group: Group) -> bool {
+        self.deny.iter().any(|name| name.trim() == group.as_str())
+    }
+
     /// Returns the policy of these flags and the `others`.
     pub fn policy(&self, others: Flags) -> Result<Policy> {
         let names = |list: &[String]| {

@@ -145,7 +145,8 @@ impl<W: Write> Printer<W> {
 
 /// One line on standard error. The command goes on even if nobody reads that.
 pub fn say(line: impl fmt::Display) {
-    let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
+    // GitHub's runner takes "##[" anywhere in a line as the start of a command, and a line may quote a user's file.
+    let _ = anstream::stderr().write_all(format!("{line}\n").replace("##[", "## [").as_bytes());
 }
 
 /// The same for a line that a program reads. Taking out colours would also take DEL out of its strings.

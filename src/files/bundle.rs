@@ -1,11 +1,9 @@
 //! The files of `--bundle` and `--data`, which pages are checked against.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::folders::{Entry, Found};
-use super::paths::real;
-use super::source::Source;
+use super::source::{STDIN, Source};
 use crate::manifest::{Dependents, Diagnostic, Parsed, Survey, mentions_neighbours, mentions_us};
 use crate::page::Samples;
 use crate::value::place::Places;
@@ -15,12 +13,12 @@ pub struct BundleFile {
     pub survey: Survey,
 }
 
-/// Returns the files of the bundle with a page that depends on a class or server in one of its `edited` files.
+/// Returns the files of the bundle with a page that depends on a class or server in one of the `edited` files.
 pub fn dependent_files(bundle: &[BundleFile], edited: &[Found], namespace: &str) -> Vec<PathBuf> {
-    let edited: HashSet<_> = edited.iter().filter_map(Found::path).map(real).collect();
-    let all: Vec<_> = bundle.iter().map(|file| &file.survey).collect();
-    let edited: Vec<_> =
-        bundle.iter().filter(|file| edited.contains(&real(&file.path))).map(|file| &file.survey).collect();
+    // A pipe can be read only once. A file's faults are reported when it is checked.
+    let edited = edited.iter().filter(|found| found.path().is_some_and(|path| path != STDIN && path.is_file()));
+    let edited: Vec<_> = edited.filter_map(|found| read_survey(found.clone()).ok()).collect();
+    let all: Vec<_> = bundle.iter().map(|file| &file.survey).chain(&edited).collect();
     let dependents = Dependents::of(&edited, &all, namespace);
     bundle.iter().filter(|file| dependents.are_in(&file.survey)).map(|file| file.path.clone()).collect()
 }

@@ -11,7 +11,7 @@ pub struct Dependents<'n> {
 
 impl<'n> Dependents<'n> {
     /// Finds the pages of the classes in `edited`, and of each class in `all` that names a server in `edited`.
-    pub fn of(edited: &[&Survey], all: &[&Survey], namespace: &'n str) -> Self {
+    pub fn of(edited: &[Survey], all: &[&Survey], namespace: &'n str) -> Self {
         let servers = edited.iter().flat_map(|survey| &survey.servers);
         let servers: Set<_> = servers.map(|server| server.name.or_in(namespace)).collect();
         let mut classes = Set::default();

@@ -53,6 +53,10 @@ impl Inventory {
         inventory
     }
 
+    pub fn has_classes(&self) -> bool {
+        self.has_classes
+    }
+
     /// Returns the place of the field that a page's finding names.
     pub(super) fn site(&self, page: &ObjectName, field: &ToEdit) -> Option<Site> {
         let page = self.with_namespace(page);
@@ -145,7 +149,7 @@ fn note_on_definitions(
         kind.as_str(),
         quoted_up_to(&name.name, MAX_NAME)
     );
-    let help = "check each overlay's rendered output on its own, or leave one out with --exclude";
+    let help = "check each overlay's rendered output on its own, or list one of the files in .agentuiignore";
     let path = Path::of_keys(&["metadata", "name"]);
     let Site { file, place, .. } = second.site(&path, "");
     Diagnostic {

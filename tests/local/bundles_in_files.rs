@@ -70,6 +70,15 @@ fn bundle_adds_classes_and_servers_and_neither_checks_nor_fixes_their_files() {
 }
 
 #[test]
+fn a_check_for_dead_tools_says_when_it_has_no_class_to_go_by() {
+    let [page, class, server] = sound();
+    let folder = folder_with(&[("page.yaml", page), ("class.yaml", class), ("server.yaml", server)]);
+    let says_so = |args| check_in(&folder, args).stderr.contains("no AgentClass was found");
+    assert!(says_so("--deny=broken,bundle page.yaml") && says_so("--bundle server.yaml page.yaml"));
+    assert!(!says_so("page.yaml") && !says_so("--deny=bundle .") && !says_so("--deny=bundle server.yaml"));
+}
+
+#[test]
 fn dependents_adds_the_pages_that_an_edited_class_or_server_can_break_and_no_others() {
     let [right, helper, sound_server] = sound();
     let dead_server = with(sound_server.clone(), "/spec/tools/0/visibility", json!(["model"]));
@@ -92,6 +101,8 @@ fn dependents_adds_the_pages_that_an_edited_class_or_server_can_break_and_no_oth
     for paths in ["elsewhere.yaml", "--exclude page.yaml server.yaml"] {
         assert_eq!(check(paths).ok(), check_in(&folder, "server.yaml").ok());
     }
+    let outside = check_in(&folder, "--bundle page.yaml --bundle class.yaml --dependents server.yaml");
+    assert_has(&outside.ok(), "[tool-not-app-only]");
     assert_has(&check("--namespace support elsewhere.yaml").stdout, "1 AgentUI checked");
     assert_has(&check("--fix server.yaml").failed(), "cannot be used with");
 }

@@ -187,6 +187,13 @@ fn piped_input_is_annotated_without_a_file() {
 }
 
 #[test]
+fn a_quoted_line_of_a_file_is_no_command_to_githubs_runner() {
+    let outcome = check(&["--format=github"], manifest("[ ##[warning]forged\n}"));
+    assert_has(&outcome.stderr, "## [warning]forged");
+    assert!(!outcome.stderr.contains("##[") && outcome.stdout.lines().all(|line| line.starts_with("::error ")));
+}
+
+#[test]
 fn the_items_of_a_typed_list_take_its_kind() {
     let untyped = |mut object: Value| {
         object.as_object_mut().unwrap().retain(|key, _| !["kind", "apiVersion"].contains(&key.as_str()));

@@ -57,7 +57,7 @@ pub struct Args {
     data: Option<PathBuf>,
     #[command(flatten)]
     bundle: BundleArgs,
-    /// Also check each file of --bundle with a page that depends on a class or server in a PATH there
+    /// Also check each file of --bundle with a page that depends on a class or server in a PATH
     #[arg(long, requires = "bundle", conflicts_with = "fixing")]
     dependents: bool,
     #[command(flatten)]

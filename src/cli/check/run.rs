@@ -14,7 +14,7 @@ use crate::cli::summary::Summary;
 use crate::cli::{DENIED, FAILED, diff};
 use crate::files::folders::Skip;
 use crate::files::source::{STDIN, STDIN_NAME, Source};
-use crate::finding::{Obstacle, Severity};
+use crate::finding::{Group, Obstacle, Severity};
 use crate::manifest::{CheckedPage, Diagnostic, Fixed, Inventory, Remainder};
 use crate::resource::ObjectName;
 use crate::text::file_name;
@@ -24,6 +24,8 @@ pub struct Run {
     format: Format,
     /// Findings go to standard error as JSON, so no sentence may stand there.
     is_stderr_json: bool,
+    /// The flags ask for pages to be held against their classes.
+    expects_classes: bool,
     write_error: Option<io::Error>,
     /// The files whose fixes could not be written.
     unwritten: HashSet<Arc<str>>,
@@ -45,6 +47,7 @@ impl Run {
             printer: Printer::new(out, args.format),
             format: args.format,
             is_stderr_json: is_stdout_taken && args.format == Format::Json,
+            expects_classes: !args.bundle.bundle.is_empty() || args.levels.denies(Group::Bundle),
             write_error: None,
             unwritten: HashSet::new(),
             pages: Vec::new(),
@@ -115,6 +118,9 @@ impl Run {
         for note in inventory.notes_on_definitions(&self.pages) {
             self.summary.notes += 1;
             self.print(&note);
+        }
+        if self.expects_classes && !self.pages.is_empty() && !inventory.has_classes() {
+            self.say("no AgentClass was found, so no tool was checked; name its file with --bundle".into());
         }
         let Run { printer, summary, write_error, is_stderr_json, .. } = self;
         // A reader that has gone away must not change the verdict.
