@@ -1,7 +1,7 @@
 # K8S_VERSION=1.30 and HELM_VERSION=3.19.0 choose versions. KEEP=1 leaves the demo's cluster up.
 export K8S_VERSION HELM_VERSION KEEP BASELINE
 
-.PHONY: demo desk test test-conformance test-browser screenshot test-cluster test-alerts test-pods test-node test-dist lint tools static dist chart push bench soak fuzz
+.PHONY: demo desk test test-conformance test-browser screenshot test-cluster test-alerts test-pods test-node test-dist lint tools static dist binaries chart push bench soak fuzz
 
 demo:
 	cargo build --locked
@@ -77,10 +77,12 @@ static:
 DIST = target/dist
 # As with test-pods, a variable that merely stands in the environment does not count.
 REGISTRY =
-dist:
+dist: binaries
+	$(MAKE) --no-print-directory chart DIST=target/dist
+
+binaries:
 	rm -rf target/dist && mkdir -p target/dist
 	release/build "$(CURDIR)/target/dist"
-	$(MAKE) --no-print-directory chart DIST=target/dist
 
 chart:
 	release/chart "$(DIST)" "$(REGISTRY)"

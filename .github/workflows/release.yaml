@@ -19,13 +19,14 @@ jobs:
         run: test "$GITHUB_REF_NAME" = "v$(release/version)"
       - uses: mamba-org/setup-micromamba@v3
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
-      - run: make dist
+      - if: matrix.runner == 'ubuntu-24.04'
+        run: make test-dist
+      - if: matrix.runner != 'ubuntu-24.04'
+        run: make binaries
       - name: The binary starts
         run: |
           tar -xzf target/dist/agentui-*.tar.gz -C "$RUNNER_TEMP"
           "$RUNNER_TEMP"/agentui-*/agentui check examples/good
-      - if: matrix.runner == 'ubuntu-24.04'
-        run: make test-dist
       - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.runner }}
@@ -55,22 +56,30 @@ jobs:
       - name: Push the image and the chart
         id: push
         env:
-          TOKEN: ${{ github.token }}
+          GH_TOKEN: ${{ github.token }}
         run: |
-          docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<< "$TOKEN"
+          if gh release view "$GITHUB_REF_NAME"; then
+            echo "::error::$GITHUB_REF_NAME is released already, and its image must not change"
+            exit 1
+          fi
+          docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<< "$GH_TOKEN"
           registry=ghcr.io/${GITHUB_REPOSITORY_OWNER,,}
           image=$(make push REGISTRY="$registry")
           echo "name=$registry/agentui-webhook" >> "$GITHUB_OUTPUT"
           echo "digest=${image#*@}" >> "$GITHUB_OUTPUT"
-      - uses: actions/attest-build-provenance@v3
+      # Most of GitHub's plans attest only for a public repository.
+      - if: ${{ !github.event.repository.private }}
+        uses: actions/attest-build-provenance@v3
         with:
           subject-name: ${{ steps.push.outputs.name }}
           subject-digest: ${{ steps.push.outputs.digest }}
           push-to-registry: true
-      - uses: actions/attest-build-provenance@v3
+      - if: ${{ !github.event.repository.private }}
+        uses: actions/attest-build-provenance@v3
         with:
           subject-checksums: target/dist/SHA256SUMS
       - name: Publish the release
         env:
           GH_TOKEN: ${{ github.token }}
-        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes target/dist/*
+          IS_PRERELEASE: ${{ contains(github.ref_name, '-') }}
+        run: gh release create "$GITHUB_REF_NAME" --prerelease="$IS_PRERELEASE" --verify-tag --generate-notes target/dist/*

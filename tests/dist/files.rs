@@ -9,8 +9,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::harness::process::{command, run};
+use crate::harness::project_path;
 use crate::harness::tools::program;
-use crate::harness::{assert_has, project_path};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -73,5 +73,6 @@ pub fn assert_is_accounted_for(binary: &Path, notices: &Path) {
 
     let has_preview = run(command(binary).args(["preview", "--help"]), "").succeeded();
     assert_eq!(notices.join("javascript.txt").exists(), has_preview);
-    assert_has(&run(command("ldd").arg(binary), "").stdout, "statically linked");
+    let headers = run(command("readelf").arg("--program-headers").arg(binary), "").ok();
+    assert!(headers.contains("LOAD") && !headers.contains("INTERP"), "{headers}");
 }

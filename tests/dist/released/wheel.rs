@@ -2,7 +2,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::files::{Download, VERSION, assert_is_accounted_for};
+use crate::files::{Download, assert_is_accounted_for};
 use crate::harness::http::Client;
 use crate::harness::process::{Daemon, run};
 use crate::harness::tools::program;
@@ -35,7 +35,10 @@ fn pip_installs_it_and_the_preview_opens() {
 
     let packages =
         run(download.alone(bin.join("python")).args(["-c", "import site; print(site.getsitepackages()[0])"]), "").ok();
-    let notices = format!("{}/agentui_webhook-{VERSION}.dist-info/licenses/notices", packages.trim());
+    // Python spells the version of a pre-release in its own way.
+    let wheel = download.file(".whl");
+    let (name_and_version, _) = wheel.file_name().unwrap().to_str().unwrap().split_once("-py3").unwrap();
+    let notices = format!("{}/{name_and_version}.dist-info/licenses/notices", packages.trim());
     assert_is_accounted_for(&bin.join("agentui"), notices.as_ref());
 }
 
