@@ -82,7 +82,7 @@ fn install_once(folder: &Path, prefix: &Path, package: &str) -> io::Result<()> {
     let installer = ["micromamba", "mamba", "conda"]
         .into_iter()
         .find_map(on_path)
-        .ok_or_else(|| io::Error::other("put it on PATH, or install micromamba, mamba or conda"))?;
+        .ok_or_else(|| io::Error::other("install micromamba, mamba or conda, or put it on PATH, where the control plane needs all of etcd, kube-apiserver, kubectl and helm"))?;
     if prefix.exists() {
         fs::remove_dir_all(prefix)?;
     }
