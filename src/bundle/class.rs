@@ -40,6 +40,10 @@ impl Class {
         Some(self.granted.as_ref()?.contains(tool))
     }
 
+    pub fn server_names(&self) -> impl Iterator<Item = &String> {
+        self.servers.iter().flatten().flat_map(|(_, names)| names)
+    }
+
     pub fn names_server(&self, server: &str) -> bool {
         self.servers.iter().flatten().any(|(_, names)| names.contains(server))
     }

@@ -49,7 +49,7 @@ impl<'p> Assessment<'p> {
             digest,
             terms: Terms { enforcement, levels: terms.levels.for_admission(), ..terms },
             bundle: review(&digest.usage, name, neighbours),
-            lacks_grant: classes.is_some_and(|classes| digest.lacks_grant(classes)),
+            lacks_grant: classes.is_some_and(|classes| digest.ungranted(classes).next().is_some()),
         }
     }
 

@@ -32,19 +32,18 @@ impl NeighbourCaches {
         }
     }
 
-    /// Keeps both caches current for ever. `on_change` is told the pages that a change bears on.
-    pub(super) async fn follow(&self, connection: &Arc<Connection>, on_change: impl Fn(Change) + Copy) {
+    /// Keeps both caches current for ever. A class's change is told by its pages, and a server's by its own name.
+    pub(super) async fn follow(
+        &self,
+        connection: &Arc<Connection>,
+        on_class_change: impl Fn(Change) + Copy,
+        on_server_change: impl Fn(Change) + Copy,
+    ) {
         let class = |object: Watched<ClassStore>| Some(Class::read(&object.name().name, object.spec()));
         let server =
             |object: Watched<ServerStore>| Some(Server::read(&object.name().name, object.spec(), Intents::Drop));
-        let on_server_change = |change| match change {
-            Change::Of(servers) => {
-                on_change(Change::Of(servers.iter().flat_map(|server| self.pages_behind(server)).collect()))
-            }
-            Change::Everything => on_change(Change::Everything),
-        };
         tokio::join!(
-            self.classes.follow(connection, CLASSES, class, on_change),
+            self.classes.follow(connection, CLASSES, class, on_class_change),
             self.servers.follow(connection, SERVERS, server, on_server_change)
         );
     }
@@ -61,7 +60,7 @@ impl NeighbourCaches {
         }
     }
 
-    fn pages_behind(&self, server: &ObjectName) -> Vec<ObjectName> {
+    pub(super) fn pages_behind(&self, server: &ObjectName) -> Vec<ObjectName> {
         let pages = self.classes.look_up(|classes| {
             let in_namespace =
                 classes.by_name.range(server.beside("")..).take_while(|(name, _)| name.namespace == server.namespace);
@@ -100,7 +99,7 @@ impl WebhookCaches {
             let usage = Usage::of(&Page::read(object.document.root(), catalog, Origin::Apiserver));
             (usage.bytes() <= MAX_USAGE_BYTES).then_some(usage)
         };
-        tokio::join!(self.neighbours.follow(connection, drop), self.pages.follow(connection, PAGES, usage, drop));
+        tokio::join!(self.neighbours.follow(connection, drop, drop), self.pages.follow(connection, PAGES, usage, drop));
     }
 }
 

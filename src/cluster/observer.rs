@@ -69,7 +69,7 @@ impl Observer {
         let reports = self.reports.as_ref().map(|reports| reports.run(&connection, &self.stored, on_change));
         tokio::join!(
             self.stored.pages.follow(&connection, PAGES, read, on_change),
-            self.stored.neighbours.follow(&connection, on_change),
+            self.stored.neighbours.follow(&connection, on_change, |change| self.enqueue_behind_servers(change)),
             OptionFuture::from(status),
             OptionFuture::from(reports),
             self.follow_the_date(),
@@ -97,6 +97,16 @@ impl Observer {
                 writer.queue.push(page.clone());
             }
         }
+    }
+
+    fn enqueue_behind_servers(&self, change: Change) {
+        let neighbours = &self.stored.neighbours;
+        self.enqueue(match change {
+            Change::Of(servers) => {
+                Change::Of(servers.iter().flat_map(|server| neighbours.pages_behind(server)).collect())
+            }
+            Change::Everything => Change::Everything,
+        });
     }
 
     async fn write_status(&self, name: ObjectName, client: &Client) -> Outcome {

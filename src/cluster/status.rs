@@ -71,20 +71,25 @@ impl Digest {
         let Checked { page, report } =
             rules::check(Input::Stored { object, name }, &Context::new(catalog), Detail::EachCode);
         let usage = Usage::of(&page);
-        let (counts, findings) = (report.counts.clone(), report.findings.clone());
         if !report.is_valid() {
             let reason = if page.lacks_tool_of_action() { "ActionToolNotRequested" } else { "InvalidDefault" };
             let message =
                 joined(report.errors().map(ToString::to_string), report.count(Severity::Error), "\n", FAULT_BYTES);
             let fault = Some(Outcome::new("False", reason, message));
-            return Digest { usage, counts, findings, hooks: Vec::new(), fault };
+            return Digest { usage, counts: report.counts, findings: report.findings, hooks: Vec::new(), fault };
         }
         let hooks = page.hooks().map(|hook| HookStatus {
             name: hook.name().to_owned(),
             intent: hook.intent().to_owned(),
             allowed_components: hook.allowed_components().map(str::to_owned).collect(),
         });
-        Digest { hooks: fitted(hooks.collect(), object), usage, counts, findings, fault: None }
+        Digest {
+            hooks: fitted(hooks.collect(), object),
+            usage,
+            counts: report.counts,
+            findings: report.findings,
+            fault: None,
+        }
     }
 
     /// Whether the page is free of errors. Grants are not considered.
@@ -92,9 +97,10 @@ impl Digest {
         self.fault.is_none()
     }
 
-    /// Whether the page uses a tool that none of its classes grants.
-    pub fn lacks_grant(&self, classes: &Classes) -> bool {
-        self.usage.tools.iter().any(|tool| tool.is_used && classes.grant(&tool.name) != Grant::Given)
+    /// Returns the tools that the page uses and none of its classes grants.
+    pub fn ungranted<'d>(&'d self, classes: &'d Classes) -> impl Iterator<Item = &'d str> {
+        let used = self.usage.tools.iter().filter(|tool| tool.is_used).map(|tool| tool.name.as_str());
+        used.filter(|name| classes.grant(name) != Grant::Given)
     }
 }
 
@@ -130,7 +136,7 @@ impl Status {
         };
         let (eligible, missing): (Vec<_>, Vec<_>) =
             digest.usage.tools.iter().partition(|tool| classes.grant(&tool.name) == Grant::Given);
-        let blocking = missing.iter().filter(|tool| tool.is_used).map(|tool| tool.name.as_str());
+        let blocking = digest.ungranted(classes);
         let valid = digest.fault.clone().unwrap_or_else(|| match listed(blocking, "and").as_str() {
             "" => Outcome::new("True", "SpecOK", "the page is valid"),
             tools => Outcome::new(

@@ -20,8 +20,7 @@ impl<'n> Dependents<'n> {
         }
         for class in all.iter().flat_map(|survey| &survey.classes) {
             let name = class.name.or_in(namespace);
-            let mut named = class.object.servers.iter().flatten().flat_map(|(_, names)| names);
-            if named.any(|server| servers.contains(&name.beside(server))) {
+            if class.object.server_names().any(|server| servers.contains(&name.beside(server))) {
                 classes.insert(name);
             }
         }

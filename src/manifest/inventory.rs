@@ -80,8 +80,7 @@ impl Inventory {
         for page in pages.iter().map(|page| self.with_namespace(page)).collect::<Set<_>>() {
             for class in self.classes_by_page.get(&page).into_iter().flat_map(|classes| classes.iter()) {
                 needed.insert((NeighbourKind::Class, page.beside(&class.name)));
-                let servers = class.servers.iter().flatten().flat_map(|(_, names)| names);
-                needed.extend(servers.map(|server| (NeighbourKind::Server, page.beside(server))));
+                needed.extend(class.server_names().map(|server| (NeighbourKind::Server, page.beside(server))));
             }
         }
         let differing = self.differing.iter().filter(|(object, _)| needed.contains(*object));

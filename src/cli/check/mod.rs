@@ -106,7 +106,9 @@ impl Settings {
         let mut found = excludes.find(&args.paths)?;
         if args.dependents {
             let dependents = dependent_files(&settings.bundle, &found, &settings.namespace);
-            found = excludes.find(&[args.paths.clone(), dependents].concat())?;
+            if !dependents.is_empty() {
+                found = excludes.find(&[args.paths.clone(), dependents].concat())?;
+            }
         }
         Ok((settings, found))
     }
