@@ -3,8 +3,7 @@
 pub use time::Date;
 
 pub use crate::admission::{Admission, Route};
-pub use crate::finding::Enforcement;
-pub use crate::policy::{Flags, Policy};
+pub use crate::policy::{Enforcement, Flags, Policy};
 #[cfg(feature = "cli")]
 pub use crate::server::{connections::serve, listen::Listen};
 pub use crate::value::syntax::{Braces, prompt_braces, selector_fault};

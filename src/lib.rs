@@ -24,6 +24,7 @@
 #![cfg_attr(not(feature = "preview"), allow(dead_code, unused_imports))]
 
 // Each module imports only from those above it.
+mod heap;
 mod resource;
 mod text;
 
@@ -41,6 +42,8 @@ mod page;
 mod bundle;
 
 mod rules;
+
+mod judge;
 
 mod manifest;
 
@@ -103,5 +106,5 @@ pub use renderer::renderer_file;
 /// Finds every fault in the `spec` of an AgentUI, unknown fields included.
 pub fn validate(spec: &serde_json::Value, catalog: &Catalog) -> Report {
     let document = value::Document::of_spec(spec);
-    rules::check(rules::Input::Spec(document.root()), &rules::Context::new(catalog), finding::Detail::Fixes).report
+    judge::check(rules::Input::Spec(document.root()), &judge::Context::new(catalog), finding::Detail::Fixes).report
 }

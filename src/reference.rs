@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 
 use crate::catalog::{Catalog, describe};
 use crate::finding::explain::{Example, Explanation, Form};
-use crate::finding::{Code, Detail, Levels};
+use crate::finding::{Code, Detail};
 use crate::gate::Gate;
+use crate::judge::{self, Context};
 use crate::manifest::check;
 use crate::page::Samples;
+use crate::policy::Levels;
 use crate::resource::API_VERSION;
-use crate::rules::{self, Context, Input};
+use crate::rules::Input;
 use crate::value::file::read_all;
 use crate::value::yaml::write::inline;
 use crate::value::{Document, Json};
@@ -83,7 +85,7 @@ fn codes_of(form: Form, example: &str) -> Vec<&'static str> {
         Form::WithData(data) => {
             let (samples, spec) = (Samples::read(data).unwrap(), read_all(example).unwrap()[0].root().to_value());
             let context = Context { samples: Some(&samples), ..Context::new(&catalog) };
-            let report = rules::check(Input::Spec(Document::of_spec(&spec).root()), &context, Detail::Fixes).report;
+            let report = judge::check(Input::Spec(Document::of_spec(&spec).root()), &context, Detail::Fixes).report;
             return report.findings().iter().map(|finding| finding.code()).collect();
         }
         Form::Event(spec) => {

@@ -1,7 +1,7 @@
 //! An AdmissionReview in, an AdmissionReview out. Synchronous, and free of HTTP.
 
 mod defaults;
-mod neighbours;
+mod impact;
 mod response;
 mod review;
 mod unchanged;
@@ -10,16 +10,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 pub use defaults::Defaults;
-use neighbours::Impact;
+pub use impact::{Impact, NeighbourWrite, Stored};
 pub use review::{Operation, Request, Subject};
 use time::Date;
 
-use crate::bundle::impact::Stored;
 use crate::catalog::Catalog;
-use crate::finding::{Code, Detail, Enforcement, Finding, Report};
+use crate::finding::{Code, Detail, Finding, Report};
+use crate::judge::{self, Context, Occasion};
 use crate::page::{Origin, Page};
 use crate::policy::Policy;
-use crate::rules::{self, Context, Input, breaks_crd_schema};
+use crate::rules::{Input, breaks_crd_schema};
 use crate::value::Json;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -49,9 +49,9 @@ pub struct Admission {
 pub struct Decision {
     pub verdict: Verdict,
     pub report: Report,
-    /// It is admitted only because enforcement is `warn`.
+    /// The page is admitted only because enforcement is `warn`.
     pub would_deny: bool,
-    /// What a write of a class or server does to pages.
+    /// What the write does to other objects.
     pub impact: Impact,
     patch: json_patch::Patch,
 }
@@ -74,6 +74,18 @@ impl Verdict {
     }
 }
 
+/// How far a review has come.
+pub enum Progress {
+    Answered(Vec<u8>),
+    /// The write has yet to be held against stored pages. That takes long, so the caller picks the thread.
+    NeedsImpact(Box<NeighbourWrite>),
+}
+
+enum Step {
+    Decided(Decision),
+    NeedsImpact(NeighbourWrite),
+}
+
 impl Admission {
     /// Answers a review, and shows the decision to `record`. Fails only when no uid can be read.
     pub fn answer(
@@ -81,58 +93,90 @@ impl Admission {
         route: Route,
         body: &[u8],
         today: Date,
-        record: impl FnOnce(&Request, &Decision),
+        mut record: impl FnMut(&Request, &Decision),
     ) -> Result<Vec<u8>, String> {
-        self.answer_with(|text| Request::read(text), route, body, today, record)
+        match self.begin(route, body, today, &mut record)? {
+            Progress::Answered(answer) => Ok(answer),
+            Progress::NeedsImpact(write) => self.finish(&write, self.impact(&write), record),
+        }
     }
 
-    fn answer_with(
+    /// Does the part of [`Admission::answer`] whose cost depends on the review alone.
+    pub fn begin(
+        &self,
+        route: Route,
+        body: &[u8],
+        today: Date,
+        record: impl FnOnce(&Request, &Decision),
+    ) -> Result<Progress, String> {
+        self.begin_with(|text| Request::read(text), route, body, today, record)
+    }
+
+    /// Returns no warnings after a panic, since the write is admitted in any case.
+    pub fn impact(&self, write: &NeighbourWrite) -> Impact {
+        let Some(stored) = &self.stored else { return Impact::default() };
+        catch_unwind(AssertUnwindSafe(|| write.impact(&**stored, &self.policy))).unwrap_or_default()
+    }
+
+    pub fn finish(
+        &self,
+        write: &NeighbourWrite,
+        impact: Impact,
+        record: impl FnOnce(&Request, &Decision),
+    ) -> Result<Vec<u8>, String> {
+        respond(&write.request, &Decision { impact, ..Decision::default() }, record)
+    }
+
+    fn begin_with(
         &self,
         read: impl FnOnce(&str) -> Result<Request, String>,
         route: Route,
         body: &[u8],
         today: Date,
         record: impl FnOnce(&Request, &Decision),
-    ) -> Result<Vec<u8>, String> {
+    ) -> Result<Progress, String> {
         let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(body);
-        let (request, decision) = match catch_unwind(AssertUnwindSafe(|| read(&text))) {
-            Ok(request) => {
-                let request = request?;
-                let decision = catch_unwind(AssertUnwindSafe(|| self.decide(route, &request, today))).ok();
-                (request, decision)
-            }
-            Err(_) => (Request::read_envelope(&text)?, None),
+        let Ok(request) = catch_unwind(AssertUnwindSafe(|| read(&text))) else {
+            let request = Request::read_envelope(&text)?;
+            return respond(&request, &self.after_panic(route, &request), record).map(Progress::Answered);
         };
-        let decision = decision.unwrap_or_else(|| {
-            let help = "this is a bug in agentui-webhook, so please report it with the page";
-            let finding = Finding::on_spec(Code::InternalError, "the webhook failed while checking this page", help);
-            self.unchecked(route, &request, finding)
-        });
-        record(&request, &decision);
-        response::write(&request, &decision).map_err(|error| error.to_string())
+        let request = request?;
+        let decision = match catch_unwind(AssertUnwindSafe(|| self.step(route, &request, today))) {
+            Ok(Step::NeedsImpact(write)) => return Ok(Progress::NeedsImpact(write.into())),
+            Ok(Step::Decided(decision)) => decision,
+            Err(_) => self.after_panic(route, &request),
+        };
+        respond(&request, &decision, record).map(Progress::Answered)
+    }
+
+    fn step(&self, route: Route, request: &Request, today: Date) -> Step {
+        if request.is_page_write() {
+            return Step::Decided(self.decide(route, request, today));
+        }
+        let (Route::Validate, Some(stored)) = (route, &self.stored) else { return Step::Decided(Decision::default()) };
+        match request.subject {
+            Subject::Neighbour(kind) if let Some(write) = NeighbourWrite::read(kind, request) => {
+                Step::NeedsImpact(write)
+            }
+            Subject::Page if request.operation == Operation::Delete => {
+                let impact = Impact::of_page_deletion(&request.object_name(), &**stored);
+                Step::Decided(Decision { impact, ..Decision::default() })
+            }
+            _ => Step::Decided(Decision::default()),
+        }
     }
 
     fn decide(&self, route: Route, request: &Request, today: Date) -> Decision {
-        if let (Route::Validate, Subject::Neighbour(kind), Some(stored)) = (route, request.subject, &self.stored) {
-            let levels = self.policy.of_namespace(&request.namespace).levels;
-            return Decision { impact: neighbours::impact(kind, request, &**stored, levels), ..Decision::default() };
-        }
-        if !request.is_page_write() {
-            return Decision::default();
-        }
         let object = match request.document() {
             Ok(document) => document.root(),
             Err(cause) => {
                 let problem = format!("the page could not be read: {cause}");
-                return self.unchecked(
-                    route,
-                    request,
-                    Finding::on_spec(Code::Unreadable, problem, "send it as a JSON object"),
-                );
+                let finding = Finding::on_spec(Code::Unreadable, problem, "send it as a JSON object");
+                return self.unchecked(route, request, finding);
             }
         };
         match route {
-            Route::Validate => judge(request, self.check(request, object, today)),
+            Route::Validate => Decision::of(request, self.check(request, object, today)),
             Route::Mutate => self.mutate(request, object, today),
         }
     }
@@ -142,18 +186,12 @@ impl Admission {
         if let Some(stored) = &self.stored {
             context.neighbours = &**stored;
         }
-        let report = check(request, object, &context, Detail::Messages);
-        // The old object is read only where it could change the verdict.
-        if request.operation == Operation::Update
-            && report.denies_write_under(report.enforcement.at_least_enforce())
-            && self.policy.of_namespace(&request.namespace).has_ratchet
-            && !request.leaves_spec_unchanged()
-            && let Some(old) = request.old_document()
-        {
-            let faults = check(request, old.root(), &context, Detail::Faults).faults;
-            return check(request, object, &Context { inherited: Some(&faults), ..context }, Detail::Messages);
+        let input = Input::Stored { object, name: request.object_name() };
+        if request.operation != Operation::Update {
+            return judge::check(input, &context, Detail::Messages).report;
         }
-        report
+        let old = || if request.leaves_spec_unchanged() { None } else { request.old_document() };
+        judge::check_update(input, &context, old)
     }
 
     fn mutate(&self, request: &Request, object: Json, today: Date) -> Decision {
@@ -164,40 +202,50 @@ impl Admission {
             return Decision::default();
         }
         let report = if breaks_schema { self.check(request, object, today) } else { Report::default() };
-        if report.denies_write_under(report.enforcement) {
+        if report.denies() {
             Decision { verdict: Verdict::Denied, report, ..Decision::default() }
         } else {
             Decision { verdict: Verdict::Allowed, report, patch, ..Decision::default() }
         }
     }
 
+    fn after_panic(&self, route: Route, request: &Request) -> Decision {
+        let help = "this is a bug in agentui-webhook, so please report it with the page";
+        let finding = Finding::on_spec(Code::InternalError, "the webhook failed while checking this page", help);
+        self.unchecked(route, request, finding)
+    }
+
     /// Decides on a write that could not be checked. Denying it is left to /validate.
     fn unchecked(&self, route: Route, request: &Request, finding: Finding) -> Decision {
-        if route == Route::Validate && request.is_page_write() {
-            let enforcement = self.policy.of_namespace(&request.namespace).enforcement;
-            judge(request, Report { enforcement, ..finding.into() })
-        } else {
-            Decision::default()
+        if route != Route::Validate || !request.is_page_write() {
+            return Decision::default();
         }
+        let policy = self.policy.without_waivers(&request.namespace);
+        Decision::of(request, judge::judge(finding.into(), &policy, Occasion::Write))
     }
 }
 
-fn check(request: &Request, object: Json, context: &Context, detail: Detail) -> Report {
-    rules::check(Input::Stored { object, name: request.object_name() }, context, detail).report
+impl Decision {
+    fn of(request: &Request, report: Report) -> Decision {
+        let verdict = if !report.denies() {
+            Verdict::Allowed
+        } else if request.leaves_spec_unchanged() {
+            Verdict::Unchanged
+        } else {
+            Verdict::Denied
+        };
+        let would_deny = verdict == Verdict::Allowed && report.is_blocked() && !request.leaves_spec_unchanged();
+        Decision { verdict, report, would_deny, ..Decision::default() }
+    }
 }
 
-fn judge(request: &Request, report: Report) -> Decision {
-    let verdict = if !report.denies_write_under(report.enforcement) {
-        Verdict::Allowed
-    } else if request.leaves_spec_unchanged() {
-        Verdict::Unchanged
-    } else {
-        Verdict::Denied
-    };
-    let would_deny = verdict == Verdict::Allowed
-        && report.denies_write_under(Enforcement::Enforce)
-        && !request.leaves_spec_unchanged();
-    Decision { verdict, report, would_deny, ..Decision::default() }
+fn respond(
+    request: &Request,
+    decision: &Decision,
+    record: impl FnOnce(&Request, &Decision),
+) -> Result<Vec<u8>, String> {
+    record(request, decision);
+    response::write(request, decision).map_err(|error| error.to_string())
 }
 
 #[cfg(test)]
@@ -205,8 +253,8 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::bundle::{Classes, Lookup, Neighbours, Server, Usage};
-    use crate::policy::Flags;
+    use crate::bundle::{Class, Classes, Lookup, Neighbours, Server, Usage};
+    use crate::policy::{Enforcement, Flags};
     use crate::resource::{GROUP, ObjectName};
 
     #[derive(Debug)]
@@ -223,11 +271,11 @@ mod tests {
     }
 
     impl Stored for Buggy {
-        fn page(&self, _: &ObjectName) -> Option<Arc<Usage>> {
+        fn page(&self, _: &ObjectName) -> Lookup<Arc<Usage>> {
             panic!("a bug")
         }
 
-        fn pages_behind(&self, _: &ObjectName) -> Vec<ObjectName> {
+        fn classes_with(&self, _: &ObjectName) -> Vec<Arc<Class>> {
             panic!("a bug")
         }
     }
@@ -262,9 +310,13 @@ mod tests {
                 json!({"uid": "u", "operation": "CREATE", "kind": {"group": GROUP, "kind": kind}, "object": {}});
             let body = json!({"request": request}).to_string();
             let while_reading =
-                admission.answer_with(|_| panic!("a bug"), Route::Validate, body.as_bytes(), Date::MIN, |_, _| ());
+                admission.begin_with(|_| panic!("a bug"), Route::Validate, body.as_bytes(), Date::MIN, |_, _| ());
+            let Ok(Progress::Answered(while_reading)) = while_reading else { panic!("no answer") };
             let while_deciding = admission.answer(Route::Validate, body.as_bytes(), Date::MIN, |_, _| ());
-            assert_eq!([while_reading, while_deciding].map(|body| response(body)["allowed"].take()), [is_allowed; 2]);
+            assert_eq!(
+                [Ok(while_reading), while_deciding].map(|body| response(body)["allowed"].take()),
+                [is_allowed; 2]
+            );
         }
     }
 

@@ -3,17 +3,26 @@
 use base64::Engine;
 use serde::Serialize;
 
-use super::{Decision, Request, Verdict};
-use crate::finding::{Finding, MAX_SHOWN, Report, Ruling, Severity};
+use super::{Decision, Request, Subject, Verdict};
+use crate::finding::{Finding, Judgement, MAX_SHOWN, Report, Severity};
 use crate::resource::{GROUP, MAX_NAME, PAGE_KIND};
 use crate::text::{counted, escaped, quoted_up_to};
 
 /// Past 4,096 characters in all, the apiserver cuts every warning short. The rest is for the two
-/// closing lines.
+/// closing lines, without their prefix.
 pub const WARNING_BYTES: usize = 4096 - 256;
 
 /// Each cause is sent twice, so this keeps a response under 64 KiB.
 const CAUSE_BYTES: usize = 24 * 1024;
+
+const HINT: &str = "\"agentui check FILE\" shows the lines, and with --fix it fixes what it safely can";
+
+/// The bytes that lines may still take.
+struct Budget {
+    left: usize,
+    /// Each line takes this many bytes beside its own.
+    prefix: usize,
+}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -83,7 +92,7 @@ pub fn write(
         status: is_denied.then(|| denial(&request.name, report)),
         patch_type: patch.is_some().then_some("JSONPatch"),
         patch,
-        warnings: [warnings(report, *verdict), impact.warnings.clone()].concat(),
+        warnings: warnings(request, report, *verdict, &impact.warnings),
         audit_annotations: (!report.counts.is_empty()).then(|| AuditAnnotations { finding_codes: report.codes() }),
     };
     let mut body = Vec::with_capacity(512);
@@ -96,27 +105,48 @@ pub fn write(
 
 /// kubectl prints only the causes, and Helm only the message, so both hold every finding.
 fn denial(name: &str, report: &Report) -> Status {
-    let mut budget = CAUSE_BYTES;
-    let (shown, more) = select(report, |ruling| report.enforcement.denies_write(ruling), &mut budget);
+    let mut budget = Budget { left: CAUSE_BYTES, prefix: 0 };
+    let (mut causes, more) = select(report, |judgement| judgement.blocks, &mut budget);
+    causes.extend(more.map(|count| Cause::of(&Finding::more(count))));
+    causes.push(Cause { reason: "FieldValueInvalid", field: "hint".into(), message: HINT.into() });
     let mut message = format!("{PAGE_KIND} {} is invalid:", quoted_up_to(name, MAX_NAME));
-    let mut causes = Vec::new();
-    for cause in shown.into_iter().chain(more.map(|count| Cause::of(&Finding::more(count)))) {
+    for cause in &causes {
         message.extend(["\n* ", &cause.field, ": ", &cause.message]);
-        causes.push(cause);
     }
     let details = Details { name: escaped(name, MAX_NAME).to_string(), group: GROUP, kind: PAGE_KIND, causes };
     Status { status: "Failure", code: 422, reason: "Invalid", message, details }
 }
 
+/// Names the object of a review. kubectl prints a warning only once, so no two objects may have the same one.
+pub fn warning_prefix(request: &Request) -> String {
+    let kind = match request.subject {
+        Subject::Neighbour(kind) => kind.as_str(),
+        Subject::Page | Subject::Other => PAGE_KIND,
+    };
+    let slash = if request.namespace.is_empty() { "" } else { "/" };
+    let name = [&request.namespace, slash, &request.name].concat();
+    format!("{kind} {}: ", quoted_up_to(&name, 2 * MAX_NAME))
+}
+
+fn warnings(request: &Request, report: &Report, verdict: Verdict, of_impact: &[String]) -> Vec<String> {
+    if report.counts.is_empty() && of_impact.is_empty() {
+        return Vec::new();
+    }
+    let prefix = warning_prefix(request);
+    let mut budget = Budget { left: WARNING_BYTES.saturating_sub(2 * prefix.len()), prefix: prefix.len() };
+    let of_page = page_warnings(report, verdict, &mut budget);
+    of_page.iter().chain(of_impact).map(|line| format!("{prefix}{line}")).collect()
+}
+
 /// Returns a line for each finding that is not a cause of a denial.
-fn warnings(report: &Report, verdict: Verdict) -> Vec<String> {
-    let mut budget = WARNING_BYTES;
+fn page_warnings(report: &Report, verdict: Verdict, budget: &mut Budget) -> Vec<String> {
     // Notes take their room first, since nothing else would ever show them.
-    let (notes, _) = select(report, |ruling| ruling.severity == Severity::Note, &mut budget);
-    let is_cause = |ruling| verdict == Verdict::Denied && report.enforcement.denies_write(ruling);
-    let (faults, more) = select(report, |ruling| ruling.severity != Severity::Note && !is_cause(ruling), &mut budget);
+    let (notes, _) = select(report, |judgement| judgement.severity == Severity::Note, budget);
+    let is_cause = |judgement: Judgement| verdict == Verdict::Denied && judgement.blocks;
+    let is_warning = |judgement: Judgement| judgement.severity != Severity::Note && !is_cause(judgement);
+    let (others, more) = select(report, is_warning, budget);
     let mut lines: Vec<_> =
-        faults.into_iter().chain(notes).map(|cause| [cause.field, cause.message].join(": ")).collect();
+        others.into_iter().chain(notes).map(|cause| [cause.field, cause.message].join(": ")).collect();
     lines.extend(more.map(|count| Finding::more(count).to_string()));
     let reason = match verdict {
         Verdict::Allowed => "it is set to warn",
@@ -126,8 +156,10 @@ fn warnings(report: &Report, verdict: Verdict) -> Vec<String> {
     if !report.is_valid() {
         let errors = counted(report.count(Severity::Error), "error");
         lines.push(format!("this page has {errors}, which the webhook lets pass because {reason}"));
-    } else if !report.is_valid_to_platform() {
-        lines.push("the policy admits this page, and the platform will still mark it invalid".into());
+    } else if report.platform_errors() > 0 {
+        lines.push(
+            "the policy admits this page, but the platform marks it invalid and its classes start no session".into(),
+        );
     }
     lines
 }
@@ -145,11 +177,11 @@ impl Cause {
 }
 
 /// The wanted findings that fit, and how many do not.
-fn select(report: &Report, wanted: impl Fn(Ruling) -> bool, budget: &mut usize) -> (Vec<Cause>, Option<usize>) {
+fn select(report: &Report, wanted: impl Fn(Judgement) -> bool, budget: &mut Budget) -> (Vec<Cause>, Option<usize>) {
     let mut lines = Vec::new();
-    for cause in report.findings().iter().filter(|finding| wanted(finding.ruling())).take(MAX_SHOWN).map(Cause::of) {
-        if let Some(left) = budget.checked_sub(cause.bytes()) {
-            *budget = left;
+    for cause in report.findings().iter().filter(|finding| wanted(finding.judgement)).take(MAX_SHOWN).map(Cause::of) {
+        if let Some(left) = budget.left.checked_sub(budget.prefix + cause.bytes()) {
+            budget.left = left;
             lines.push(cause);
         }
     }

@@ -102,6 +102,10 @@ impl<'a> Request<'a> {
         if let Some(name) = request.object.as_mut().and_then(|object| object.name.take()) {
             request.name = name;
         }
+        // Where a collection is deleted, only the old object has the name.
+        if request.operation == Operation::Delete && request.name.is_empty() {
+            request.name = request.old().and_then(|old| old.name).unwrap_or_default();
+        }
         if request.is_subresource {
             request.subject = Subject::Other;
         }
@@ -133,6 +137,20 @@ impl<'a> Request<'a> {
             subject: Subject::of(group.as_deref(), kind.as_deref()),
             ..Request::default()
         })
+    }
+
+    /// Returns a copy without the objects, which is enough to answer with and to log.
+    pub(super) fn envelope(&self) -> Request<'static> {
+        Request {
+            uid: self.uid.to_string().into(),
+            namespace: self.namespace.to_string().into(),
+            name: self.name.to_string().into(),
+            operation: self.operation,
+            user: self.user.to_string().into(),
+            is_dry_run: self.is_dry_run,
+            subject: self.subject,
+            ..Request::default()
+        }
     }
 
     pub(super) fn object_name(&self) -> ObjectName {

@@ -7,10 +7,11 @@ mod tool;
 
 use serde_json::{Value, json};
 
-use crate::bundle::{ToolInfo, working_tools};
+use crate::bundle::Bundle;
 use crate::catalog::{Catalog, Component, Kind};
 use crate::gate::Gate;
 use crate::page::{Action, Hook, Origin, Page};
+use crate::rules::bundle::{UsableTool, usable_tools};
 use crate::value::Map;
 
 pub struct Brief<'g> {
@@ -20,14 +21,14 @@ pub struct Brief<'g> {
     /// It is `None` where the brief is for all of the page's hooks.
     hook: Option<&'g str>,
     /// The page's tools by name, without those that are known to be dead.
-    tools: Map<String, ToolInfo>,
+    tools: Map<String, UsableTool>,
 }
 
 impl<'g> Brief<'g> {
     pub fn of(gate: &'g Gate<'g>) -> Self {
         let (input, hook) = gate.surroundings();
-        let page = input.page(gate.context());
-        let tools = working_tools(page.requested_tools(), &input.name(), gate.context().neighbours);
+        let page = gate.context().page(&input);
+        let tools = usable_tools(&page, &Bundle::of(&input.name(), gate.context().neighbours));
         Brief { gate, page, hook, tools: tools.into_iter().map(|tool| (tool.name.clone(), tool)).collect() }
     }
 
@@ -41,8 +42,8 @@ impl<'g> Brief<'g> {
         data["hook"] = json!({"name": self.hook, "intent": self.intent()});
         data["actions"] = self.actions().map(action).collect();
         data["tools"] = self.tools.keys().map(String::as_str).collect();
-        if self.tools.values().any(ToolInfo::is_described) {
-            let about = |tool: &ToolInfo| json!({"intent": tool.intent, "arguments": tool.arguments, "bindable": tool.can_be_bound});
+        if self.tools.values().any(UsableTool::is_described) {
+            let about = |tool: &UsableTool| json!({"intent": tool.intent, "arguments": tool.arguments, "bindable": tool.can_be_bound});
             data["toolDetails"] = self.tools.iter().map(|(name, tool)| (name, about(tool))).collect();
         }
         data["parameters"] = self.page.parameters.names().collect();
@@ -64,7 +65,7 @@ impl<'g> Brief<'g> {
         self.actions().filter(move |(_, action)| can_fire(action)).map(|(name, _)| name)
     }
 
-    fn bindable_tools(&self) -> impl Iterator<Item = &ToolInfo> + Clone {
+    fn bindable_tools(&self) -> impl Iterator<Item = &UsableTool> + Clone {
         self.tools.values().filter(|tool| tool.can_be_bound)
     }
 

@@ -1,9 +1,9 @@
 //! The catalog as instructions for a model.
 
 use super::Brief;
-use crate::bundle::ToolInfo;
 use crate::catalog::{Prop, Props, Shape};
 use crate::page::{Action, MAX_DEPTH, MAX_NODES};
+use crate::rules::bundle::UsableTool;
 use crate::text::{listed_up_to, one_line, quoted, quoted_up_to};
 
 /// A model pays for each character of a tool's intent on every call.
@@ -83,7 +83,7 @@ impl Brief<'_> {
 }
 
 /// Says what a tool is for, and which arguments it takes.
-pub(super) fn about(tool: &ToolInfo) -> String {
+pub(super) fn about(tool: &UsableTool) -> String {
     let arguments = match tool.arguments.as_deref() {
         None => String::new(),
         Some([]) => "It takes no args.".into(),

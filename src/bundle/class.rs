@@ -1,33 +1,70 @@
-//! What a page needs to know of its AgentClasses.
+//! What a page needs to know of one AgentClass.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::Arc;
-
-use super::fields::{field, flag, list, name, text, texts};
+use super::fields::{field, flag, known_texts, list, name, text};
+use super::names::NameSet;
+use crate::heap;
 use crate::value::Json;
 use crate::value::syntax::tool_key;
 
-/// Each field but the name is `None` where it is malformed.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Class {
     pub name: String,
-    /// The name of the page that it refers to, if it refers to one.
+    /// The name of the page that the class refers to, if it refers to one.
     pub page: Option<String>,
-    pub granted: Option<BTreeSet<String>>,
-    /// The names of its servers, by the prefix that it gives to their tools.
-    pub servers: Option<BTreeMap<String, BTreeSet<String>>>,
+    pub granted: NameSet,
+    /// This is false where the class may grant more, because a grant is malformed or is a placeholder.
+    pub has_all_grants: bool,
+    /// The entries of `mcpServers`, sorted by prefix.
+    pub servers: Vec<ServerRef>,
+    /// This is false where the class may have more servers, because a prefix is malformed or is a placeholder.
+    pub has_all_servers: bool,
+    /// This is `None` where `update_view` is malformed.
     pub fills_hooks: Option<bool>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ServerRef {
+    /// The class puts this and `_` before the name of each of the server's tools.
+    pub prefix: Box<str>,
+    /// The server's name. It is `None` where `ref` is malformed or is a placeholder.
+    pub server: Option<Box<str>>,
 }
 
 impl Class {
     pub fn read(class_name: &str, spec: Json) -> Class {
-        let granted = texts(spec, &["agentUI", "grantedTools"]);
-        Class {
+        let granted = known_texts(spec, &["agentUI", "grantedTools"]);
+        let mut class = Class {
             name: class_name.to_owned(),
             page: name(spec, &["agentUI", "ref"]).map(str::to_owned),
-            granted: granted.map(|tools| tools.into_iter().map(str::to_owned).collect()),
-            servers: servers(spec),
+            granted: granted.texts.into_iter().collect(),
+            has_all_grants: granted.is_complete,
+            servers: Vec::new(),
+            has_all_servers: list(spec, &["mcpServers"]).is_some(),
             fills_hooks: fills_hooks(spec),
+        };
+        for entry in spec.get("mcpServers").items() {
+            match name(entry, &["name"]) {
+                Some(prefix) => {
+                    let server = name(entry, &["ref"]).map(Box::from);
+                    class.servers.push(ServerRef { prefix: tool_key(prefix).into(), server });
+                }
+                None => class.has_all_servers = false,
+            }
+        }
+        class.sort_servers();
+        class
+    }
+
+    /// Makes a class of which only the name is known.
+    pub fn unknown(name: &str) -> Class {
+        Class {
+            name: name.to_owned(),
+            page: None,
+            granted: NameSet::default(),
+            has_all_grants: false,
+            servers: Vec::new(),
+            has_all_servers: false,
+            fills_hooks: None,
         }
     }
 
@@ -36,45 +73,46 @@ impl Class {
         text(object, &["spec", "agentUI", "ref"]).is_some() && text(object, &["metadata", "namespace"]).is_some()
     }
 
+    /// Says whether the class grants a tool, or returns `None` where that is not known.
     pub fn grants(&self, tool: &str) -> Option<bool> {
-        Some(self.granted.as_ref()?.contains(tool))
+        if self.granted.contains(tool) { Some(true) } else { self.has_all_grants.then_some(false) }
     }
 
-    pub fn server_names(&self) -> impl Iterator<Item = &String> {
-        self.servers.iter().flatten().flat_map(|(_, names)| names)
+    pub fn server_names(&self) -> impl Iterator<Item = &str> {
+        self.servers.iter().filter_map(|entry| entry.server.as_deref())
     }
 
-    pub fn names_server(&self, server: &str) -> bool {
-        self.servers.iter().flatten().any(|(_, names)| names.contains(server))
+    pub fn servers_with_prefix<'c>(&'c self, prefix: &'c str) -> impl Iterator<Item = &'c ServerRef> {
+        let first = self.servers.partition_point(|entry| *entry.prefix < *prefix);
+        self.servers.iter().skip(first).take_while(move |entry| *entry.prefix == *prefix)
     }
 
     /// Adds all that another definition of this class allows, so that only a fault of both remains.
     pub fn widen(&mut self, other: &Class) {
-        match (&mut self.granted, &other.granted) {
-            (Some(ours), Some(theirs)) => ours.extend(theirs.iter().cloned()),
-            _ => self.granted = None,
-        }
-        match (&mut self.servers, &other.servers) {
-            (Some(ours), Some(theirs)) => {
-                for (prefix, names) in theirs {
-                    ours.entry(prefix.clone()).or_default().extend(names.iter().cloned());
-                }
-            }
-            _ => self.servers = None,
-        }
+        self.granted = self.granted.iter().chain(other.granted.iter()).collect();
+        self.has_all_grants &= other.has_all_grants;
+        self.servers.extend(other.servers.iter().cloned());
+        self.sort_servers();
+        self.has_all_servers &= other.has_all_servers;
         if self.fills_hooks != other.fills_hooks {
             self.fills_hooks = None;
         }
     }
-}
 
-fn servers(spec: Json) -> Option<BTreeMap<String, BTreeSet<String>>> {
-    let mut servers = BTreeMap::<_, BTreeSet<_>>::new();
-    for entry in list(spec, &["mcpServers"])? {
-        let (prefix, server) = (name(entry, &["name"])?, name(entry, &["ref"])?);
-        servers.entry(tool_key(prefix).into_owned()).or_default().insert(server.to_owned());
+    /// Returns the memory that the class takes.
+    pub fn bytes(&self) -> usize {
+        let page = heap::text(self.page.as_deref().unwrap_or_default());
+        let prefixes: usize = self.servers.iter().map(|entry| heap::text(&entry.prefix)).sum();
+        let names: usize = self.server_names().map(heap::text).sum();
+        let servers = heap::list(&self.servers) + prefixes + names;
+        heap::shared::<Class>() + heap::text(&self.name) + page + self.granted.bytes() + servers
     }
-    Some(servers)
+
+    fn sort_servers(&mut self) {
+        self.servers.sort();
+        self.servers.dedup();
+        self.servers.shrink_to_fit();
+    }
 }
 
 fn fills_hooks(spec: Json) -> Option<bool> {
@@ -88,75 +126,5 @@ fn fills_hooks(spec: Json) -> Option<bool> {
         Some(true)
     } else {
         flag(capability, &["enabled"])
-    }
-}
-
-/// Whether any of a page's classes grants a tool.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Grant {
-    Given,
-    Missing,
-    /// None is known to grant it, but the grants of one are malformed.
-    Unknown,
-}
-
-/// The classes that refer to one page. The counts spare each page a pass over all of them.
-#[derive(Debug, Clone, Default)]
-pub struct Classes {
-    by_name: BTreeMap<String, Arc<Class>>,
-    /// How many of them grant each tool.
-    grants: HashMap<String, usize>,
-    with_unknown_grants: usize,
-    that_may_fill_hooks: usize,
-}
-
-impl Classes {
-    pub fn insert(&mut self, class: Arc<Class>) {
-        self.remove(&class.name);
-        for tool in class.granted.iter().flatten() {
-            *self.grants.entry(tool.clone()).or_default() += 1;
-        }
-        self.with_unknown_grants += usize::from(class.granted.is_none());
-        self.that_may_fill_hooks += usize::from(class.fills_hooks != Some(false));
-        self.by_name.insert(class.name.clone(), class);
-    }
-
-    pub fn remove(&mut self, name: &str) {
-        let Some(class) = self.by_name.remove(name) else { return };
-        for tool in class.granted.iter().flatten() {
-            match self.grants.get_mut(tool) {
-                Some(count) if *count > 1 => *count -= 1,
-                _ => _ = self.grants.remove(tool),
-            }
-        }
-        self.with_unknown_grants -= usize::from(class.granted.is_none());
-        self.that_may_fill_hooks -= usize::from(class.fills_hooks != Some(false));
-    }
-
-    /// Returns them in the order of their names.
-    pub fn iter(&self) -> impl Iterator<Item = &Arc<Class>> + Clone {
-        self.by_name.values()
-    }
-
-    pub fn count(&self) -> usize {
-        self.by_name.len()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.by_name.is_empty()
-    }
-
-    pub fn grant(&self, tool: &str) -> Grant {
-        if self.grants.contains_key(tool) {
-            Grant::Given
-        } else if self.with_unknown_grants > 0 {
-            Grant::Unknown
-        } else {
-            Grant::Missing
-        }
-    }
-
-    pub fn may_fill_hooks(&self) -> bool {
-        self.that_may_fill_hooks > 0
     }
 }

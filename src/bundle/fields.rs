@@ -44,3 +44,20 @@ pub fn list<'a>(value: Json<'a>, keys: &[&str]) -> Option<impl Iterator<Item = J
 pub fn texts<'a>(value: Json<'a>, keys: &[&str]) -> Option<Vec<&'a str>> {
     list(value, keys)?.map(|item| text(item, &[])).collect()
 }
+
+/// The strings of a list that are known.
+#[derive(Default)]
+pub struct KnownTexts<'a> {
+    pub texts: Vec<&'a str>,
+    /// This is false where the list may come to hold more, as when an item is a placeholder.
+    pub is_complete: bool,
+}
+
+/// Reads a list of strings, and leaves out its placeholders. Of a malformed list, nothing is known.
+pub fn known_texts<'a>(value: Json<'a>, keys: &[&str]) -> KnownTexts<'a> {
+    let items = list(value, keys).and_then(|items| items.map(Json::str_or_empty).collect::<Option<Vec<_>>>());
+    let Some(mut texts) = items else { return KnownTexts::default() };
+    let count = texts.len();
+    texts.retain(|text| !looks_unrendered(text));
+    KnownTexts { is_complete: texts.len() == count, texts }
+}

@@ -17,6 +17,14 @@ pub enum Lookup<T> {
 }
 
 impl<T> Lookup<T> {
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Lookup<U> {
+        match self {
+            Lookup::Found(found) => Lookup::Found(convert(found)),
+            Lookup::Absent => Lookup::Absent,
+            Lookup::Unknown => Lookup::Unknown,
+        }
+    }
+
     pub fn found(self) -> Option<T> {
         match self {
             Lookup::Found(found) => Some(found),
@@ -46,6 +54,11 @@ pub trait Neighbours: Debug + Send + Sync + RefUnwindSafe {
 
     /// Returns each definition of a server. Only files can hold more than one.
     fn server(&self, name: &ObjectName) -> Lookup<Vec<Arc<Server>>>;
+
+    /// Whether look-ups in this namespace answer unknown because it is too large for the cache.
+    fn has_given_up(&self, _namespace: &str) -> bool {
+        false
+    }
 
     /// Returns a class that may be meant for a page which has none. In a cluster, its page may be yet to come.
     fn stray_class(&self, _page: &ObjectName) -> Option<StrayClass> {

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::fields::{flag, list, name, text, texts};
+use super::fields::{flag, known_texts, list, name, text, texts};
+use super::names::NameSet;
+use crate::heap;
 use crate::value::Json;
 use crate::value::syntax::tool_key;
 
@@ -21,16 +23,16 @@ pub struct Server {
 #[derive(Debug, PartialEq)]
 pub struct Tool {
     /// Its name as a key, without a class's prefix.
-    pub key: String,
+    pub key: Box<str>,
     /// Its position in `spec.tools`.
     pub index: usize,
-    pub intent: String,
+    pub intent: Box<str>,
     pub is_app_only: Option<bool>,
     pub has_read_only_effects: Option<bool>,
     pub has_read_only_impact: Option<bool>,
     pub is_always_denied: Option<bool>,
     /// The arguments that it takes, sorted. It is `None` too where it takes any.
-    pub allowed: Option<Vec<String>>,
+    pub allowed: Option<NameSet>,
 }
 
 /// Only a model's brief needs the tools' intents, which are most of a server's text.
@@ -51,13 +53,24 @@ impl Server {
             }
         }
         tools.sort_by(|one, other| one.key.cmp(&other.key));
+        tools.shrink_to_fit();
         let has_app_tools = flag(spec, &["mcpUiAppTools", "enabled"]);
         Server { name: server_name.to_owned(), has_app_tools, tools, has_all_tools }
     }
 
+    /// Returns the memory that the server takes.
+    pub fn bytes(&self) -> usize {
+        let of_tool = |tool: &Arc<Tool>| {
+            let allowed = tool.allowed.as_ref().map_or(0, NameSet::bytes);
+            heap::shared::<Tool>() + heap::text(&tool.key) + heap::text(&tool.intent) + allowed
+        };
+        let tools: usize = self.tools.iter().map(of_tool).sum();
+        heap::shared::<Server>() + heap::text(&self.name) + heap::list(&self.tools) + tools
+    }
+
     /// Returns the tools whose key starts with `start`. One whose key is just that comes first.
     pub fn tools_from<'s>(&'s self, start: &'s str) -> impl Iterator<Item = &'s Arc<Tool>> {
-        let first = self.tools.partition_point(|tool| tool.key.as_str() < start);
+        let first = self.tools.partition_point(|tool| *tool.key < *start);
         self.tools.iter().skip(first).take_while(move |tool| tool.key.starts_with(start))
     }
 }
@@ -65,14 +78,13 @@ impl Server {
 impl Tool {
     fn read(index: usize, entry: Json, intents: Intents) -> Option<Tool> {
         let intent = if intents == Intents::Keep { entry.get("intent").as_str() } else { None };
-        let visibility = texts(entry, &["visibility"]);
         let destructive =
             flag(entry, &["effects", "destructive"]).zip(flag(entry, &["deny", "effects", "destructive"]));
         Some(Tool {
-            key: tool_key(name(entry, &["name"])?).into_owned(),
+            key: tool_key(name(entry, &["name"])?).into(),
             index,
-            intent: intent.unwrap_or_default().to_owned(),
-            is_app_only: visibility.map(|words| words.contains(&"app") && !words.contains(&"model")),
+            intent: intent.unwrap_or_default().into(),
+            is_app_only: is_app_only(entry),
             has_read_only_effects: flag(entry, &["effects", "readOnly"]),
             has_read_only_impact: has_read_only_impact(entry),
             is_always_denied: destructive.map(|(is_destructive, is_denied)| is_destructive && is_denied),
@@ -85,8 +97,16 @@ impl Tool {
     }
 
     pub fn refuses(&self, argument: &str) -> bool {
-        self.allowed.as_ref().is_some_and(|names| names.binary_search_by(|name| name.as_str().cmp(argument)).is_err())
+        self.allowed.as_ref().is_some_and(|names| !names.contains(argument))
     }
+}
+
+fn is_app_only(tool: Json) -> Option<bool> {
+    let visibility = known_texts(tool, &["visibility"]);
+    if visibility.texts.contains(&"model") {
+        return Some(false);
+    }
+    visibility.is_complete.then(|| visibility.texts.contains(&"app"))
 }
 
 fn has_read_only_impact(tool: Json) -> Option<bool> {
@@ -97,11 +117,9 @@ fn has_read_only_impact(tool: Json) -> Option<bool> {
     Some(impacts.contains(&"readonly"))
 }
 
-fn allowed(tool: Json) -> Option<Vec<String>> {
+fn allowed(tool: Json) -> Option<NameSet> {
     if flag(tool, &["args", "unconstrainedArgs"])? {
         return None;
     }
-    let mut names: Vec<_> = texts(tool, &["args", "allowedFields"])?.into_iter().map(str::to_owned).collect();
-    names.sort();
-    Some(names)
+    Some(texts(tool, &["args", "allowedFields"])?.into_iter().collect())
 }

@@ -13,9 +13,9 @@ use crate::files::bundle::{BundleFile, read_survey};
 use crate::files::folders::{Excludes, Found};
 use crate::files::source::STDIN;
 use crate::files::{read_catalog, read_policy};
-use crate::finding::{Enforcement, Group};
+use crate::finding::Group;
 use crate::metrics::NextWaiverEnd;
-use crate::policy::{Flags, Policy};
+use crate::policy::{Enforcement, Flags, Policy};
 use crate::resource::DEFAULT_NAMESPACE;
 use crate::value::syntax::is_label;
 

@@ -12,8 +12,8 @@ use super::hook::{PageFile, say_notes};
 use super::output::say_verbatim;
 use crate::files::source::STDIN;
 use crate::gate::{Passed, Refusal, Remark, UnknownProps};
+use crate::judge::Context;
 use crate::policy::Flags;
-use crate::rules::Context;
 
 /// How long a whole event waits for its `id:` or its blank line, in a stream that has not yet shown one.
 const PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 500_000_000 };

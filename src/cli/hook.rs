@@ -11,8 +11,8 @@ use crate::catalog::Catalog;
 use crate::files::source::Source;
 use crate::finding::{Code, Group};
 use crate::gate::Gate;
+use crate::judge::Context;
 use crate::manifest::{Checker, Diagnostic, Inventory, Parsed};
-use crate::rules::Context;
 
 #[derive(clap::Args)]
 pub struct HookArgs {

@@ -257,7 +257,7 @@ pub fn render(diagnostic: &Diagnostic) -> String {
     if !subject.is_empty() {
         group = group.element(Level::NOTE.with_name("at").message(subject));
     }
-    group = group.element(Level::HELP.message(&finding.help));
+    group = group.element(Level::HELP.message(finding.full_help()));
     let note = finding.fix().and_then(|fix| fix.obstacle).map(left_alone);
     Renderer::styled().render(&[group.elements(note.map(|note| Level::NOTE.message(note)))])
 }

@@ -16,11 +16,8 @@ use serde_json::json;
 use super::daemon::{self, DaemonArgs};
 use super::flags::{CatalogArgs, ClusterPolicyArgs};
 use crate::admission::{Admission, Defaults};
-use crate::bundle::impact::Stored;
-use crate::catalog::Catalog;
-use crate::cluster::Connection;
 use crate::cluster::certificates::{Keeper, Names};
-use crate::cluster::neighbours::WebhookCaches;
+use crate::cluster::webhook_cache::WebhookCache;
 use crate::server::lifecycle::{Ending, Lifecycle};
 use crate::server::listen::Listen;
 use crate::server::metrics::ReviewMetrics;
@@ -48,6 +45,9 @@ pub struct Args {
     /// Watch AgentClasses, MCPServers and AgentUIs, and warn of pages whose tools do not work
     #[arg(long, env = "AGENTUI_GRANTS", value_parser = BoolishValueParser::new())]
     grants: bool,
+    /// With --grants: the memory for watched objects; past it, the largest namespaces go unchecked
+    #[arg(long, value_name = "SIZE", env = "AGENTUI_CACHE_SIZE", default_value = "48MiB")]
+    cache_size: ByteSize,
     /// The largest review to read
     #[arg(long, value_name = "SIZE", env = "AGENTUI_MAX_BODY", default_value = "7MiB")]
     max_body: ByteSize,
@@ -122,7 +122,12 @@ async fn serve(args: Args, mut registry: Registry) -> Result<Ending> {
 
     let tls = Arc::new(Tls::new(&mut registry));
     args.tls.start(&tls, address, &lifecycle).await?;
-    let stored = args.grants.then(|| watch_bundles(catalog.clone(), &mut registry, &lifecycle));
+    let mut stored = None;
+    if args.grants {
+        let cache = WebhookCache::new(usize::try_from(args.cache_size.as_u64())?, catalog.clone(), &mut registry);
+        stored = Some(cache.stored());
+        lifecycle.supervise_on_thread("watches", || cache.follow())?;
+    }
     let admission = Admission { catalog, policy, defaults: args.defaults, stored };
     let max_body = usize::try_from(args.max_body.as_u64())?;
     let reviews =
@@ -171,25 +176,6 @@ impl TlsArgs {
         }
         Ok(())
     }
-}
-
-/// Never holds up the start or a review: until a cache is filled, nothing is said that depends on it.
-fn watch_bundles(catalog: Catalog, registry: &mut Registry, lifecycle: &Lifecycle) -> Arc<dyn Stored> {
-    let caches = Arc::new(WebhookCaches::new(registry));
-    let followed = caches.clone();
-    lifecycle.supervise("watches", async move {
-        match Connection::open().await {
-            Ok(connection) => followed.follow(&connection, &catalog).await,
-            Err(error) => {
-                tracing::warn!(
-                    cause = format!("{error:#}"),
-                    "grants are unknown, since AgentClasses cannot be watched"
-                );
-                std::future::pending().await
-            }
-        }
-    });
-    caches
 }
 
 fn curl_line(address: SocketAddr) -> String {

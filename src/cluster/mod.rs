@@ -1,22 +1,15 @@
 //! Everything that talks to the Kubernetes API.
 
-mod assessment;
 mod cache;
 pub mod certificates;
 mod connection;
-mod counts;
-mod health;
-pub mod neighbours;
+mod kind;
 pub mod observer;
-mod queue;
-mod reports;
 pub mod self_test;
-mod status;
-mod stored;
-mod watched;
-mod writer;
+mod watch;
+pub mod webhook_cache;
 
-pub use connection::{Connection, connect};
+pub use connection::connect;
 
 /// Lets a loop log a lasting error once, and not on every turn.
 #[derive(Default)]

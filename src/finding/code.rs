@@ -1,7 +1,7 @@
 //! The finding codes. Users match on them, so a code is never renamed or reused.
 
 /// What a finding does to a write.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
     /// Denies it.
     Error,
@@ -233,6 +233,8 @@ codes! {
         LegacySlots "legacy-slots"
         ServerUnknown "server-unknown"
         DefinitionsDiffer "definitions-differ"
+        BundleNotChecked "bundle-not-checked"
+        PolicyFile "policy-file"
         MoreFindings "more-findings"
     }
 }

@@ -99,7 +99,7 @@ impl<'a, 's> Draft<'a, 's> {
     }
 
     pub fn wants_fix(&self) -> bool {
-        !self.has_help() && !matches!(self.detail, Detail::Messages | Detail::EachCode)
+        !self.has_help() && self.detail != Detail::Messages
     }
 
     /// Gives help whose fix is another value at the finding's place.

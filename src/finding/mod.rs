@@ -1,31 +1,31 @@
 //! What is wrong with a page, as data: a code, a place, a problem, help and a fix.
 
 mod advice;
+mod baseline;
 mod code;
 mod collector;
+mod dead_call;
 mod draft;
 pub mod explain;
 mod fix;
-mod levels;
-mod ratchet;
+mod judgement;
 mod report;
 mod safety;
 pub mod suggest;
-mod terms;
 
 use std::fmt;
 
 pub use advice::Advice;
+pub use baseline::{Baseline, Identity};
 pub use code::{Code, Group, Severity};
 pub use collector::{Detail, Findings, MAX_FOR_MODEL, MAX_SHOWN};
+pub use dead_call::{DeadCall, Target};
 pub use draft::Draft;
 pub use fix::{Change, Edit, Fix, Holder, Obstacle};
-pub use levels::{Levels, WrongName};
-pub use ratchet::{Culprit, Faults};
-pub use report::{Count, Report};
+pub use judgement::{Count, Excuse, Facts, Force, Judgement};
+pub use report::Report;
 pub use safety::{Safety, spells};
 pub use suggest::{CaseIndex, Guess};
-pub use terms::{Enforcement, Ruling, Standing, Terms, Waiver};
 
 use crate::resource::{MAX_NAME, NeighbourKind};
 use crate::text::{counted, quoted_up_to};
@@ -35,8 +35,8 @@ use crate::value::{Path, Span};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Finding {
     pub(crate) code: Code,
-    pub(crate) severity: Severity,
-    pub(crate) standing: Standing,
+    pub(crate) facts: Facts,
+    pub(crate) judgement: Judgement,
     pub(crate) path: Path,
     /// Known where the page was read from a file or an event.
     pub(crate) span: Option<Span>,
@@ -44,6 +44,8 @@ pub struct Finding {
     /// The problem starts with its verb, as in "must be a string", and the field is its subject.
     pub(crate) is_predicate: bool,
     pub(crate) help: String,
+    /// What the judge adds to the help, such as why the finding is excused.
+    pub(crate) remark: String,
     pub(crate) related: Option<Related>,
     pub(crate) to_edit: Option<Box<ToEdit>>,
     pub(crate) fix: Option<Fix>,
@@ -74,16 +76,16 @@ pub struct Related {
 
 impl Finding {
     pub(crate) fn new(code: Code, path: Path, problem: impl Into<String>, help: impl Into<String>) -> Self {
-        let (severity, problem, help) = (code.severity(), problem.into(), help.into());
         Finding {
             code,
-            severity,
-            standing: Standing::Ordinary,
+            facts: Facts::default(),
+            judgement: Judgement::plain(code),
             path,
             span: None,
-            problem,
+            problem: problem.into(),
             is_predicate: false,
-            help,
+            help: help.into(),
+            remark: String::new(),
             related: None,
             to_edit: None,
             fix: None,
@@ -100,10 +102,6 @@ impl Finding {
         Finding::on_spec(Code::MoreFindings, problem, "fix these to see the rest")
     }
 
-    pub(crate) fn ruling(&self) -> Ruling {
-        Ruling { code: self.code, severity: self.severity, standing: self.standing }
-    }
-
     /// The stable code, such as `unknown-component`.
     pub fn code(&self) -> &'static str {
         self.code.as_str()
@@ -111,7 +109,7 @@ impl Finding {
 
     /// Whether this denies a write.
     pub fn severity(&self) -> Severity {
-        self.severity
+        self.judgement.severity
     }
 
     /// The path as the author wrote it, such as `spec.view.children[1].component`.
@@ -121,11 +119,24 @@ impl Finding {
 
     /// What is wrong and how to fix it, on one line.
     pub fn message(&self) -> String {
-        format!("{}; {}", self.problem, self.help)
+        format!("{}; {}{}", self.problem, self.help, self.remark)
+    }
+
+    /// Returns the help, with the judge's remark.
+    pub(crate) fn full_help(&self) -> String {
+        format!("{}{}", self.help, self.remark)
+    }
+
+    /// Returns the problem and the field that causes it, for a reader who does not have the page at hand.
+    pub(crate) fn problem_with_cause(&self) -> String {
+        match &self.to_edit {
+            Some(field) => format!("{}; see {field}", self.problem),
+            None => self.problem.clone(),
+        }
     }
 
     pub(crate) fn coded_message(&self) -> String {
-        [&self.problem, "; ", &self.help, " [", self.code(), "]"].concat()
+        [&self.problem, "; ", &self.help, &self.remark, " [", self.code(), "]"].concat()
     }
 
     /// The problem as a sentence that stands without its field.

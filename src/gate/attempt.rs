@@ -5,9 +5,10 @@ use super::filled_page::HookIndex;
 use super::{Gate, prune, write};
 use crate::catalog::Expected;
 use crate::catalog::spec::NODE_KEYS;
-use crate::finding::{Code, Detail, Edit, Faults, Findings, Report, Terms};
+use crate::finding::{Code, Detail, Edit, Findings, Report};
+use crate::judge::{self, Occasion};
 use crate::rules::event::{LABELS, NODE};
-use crate::rules::{self, types};
+use crate::rules::types;
 use crate::text::quoted;
 use crate::value::{Document, Json, Value};
 
@@ -32,7 +33,8 @@ enum Form {
 impl<'e> Attempt<'e> {
     /// Fails where it cannot be told what the event is to do with which hook.
     pub fn open(gate: &Gate, mut document: Document<'e>) -> Result<Self, Report> {
-        let (event, mut out) = (document.root(), Findings::new(Detail::Repairs, Terms::default(), Faults::default()));
+        let event = document.root();
+        let mut out = Findings::new(Detail::Repairs);
         if !event.get("type").is_present() {
             out.add(Code::Unreadable, event.at("type"), |finding| {
                 finding.problem(NO_TYPE).fix("set it to \"ui\"", || Edit::set(event, "type", UI.into()))
@@ -48,7 +50,7 @@ impl<'e> Attempt<'e> {
         };
         let hook = match hook {
             Some(hook) if !out.has_errors() => hook,
-            _ => return Err(out.finish()),
+            _ => return Err(judge::judge(out, &gate.filled.context.policy.of_flags(), Occasion::Fill)),
         };
 
         let is_envelope = |(key, value): &(&str, Json)| match *key {
@@ -70,7 +72,7 @@ impl<'e> Attempt<'e> {
             Form::Wrapped => filled.with_rest(self.hook, body.get(NODE), body),
             Form::Clear => filled.with_rest(self.hook, Json::default(), body),
         };
-        rules::check(input, &filled.context, Detail::Repairs).report
+        judge::check(input, &filled.context, Detail::Repairs).report
     }
 
     /// Drops what the catalog does not know, and says whether there was any.

@@ -5,8 +5,9 @@ use serde_json::json;
 use crate::catalog::HOOK;
 use crate::catalog::spec::ANY_COMPONENT;
 use crate::finding::{Code, Detail, Finding};
+use crate::judge::{self, Context};
 use crate::page::{Fill, Origin};
-use crate::rules::{self, Context, Input};
+use crate::rules::Input;
 use crate::value::{Document, Json, Path, Set, Step};
 
 /// Earlier fills are kept under this key, so that a path tells them from the event.
@@ -51,7 +52,7 @@ impl<'c> FilledPage<'c> {
 
     fn new(context: Context<'c>, spec: Document<'static>, origin: Origin) -> Self {
         let input = Input::Filled { object: spec.root(), origin, fills: Vec::new(), rest: Json::default() };
-        let checked = rules::check(input, &context.without_policy(), Detail::Repairs);
+        let checked = judge::check(input, &context.without_policy(), Detail::Repairs);
         let hooks = checked
             .page
             .hooks()
@@ -116,7 +117,7 @@ impl<'c> FilledPage<'c> {
         for later in index.0 + 1..self.hooks.len() {
             let Some(fill) = self.hooks.get(later).and_then(Hook::latest) else { continue };
             let (input, platform) = (self.with(HookIndex(later), fill.node), Context::new(self.context.catalog));
-            let is_valid = rules::check(input, &platform, Detail::Messages).report.is_valid();
+            let is_valid = judge::check(input, &platform, Detail::Messages).report.is_valid();
             if let Some(hook) = self.hooks.get_mut(later) {
                 if hook.is_applied && !is_valid {
                     displaced.push(hook.name.clone());

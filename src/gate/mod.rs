@@ -21,9 +21,10 @@ pub use verdict::{Passed, Refusal, Remark};
 use crate::catalog::Catalog;
 use crate::finding::Severity;
 use crate::finding::suggest::question;
+use crate::judge::Context;
 use crate::manifest::{Checker, Diagnostic, Inventory, Parsed};
 use crate::page::Page;
-use crate::rules::{self, Context};
+use crate::rules;
 use crate::text::{listed, quoted, without_mark};
 use crate::value::{Document, Json};
 
@@ -158,7 +159,7 @@ impl<'c> Gate<'c> {
     }
 
     pub(crate) fn page(&self) -> Page<'_> {
-        self.filled.current().page(&self.filled.context)
+        self.filled.context.page(&self.filled.current())
     }
 
     pub(crate) fn context(&self) -> &Context<'c> {
@@ -248,7 +249,7 @@ impl<'c> Gate<'c> {
         if !report.is_valid() {
             return None;
         }
-        let warnings = report.findings.into_iter().filter(|finding| finding.severity == Severity::Warning);
+        let warnings = report.findings.into_iter().filter(|finding| finding.severity() == Severity::Warning);
         remarks.extend(warnings.filter(|warning| self.filled.is_news(warning)).map(Remark::Warning));
         let text = original.map_or_else(|| attempt.to_text(), Input::to_text);
         let hook = self.filled.knows_page().then(|| self.filled.name(attempt.hook).to_owned());

@@ -8,8 +8,9 @@ use super::parsed::File;
 use super::{Diagnostic, Inventory, Parsed};
 use crate::catalog::Catalog;
 use crate::finding::{Detail, Finding, Report, Severity};
+use crate::judge::{self, Context};
 use crate::resource::{DEFAULT_NAMESPACE, ObjectName};
-use crate::rules::{self, Context, Input};
+use crate::rules::Input;
 use crate::text::without_mark;
 use crate::value::Document;
 
@@ -116,7 +117,7 @@ impl<'c> Checker<'c> {
             name: metadata("name"),
             finding,
         };
-        let mut report = rules::check(object.as_input(), &self.context, Detail::Fixes).report;
+        let mut report = judge::check(object.as_input(), &self.context, Detail::Fixes).report;
         note_obstacles(&mut report, &object.document, file.layout);
         let mut diagnostics: Vec<_> = report.findings().iter().cloned().map(diagnose).collect();
         diagnostics.sort_by_key(|diagnostic| diagnostic.finding.span.as_ref().map(|span| span.start));

@@ -11,8 +11,8 @@ use super::objects::{self, FileObject, Role};
 use super::{Inventory, Parsed};
 use crate::catalog::Catalog;
 use crate::finding::{Change, Detail, Edit, Fix, Holder, Obstacle, Report, Safety};
+use crate::judge::{self, Context};
 use crate::resource::DEFAULT_NAMESPACE;
-use crate::rules::{self, Context};
 use crate::text::without_mark;
 use crate::value::{Document, Map, Path, Set};
 
@@ -92,7 +92,7 @@ fn round(text: &str, context: &Context, up_to: Safety) -> Option<Fixed> {
         plans.extend(claims.claim(Plan { splices: vec![splice], change: None }));
     }
     for (index, object) in objects.iter().enumerate().filter(|(_, object)| object.role == Role::Page) {
-        let report = rules::check(object.as_input(), context, Detail::EveryFix).report;
+        let report = judge::check(object.as_input(), context, Detail::EveryFix).report;
         // Many findings may share one fix of many edits.
         let mut seen = Set::default();
         for fix in report.findings.iter().filter_map(|finding| finding.fix.as_ref()) {

@@ -1,13 +1,11 @@
 //! Reads a policy file. Every fault has a place and a fix.
 
-use std::sync::Arc;
-
 use time::Date;
 use time::format_description::well_known::Iso8601;
 
-use super::{Flags, Policy};
+use super::{Enforcement, Flags, Levels, Override, Pattern, Policy, Waiver};
 use crate::finding::suggest::question;
-use crate::finding::{Code, Enforcement, Group, Levels, Severity, Waiver};
+use crate::finding::{Code, Group, Severity};
 use crate::resource::ObjectName;
 use crate::settings::{Fields, fault, has_no_repeated_key, is_of_version};
 use crate::text::{one_line, quoted};
@@ -43,7 +41,7 @@ impl Policy {
         }
         for entry in list(file, "waivers")?.unwrap_or_default() {
             let (page, waiver) = read_waiver(entry)?;
-            Arc::make_mut(self.waivers.entry(page).or_default()).push(waiver);
+            self.waivers.entry(page).or_default().push(waiver);
         }
         Ok(self)
     }
@@ -54,20 +52,41 @@ impl Policy {
         if namespaces.is_empty() {
             return Err(fault(entry, "this override names no namespace", "add namespaces: [NAME], or [\"*\"] for all"));
         }
-        let patterns = namespaces.into_iter().map(pattern).collect::<Result<Vec<_>, _>>()?;
+        let mut patterns = Vec::new();
+        for written in namespaces {
+            let text = pattern(written)?;
+            self.notes.extend(self.note_if_shadowed(written, text));
+            patterns.push(Pattern::new(text));
+        }
         let enforcement = fields.read("enforcement", "\"enforce\", \"warn\" or \"strict\"", |value| {
             ENFORCEMENTS.into_iter().find(|(name, _)| value.as_str() == Some(name)).map(|(_, enforcement)| enforcement)
         })?;
-        let (deny, allow) = (level_names(fields, "deny")?, level_names(fields, "allow")?);
+        let deny = level_names(fields, "deny")?;
+        let allow = level_names(fields, "allow")?;
         let flags = Flags {
             enforcement: enforcement.unwrap_or(self.flags.enforcement),
             has_ratchet: fields.boolean("ratchet")?.unwrap_or(self.flags.has_ratchet),
             deny: deny.clone().unwrap_or_else(|| without(&self.flags.deny, allow.as_deref())),
             allow: allow.unwrap_or_else(|| without(&self.flags.allow, deny.as_deref())),
         };
-        let terms = flags.terms().map_err(|wrong| fault(entry.get("allow"), wrong.problem, wrong.help))?;
-        self.overrides.push(&patterns, terms);
+        let settings = flags.settings().map_err(|wrong| fault(entry.get("allow"), wrong.problem, wrong.help))?;
+        self.overrides.push(Override { namespaces: patterns, settings });
         Ok(())
+    }
+
+    /// The first override that matches counts, so a pattern that an earlier one covers has no effect.
+    fn note_if_shadowed(&self, written: Json, text: &str) -> Option<Fault> {
+        for (position, earlier) in self.overrides.iter().enumerate() {
+            if let Some(pattern) = earlier.namespaces.iter().find(|pattern| pattern.matches(text)) {
+                let problem = format!(
+                    "this override never applies to {}, since {} in overrides[{position}] matches first",
+                    quoted(text),
+                    quoted(&pattern.text())
+                );
+                return Some(fault(written, problem, format!("move it above overrides[{position}]")));
+            }
+        }
+        None
     }
 }
 
@@ -142,7 +161,7 @@ fn waivable_code(value: Json) -> Result<Code, Fault> {
     let refuse = |problem: &str, help: &str| Err(fault(value, format!("{} {problem}", quoted(name)), help));
     match Code::named(name) {
         Some(Code::ToolName | Code::ActionName | Code::WrongKind | Code::Unreadable) => {
-            refuse("cannot be waived, since the apiserver itself refuses such a page", "remove it, and mend the page")
+            refuse("cannot be waived, since the apiserver itself refuses such a page", "remove it, and fix the page")
         }
         Some(Code::InternalError) => refuse("cannot be waived, since such a page has not been checked", "remove it"),
         Some(code) if code.severity() == Severity::Note && !code.has_level() => refuse("never denies", "remove it"),

@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 
-use crate::bundle::{Lookup, Neighbours, Problem, Usage, review};
+use crate::bundle::{Lookup, Neighbours};
+use crate::finding::{Code, Target};
+use crate::manifest::CheckedPage;
 use crate::page::Page;
-use crate::resource::ObjectName;
 use crate::value::{Id, Json, Map};
 
 #[derive(Clone, Serialize)]
-pub struct Refusal {
+pub struct CallFailure {
     /// What the viewer is told.
     caption: &'static str,
     /// The cause, for the author.
@@ -18,48 +19,48 @@ pub struct Refusal {
     stops_fills: bool,
 }
 
-/// The refusals, by the value that names the tool in an action or binding.
+/// The failures, by the value that names the tool in an action or binding.
 #[derive(Default)]
-pub struct DeadCalls(Map<Id, Refusal>);
+pub struct DeadCalls(Map<Id, CallFailure>);
 
 impl DeadCalls {
-    pub fn of(page: &Page, name: &ObjectName, neighbours: &dyn Neighbours) -> DeadCalls {
+    pub fn of(page: &Page, checked: &CheckedPage, neighbours: &dyn Neighbours) -> DeadCalls {
         // A page that has no class yet should still show its samples.
-        if !matches!(neighbours.classes_of(name), Lookup::Found(_)) {
+        if !matches!(neighbours.classes_of(&checked.name), Lookup::Found(_)) {
             return DeadCalls::default();
         }
-        let calls = page.tool_calls();
-        let (usage, mut of_tool, mut of_call) = (Usage::with_calls(page, &calls), Map::default(), Map::default());
-        for group in review(&usage, name, neighbours) {
-            let (caption, stops_fills) = match group.first.problem {
-                Problem::ServerUnknown { .. } | Problem::HooksNeverFilled => continue,
-                Problem::AlwaysDenied(_) | Problem::ArgumentNotAllowed { .. } => ("The call was denied.", false),
-                _ => ("This data source is not available.", true),
+        let tools = page.requested_tools();
+        let mut of_tool = Map::default();
+        let mut of_call = Map::default();
+        for dead in &checked.report.dead_calls {
+            let is_denied = matches!(dead.code, Code::ToolAlwaysDenied | Code::ArgumentNotAllowed);
+            let failure = CallFailure {
+                caption: if is_denied { "The call was denied." } else { "This data source is not available." },
+                reason: dead.reason.as_deref().unwrap_or(dead.code.as_str()).to_owned(),
+                stops_fills: !is_denied,
             };
-            let refusal = Refusal { caption, reason: group.describe(&usage), stops_fills };
-            match group.first.problem.call() {
-                Some(call) => _ = of_call.entry(call).or_insert(refusal),
-                None => {
-                    for tool in group.tools {
-                        of_tool.entry(tool).or_insert(refusal.clone());
-                    }
-                }
+            match dead.target {
+                Target { call: Some(call), .. } => of_call.entry(call).or_insert(failure),
+                Target { tool, .. } => of_tool.entry(tools.get(tool).map_or("", |tool| &tool.name)).or_insert(failure),
+            };
+        }
+        let mut failures = Map::default();
+        for (position, call) in page.tool_calls().iter().enumerate() {
+            if let Some(failure) = of_tool.get(call.tool.as_str()).or(of_call.get(&position)) {
+                failures.insert(call.reference.id(), failure.clone());
             }
         }
-        let refused = calls.iter().enumerate().filter_map(|(index, call)| {
-            Some((call.reference.id(), of_tool.get(&call.tool).or(of_call.get(&index))?.clone()))
-        });
-        DeadCalls(refused.collect())
+        DeadCalls(failures)
     }
 
     /// `reference` must lie in the page, and not in a fill.
-    pub fn get(&self, reference: Json) -> Option<&Refusal> {
+    pub fn get(&self, reference: Json) -> Option<&CallFailure> {
         self.0.get(&reference.id())
     }
 
     /// Says why the platform would refuse every fill, if it would.
     pub fn why_no_fills(&self) -> Option<String> {
-        let refusal = self.0.values().find(|refusal| refusal.stops_fills)?;
-        Some(format!("the platform would refuse it, as any other, until this is mended: {}", refusal.reason))
+        let failure = self.0.values().find(|failure| failure.stops_fills)?;
+        Some(format!("the platform would refuse it, as any other, until this is fixed: {}", failure.reason))
     }
 }

@@ -4,19 +4,19 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::{Value, json};
 
-use super::dead_calls::{DeadCalls, Refusal};
+use super::dead_calls::{CallFailure, DeadCalls};
 use super::fills::{Events, Verdict, play};
 use crate::catalog::{HOOK, STACK};
 use crate::gate::{Gate, UnknownProps};
+use crate::judge::Context;
 use crate::manifest::{CheckedPage, Diagnostic};
 use crate::page::{Action, Binding, Form, Node, Origin, Page, Source};
-use crate::rules::Context;
 use crate::value::syntax::tool_key;
 use crate::value::{At, Document, Path, Set};
 
 pub fn of_page(document: Document<'static>, checked: &CheckedPage, context: Context, events: &Events) -> Value {
     let written = Page::read(document.root(), context.catalog, Origin::File);
-    let dead = DeadCalls::of(&written, &checked.name, context.neighbours);
+    let dead = DeadCalls::of(&written, checked, context.neighbours);
     let places: Set<_> = written.nodes().map(path_of).collect();
     let findings = checked.diagnostics.iter().map(|diagnostic| {
         let steps = &diagnostic.finding.path.0;
@@ -25,10 +25,8 @@ pub fn of_page(document: Document<'static>, checked: &CheckedPage, context: Cont
     });
 
     // As on the platform, only a valid page takes fills.
-    let mut gate = checked
-        .report
-        .is_valid_to_platform()
-        .then(|| Gate::following(context, document.clone()).unknown_props(UnknownProps::Refuse));
+    let is_valid = checked.report.platform_errors() == 0;
+    let mut gate = is_valid.then(|| Gate::following(context, document.clone()).unknown_props(UnknownProps::Refuse));
     let mut verdicts = gate.as_mut().map(|gate| play(gate, events)).unwrap_or_default();
     for verdict in verdicts.iter_mut().filter(|verdict| verdict.hook.is_some()) {
         verdict.messages.extend(dead.why_no_fills());
@@ -37,7 +35,7 @@ pub fn of_page(document: Document<'static>, checked: &CheckedPage, context: Cont
     let [name, title] = [document.root().get("metadata").get("name"), written.spec.value().get("displayName")];
     let page = json!({
         "title": title.as_str().filter(|title| !title.is_empty()).or(name.as_str()),
-        "isValid": checked.report.is_valid_to_platform(),
+        "isValid": is_valid,
         "tree": filled.as_ref().unwrap_or(&written).nodes().next().map(|root| node(root, &verdicts, &dead)),
         "actions": written.actions.iter().map(|(name, declared)| (name, action(declared, &dead))).collect::<Value>(),
         "hooks": written.hooks().map(|hook| hook.name()).collect::<Value>(),
@@ -51,7 +49,7 @@ pub fn finding(diagnostic: &Diagnostic, node: Option<Path>) -> Value {
         "severity": finding.severity().as_str(),
         "code": finding.code(),
         "problem": finding.headline(),
-        "help": finding.help,
+        "help": finding.full_help(),
         "isFixSafe": finding.fix().filter(|fix| fix.obstacle.is_none()).map(|fix| fix.is_safe()),
         "file": &*diagnostic.file,
         "line": diagnostic.line(),
@@ -88,11 +86,11 @@ fn node(node: Node, verdicts: &[Verdict], dead: &DeadCalls) -> Value {
     })
 }
 
-fn binding(binding: Binding, refusal: Option<&Refusal>) -> Value {
+fn binding(binding: Binding, failure: Option<&CallFailure>) -> Value {
     let [source, reference, select] =
         [binding.source, binding.reference, binding.select].map(|field| field.as_str().unwrap_or_default());
     let reference = if binding.reads == Ok(Source::Tool) { tool_key(reference) } else { reference.into() };
-    json!({"source": source, "ref": reference, "args": binding.args.to_value(), "select": select, "refusal": refusal})
+    json!({"source": source, "ref": reference, "args": binding.args.to_value(), "select": select, "refusal": failure})
 }
 
 fn action(action: &Action, dead: &DeadCalls) -> Value {

@@ -16,11 +16,11 @@ use crate::files::bundle::read_samples;
 use crate::files::folders::{Entry, Excludes, Found};
 use crate::files::source::Source;
 use crate::files::{read_catalog, read_policy};
+use crate::judge::Context;
 use crate::manifest::{Checker, Diagnostic, Parsed};
 use crate::page::Samples;
 use crate::policy::Policy;
 use crate::resource::PAGE_KIND;
-use crate::rules::Context;
 use crate::value::Map;
 
 /// A folder is searched every few seconds, and this one is vast and holds no page of the author's.

@@ -1,16 +1,16 @@
 //! The rules: pure functions from a page to findings, one subject a file.
 //!
-//! They have no I/O, clock or async. Every caller enters through [`check`], so all give one verdict.
+//! They have no I/O, clock or async, and know no policy. The judge calls [`find`], and says what the findings mean.
 
 mod actions;
 mod bindings;
-mod bundle;
-mod context;
+pub mod bundle;
 mod declarations;
 mod deprecated;
 pub mod event;
 mod forms;
 mod hooks;
+mod input;
 mod limits;
 mod manifest;
 mod nesting;
@@ -22,10 +22,11 @@ mod tools;
 pub mod types;
 mod unused;
 
-pub use context::{Context, Input};
+pub use input::Input;
 
+use crate::bundle::{Bundle, Neighbours};
 use crate::catalog::Kind;
-use crate::finding::{Detail, Faults, Findings, Report, Standing, Terms};
+use crate::finding::{Detail, Findings, Force};
 use crate::page::{AlreadyReported, Form, Known, Node, Page};
 
 /// A rule stops early where the page has no answer to what it asks.
@@ -57,42 +58,38 @@ fn rules_of(kind: Kind) -> &'static [NodeRule] {
     }
 }
 
-pub struct Checked<'a> {
-    pub page: Page<'a>,
-    pub report: Report,
-}
-
-pub fn check<'a>(input: Input<'a>, context: &Context<'a>, detail: Detail) -> Checked<'a> {
-    let page = input.page(context);
-    let mut runner = Runner::new(detail, context.terms(&input), context.inherited.cloned().unwrap_or_default());
-    match &input {
-        Input::Spec(_) => runner.page(&page),
+/// Runs every rule on the page that `input` holds, and returns `out` with their findings.
+pub fn find(page: &Page, input: &Input, neighbours: &dyn Neighbours, out: Findings) -> Findings {
+    let mut runner = Runner { out, expects_error: false };
+    match input {
+        Input::Spec(_) => runner.page(page),
         Input::Stored { name, .. } => {
-            runner.page(&page);
-            bundle::page_fits(&page, name, context.neighbours, &mut runner.out);
+            runner.page(page);
+            bundle::page_fits(page, &Bundle::of(name, neighbours), &mut runner.out);
         }
         Input::Manifest { object, is_typed_by_list } => {
             manifest::repeats::check(object.document(), &mut runner.out);
             runner.out.set_in_schema(true);
             if manifest::envelope::check(*object, *is_typed_by_list, &mut runner.out).is_ok() {
-                runner.page(&page);
-                bundle::page_fits(&page, &input.name(), context.neighbours, &mut runner.out);
+                runner.page(page);
+                bundle::page_fits(page, &Bundle::of(&input.name(), neighbours), &mut runner.out);
             }
         }
         Input::Filled { rest, .. } => {
             event::holds_nothing_else(*rest, &mut runner.out);
-            runner.page(&page);
-            bundle::fills_fit(&page, &input.name(), context.neighbours, &mut runner.out);
+            runner.page(page);
+            bundle::fills_fit(page, &Bundle::of(&input.name(), neighbours), &mut runner.out);
         }
     }
-    Checked { page, report: runner.finish() }
+    debug_assert!(runner.out.has_errors() || !runner.expects_error, "a rule stayed quiet, and no other spoke");
+    runner.out
 }
 
-/// Whether the CRD's schema would refuse this spec. It needs only [`Page::declarations`].
+/// Whether the CRD's schema would refuse this spec. That needs only [`Page::declarations`].
 pub fn breaks_crd_schema(page: &Page) -> bool {
-    let mut runner = Runner::new(Detail::Messages, Terms::default(), Faults::default());
+    let mut runner = Runner { out: Findings::new(Detail::Counts), expects_error: false };
     runner.declarations(page);
-    runner.out.finish().count_of(|ruling| ruling.standing == Standing::RefusedBySchema) > 0
+    runner.out.counts.iter().any(|count| count.facts.force == Force::RefusedBySchema)
 }
 
 struct Runner {
@@ -102,10 +99,6 @@ struct Runner {
 }
 
 impl Runner {
-    fn new(detail: Detail, terms: Terms, inherited: Faults) -> Self {
-        Runner { out: Findings::new(detail, terms, inherited), expects_error: false }
-    }
-
     fn declarations(&mut self, page: &Page) {
         self.out.set_in_schema(true);
         self.run(DECLARATIONS, page);
@@ -144,10 +137,5 @@ impl Runner {
         for rule in rules {
             self.expects_error |= rule(subject, &mut self.out) == Err(AlreadyReported);
         }
-    }
-
-    fn finish(self) -> Report {
-        debug_assert!(self.out.has_errors() || !self.expects_error, "a rule stayed quiet, and no other spoke");
-        self.out.finish()
     }
 }

@@ -4,7 +4,7 @@ use super::{event, types};
 use crate::catalog::spec::{NODE_KEYS, SPEC_KEYS};
 use crate::catalog::{Catalog, Expected, HOOK, PAGE};
 use crate::finding::suggest::is_misspelling;
-use crate::finding::{Advice, Code, Culprit, Draft, Edit, Findings};
+use crate::finding::{Advice, Code, Draft, Edit, Findings, Identity};
 use crate::page::{AlreadyReported, Known, MAX_DEPTH, MAX_NODES, MAX_READ, Node, Page};
 use crate::text::quoted;
 use crate::value::{Json, Value};
@@ -40,8 +40,8 @@ pub fn view_or_slots(page: &Page, out: &mut Findings) -> Known<()> {
 
 pub fn count(page: &Page, out: &mut Findings) -> Known<()> {
     for tree in page.trees.iter().filter(|tree| tree.nodes > MAX_NODES) {
-        let culprit = if tree.nodes > MAX_READ { Culprit::Unread } else { Culprit::Amount(tree.nodes) };
-        out.add_about(Code::TooManyNodes, tree.source, culprit, |finding| {
+        let identity = if tree.nodes > MAX_READ { Identity::Unread(tree.nodes) } else { Identity::Amount(tree.nodes) };
+        out.add_about(Code::TooManyNodes, tree.source, identity, |finding| {
             let added = if tree.is_slots { ", with a root and a hook for each writable slot" } else { "" };
             finding
                 .problem(format!("the page has {} nodes{added}, over the limit of {MAX_NODES}", tree.nodes))
@@ -53,7 +53,7 @@ pub fn count(page: &Page, out: &mut Findings) -> Known<()> {
 
 pub fn depth(node: Node, out: &mut Findings) -> Known<()> {
     if node.depth > MAX_DEPTH && !out.has(Code::PageTooDeep) {
-        out.add_about(Code::PageTooDeep, node.source, Culprit::Amount(node.depth), |finding| {
+        out.add_about(Code::PageTooDeep, node.source, Identity::Amount(node.depth), |finding| {
             let added = if node.is_in_slots { ", with the root and hook that slots add" } else { "" };
             finding
                 .problem(format!("this node lies {} deep{added}, over the limit of {MAX_DEPTH}", node.depth))

@@ -3,7 +3,7 @@
 use std::cell::{LazyCell, OnceCell};
 
 use crate::catalog::spec::PARAM;
-use crate::finding::{CaseIndex, Code, Culprit, Draft, Edit, Findings, Fix, Guess};
+use crate::finding::{CaseIndex, Code, Draft, Edit, Findings, Fix, Guess, Identity};
 use crate::page::{Action, Page, Placeholder, placeholders};
 use crate::text::quoted;
 use crate::value::syntax::{Braces, is_action_name, looks_unrendered, placed_braces};
@@ -44,7 +44,7 @@ pub fn in_prompt(page: &Page, action: &Action, prompt: Json, out: &mut Findings)
     for (braces, spans) in &faulty {
         let code = if matches!(braces, Braces::Doubled(_)) { Code::DoubleBraces } else { Code::UnknownParameter };
         let (Braces::Placeholder(name) | Braces::Doubled(name)) = braces;
-        out.add_about(code, prompt, Culprit::Name(name), |finding| {
+        out.add_about(code, prompt, Identity::Name(name), |finding| {
             let mut finding = match *braces {
                 Braces::Placeholder(name) => unknown_in_prompt(finding, &names, name, is_for_a_template(text, spans)),
                 Braces::Doubled(name) => doubled(finding, &names, name),

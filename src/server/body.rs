@@ -84,7 +84,7 @@ impl Drop for Received<'_> {
     }
 }
 
-pub type Refusal = (StatusCode, String);
+pub type HttpError = (StatusCode, String);
 
 impl Bodies {
     pub fn new(max_body: usize) -> Self {
@@ -92,7 +92,7 @@ impl Bodies {
         Bodies { max_body, pool, reserve, released: Notify::new(), waiting: Arc::default() }
     }
 
-    pub async fn read(&self, mut body: Body) -> Result<Received<'_>, Refusal> {
+    pub async fn read(&self, mut body: Body) -> Result<Received<'_>, HttpError> {
         let result = self.collect(&mut body).await;
         if matches!(result, Err((StatusCode::PAYLOAD_TOO_LARGE, _))) {
             // Closing on unread data resets the connection, and the client would miss the answer.
@@ -105,7 +105,7 @@ impl Bodies {
         Arc::strong_count(&self.waiting) == 1
     }
 
-    async fn collect(&self, body: &mut Body) -> Result<Received<'_>, Refusal> {
+    async fn collect(&self, body: &mut Body) -> Result<Received<'_>, HttpError> {
         let too_large = || {
             (
                 StatusCode::PAYLOAD_TOO_LARGE,
@@ -151,10 +151,10 @@ impl Bodies {
     }
 }
 
-fn stalled() -> Refusal {
+fn stalled() -> HttpError {
     (StatusCode::REQUEST_TIMEOUT, "the body did not arrive in time".into())
 }
 
-fn busy() -> Refusal {
+fn busy() -> HttpError {
     (StatusCode::SERVICE_UNAVAILABLE, "too many large reviews are waiting".into())
 }

@@ -40,6 +40,23 @@ impl Lifecycle {
         })
     }
 
+    /// Supervises work on a thread of its own, where it can compute for long and hold up no review and no probe.
+    pub fn supervise_on_thread<F: Future<Output = ()>>(
+        &self,
+        task: &'static str,
+        work: impl FnOnce() -> F + Send + 'static,
+    ) -> io::Result<()> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let has_ended = CancellationToken::new();
+        let guard = has_ended.clone().drop_guard();
+        std::thread::Builder::new().name(task.into()).spawn(move || {
+            let _guard = guard;
+            runtime.block_on(work());
+        })?;
+        self.supervise(task, has_ended.cancelled_owned());
+        Ok(())
+    }
+
     /// Catches signals from now on. The future cancels `stop`: `delay` after SIGTERM, or at once on Ctrl-C or a lost task.
     pub fn ending(&self, delay: Duration) -> io::Result<impl Future<Output = Ending>> {
         let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);

@@ -9,7 +9,7 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
 use crate::admission::{Decision, Operation, Request, Route};
-use crate::finding::{Code, Count, Severity, Standing};
+use crate::finding::{Code, Count, Excuse, Severity};
 use crate::metrics::{Labels, add};
 
 pub struct ReviewMetrics {
@@ -53,10 +53,10 @@ impl ReviewMetrics {
         let labels =
             [("route", route.as_str()), ("operation", operation.as_str()), ("verdict", decision.verdict.as_str())];
         self.reviews.get_or_create(&labels).inc();
-        for Count { ruling, times } in &decision.report.counts {
-            let code = ("code", ruling.code.as_str());
-            self.findings.get_or_create(&[code, ("severity", ruling.severity.as_str())]).inc_by(*times as u64);
-            if ruling.standing == Standing::Waived {
+        for Count { code, judgement, times, .. } in &decision.report.counts {
+            let code = ("code", code.as_str());
+            self.findings.get_or_create(&[code, ("severity", judgement.severity.as_str())]).inc_by(*times as u64);
+            if judgement.excuse == Some(Excuse::Waived) {
                 self.waived.get_or_create(&[code]).inc_by(*times as u64);
             }
         }

@@ -3,6 +3,7 @@
 pub mod admin;
 mod body;
 pub mod connections;
+mod impacts;
 pub mod lifecycle;
 pub mod listen;
 pub mod metrics;

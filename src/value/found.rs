@@ -21,7 +21,7 @@ pub enum Found<'a> {
 }
 
 /// What is wrong with a file's text.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Fault {
     pub span: Span,
     pub problem: String,

@@ -20,11 +20,11 @@ use crate::clock::today;
 use crate::files::bundle::{BundleFile, dependent_files, read_samples};
 use crate::files::folders::{Entry, Found};
 use crate::files::source::STDIN;
-use crate::finding::{Enforcement, Safety};
+use crate::finding::Safety;
+use crate::judge::Context;
 use crate::manifest::{Checker, Inventory, Parsed, fix_in_context};
 use crate::page::Samples;
-use crate::policy::{Flags, Policy};
-use crate::rules::Context;
+use crate::policy::{Enforcement, Flags, Policy};
 use input::{File, first_pass};
 use run::{Run, echo_input};
 

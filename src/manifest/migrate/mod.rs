@@ -14,8 +14,9 @@ use super::parsed::File;
 use super::{Checker, Diagnostic, Inventory, layout};
 use crate::catalog::{Catalog, HOOK, STACK};
 use crate::finding::{Code, Detail, Finding, Severity};
+use crate::judge::{self, Context};
 use crate::page::{Form, Node, Origin, Page};
-use crate::rules::{self, Context, Input};
+use crate::rules::Input;
 use crate::value::{Document, Json, Map, Path};
 
 pub struct Migrated {
@@ -53,7 +54,7 @@ pub fn migrate(name: &Arc<str>, text: &str, catalog: &Catalog) -> Result<Migrate
         // With the first value of a key already dropped, a rewrite would make that loss final.
         let would_lose = slots.has_items() && (slots.is_among_repeats() || slots.holds_repeats());
         let stops = |finding: &Finding| {
-            finding.severity == Severity::Error || (would_lose && finding.code == Code::RepeatedKey)
+            finding.severity() == Severity::Error || (would_lose && finding.code == Code::RepeatedKey)
         };
         faults.extend(checked.diagnostics.into_iter().filter(|diagnostic| stops(&diagnostic.finding)));
     }
@@ -77,7 +78,7 @@ pub fn migrate(name: &Arc<str>, text: &str, catalog: &Catalog) -> Result<Migrate
             spec.insert("view".into(), as_written(stack));
         }
         let view = Document::of_spec(&value["spec"]);
-        if let Some(error) = rules::check(Input::Spec(view.root()), &context, Detail::Messages).report.errors().next() {
+        if let Some(error) = judge::check(Input::Spec(view.root()), &context, Detail::Messages).report.errors().next() {
             return Err(Refusal::InvalidAsView { name, error: error.clone().into() });
         }
         intended.insert(index, value);

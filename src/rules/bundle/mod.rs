@@ -1,140 +1,107 @@
 //! That a page fits its classes and servers. Each finding lies in the page, and names the field to edit.
+//!
+//! These rules read only a page's [`Usage`], so they also run on the summary that a cache keeps of a stored page.
 
+mod calls;
+mod fit;
 mod grants;
+mod offers;
 mod renames;
+mod tools;
+mod usable;
 
-use crate::bundle::{FaultGroup, Lookup, Neighbours, Problem, Usage, review, working_tools};
-use crate::finding::{Draft, Findings, ToEdit};
-use crate::page::{Page, ToolCall};
-use crate::resource::ObjectName;
-use crate::text::{listed, quoted_up_to};
-use crate::value::syntax::MAX_TOOL_NAME;
-use crate::value::{At, Map, Set};
-use renames::Renames;
+use std::cell::LazyCell;
+use std::sync::Arc;
 
-pub fn page_fits(page: &Page, name: &ObjectName, neighbours: &dyn Neighbours, out: &mut Findings) {
-    let classes = neighbours.classes_of(name);
-    if matches!(classes, Lookup::Unknown) {
-        return;
+use fit::{Fit, Source};
+pub use usable::{UsableTool, usable_tools};
+
+use crate::bundle::{Bundle, Class, Lookup, Usage};
+use crate::finding::{Code, Findings, Report};
+use crate::page::{Origin, Page};
+use crate::value::Set;
+
+const RULES: &[fn(&Fit, &mut Findings)] = &[
+    grants::some_class_grants,
+    grants::each_class_grants,
+    offers::are_offered,
+    offers::servers_exist,
+    tools::servers_are_open,
+    tools::are_app_only,
+    tools::are_not_always_denied,
+    calls::bindings_only_read,
+    calls::arguments_are_allowed,
+    grants::some_class_fills_hooks,
+];
+
+/// A stored page as a cache has it.
+pub struct Summary<'a> {
+    pub usage: &'a Usage,
+    /// Where this is set, the page is held against this one of its classes alone.
+    pub class: Option<&'a Arc<Class>>,
+    /// Where this is set, only what has broken since this report is found.
+    pub before: Option<&'a Report>,
+}
+
+impl<'a> Summary<'a> {
+    pub fn whole(usage: &'a Usage) -> Self {
+        Summary { usage, class: None, before: None }
+    }
+}
+
+pub fn page_fits(page: &Page, bundle: &Bundle, out: &mut Findings) {
+    if matches!(bundle.classes, Lookup::Unknown) {
+        return is_in_cache(page, bundle, out);
     }
     let calls = page.tool_calls();
-    let usage = Usage::with_calls(page, &calls);
-    if matches!(classes, Lookup::Absent) && usage.tools.is_empty() {
-        return grants::no_class_has_strayed(page, name, neighbours, out);
+    let usage = Usage::new(page.requested_tools(), &calls, page.has_hook() == Ok(true));
+    if matches!(bundle.classes, Lookup::Absent) && usage.tools.is_empty() {
+        return grants::no_class_has_strayed(page, bundle, out);
     }
-    let groups = review(&usage, name, neighbours);
-    let renames = Renames::new(page, &calls, &groups, classes.found().map_or(0, |classes| classes.count()));
-    for group in &groups {
-        let at = place_in_call(group, &calls).unwrap_or_else(|| place_in_page(group, page));
-        out.add(group.first.problem.code(), at, |finding| {
-            let finding = finding.problem(group.describe(&usage));
-            match group.to_edit() {
-                Some(field) => advise(finding.caused_by(&field), group, &field, &renames),
-                None => grants::advise(finding, group, page, name, neighbours),
-            }
-        });
-    }
+    let source = Source { page, calls: &calls, bindable: None };
+    run(&Summary::whole(&usage), bundle, Some(source), out);
 }
 
-/// A model can mend only its own bindings. So only those are judged, and each finding lies in one of them.
-pub fn fills_fit(page: &Page, name: &ObjectName, neighbours: &dyn Neighbours, out: &mut Findings) {
-    let Lookup::Found(classes) = neighbours.classes_of(name) else { return };
+/// A model can change only its own bindings. So only those are checked, and each finding lies in one of them.
+pub fn fills_fit(page: &Page, bundle: &Bundle, out: &mut Findings) {
+    if !matches!(bundle.classes, Lookup::Found(_)) {
+        return;
+    }
     let mut calls = page.tool_calls();
     calls.retain(|call| call.is_in_fill);
-    let mut calls_of_tool = Map::<&str, Vec<&ToolCall>>::default();
-    for call in &calls {
-        calls_of_tool.entry(&call.tool).or_default().push(call);
-    }
-    let mut usage = Usage { has_hook: false, ..Usage::with_calls(page, &calls) };
-    usage.tools.retain(|tool| calls_of_tool.contains_key(tool.name.as_str()));
+    let called: Set<_> = calls.iter().map(|call| call.tool.as_str()).collect();
+    let mut tools = page.requested_tools();
+    tools.retain(|tool| called.contains(tool.name.as_str()));
+    let usage = Usage::new(tools, &calls, false);
 
-    let groups = review(&usage, name, neighbours);
-    let renames = Renames::new(page, &calls, &groups, classes.count());
-    let working = std::cell::LazyCell::new(|| working_tools(page.requested_tools(), name, neighbours));
-    for group in &groups {
-        let of_tools = group.tools.iter().filter_map(|tool| calls_of_tool.get(tool.as_str())).flatten();
-        let places = match place_in_call(group, &calls) {
-            Some(at) => vec![at],
-            None => of_tools.map(|call| call.reference.into()).collect(),
-        };
-        for at in places {
-            out.add(group.first.problem.code(), at, |finding| {
-                let finding = finding.problem(group.describe(&usage));
-                if let Problem::ArgumentNotAllowed { offer, .. } = &group.first.problem {
-                    let allowed = offer.tool.allowed.iter().flatten().map(String::as_str);
-                    return renames.argument(finding, group, "").valid_names(allowed, "argument");
-                }
-                let bindable = working.iter().filter(|tool| tool.can_be_bound).map(|tool| tool.name.as_str());
-                finding.valid_names(bindable, "tool").help("bind another tool")
-            });
-        }
-    }
+    let usable = LazyCell::new(|| usable_tools(page, bundle));
+    let bindable = || usable.iter().filter(|tool| tool.can_be_bound).map(|tool| tool.name.clone()).collect();
+    let source = Source { page, calls: &calls, bindable: Some(&bindable) };
+    run(&Summary::whole(&usage), bundle, Some(source), out);
 }
 
-fn place_in_call<'a>(group: &FaultGroup, calls: &[ToolCall<'a>]) -> Option<At<'a>> {
-    let call = calls.get(group.first.problem.call()?)?;
-    match group.first.problem.argument() {
-        Some(argument) => Some(call.arguments.get(argument)?.at_key()),
-        None => Some(call.binding?.into()),
-    }
+pub fn summary_fits(summary: &Summary, bundle: &Bundle, out: &mut Findings) {
+    run(summary, bundle, None, out);
 }
 
-fn place_in_page<'a>(group: &FaultGroup, page: &'a Page) -> At<'a> {
-    let at = match group.first.problem {
-        Problem::NotGranted | Problem::ServerUnknown { .. } | Problem::AppToolsDisabled(_) => None,
-        Problem::HooksNeverFilled => page.nodes().find(|node| node.as_hook().is_some()).map(|hook| hook.source),
-        _ => page.tools.get(&group.first.tool).and_then(|tool| tool.exact),
+fn run(summary: &Summary, bundle: &Bundle, source: Option<Source>, out: &mut Findings) {
+    let classes = match &bundle.classes {
+        Lookup::Found(classes) => classes.clone(),
+        Lookup::Absent => Arc::default(),
+        Lookup::Unknown => return,
     };
-    at.map_or(page.spec.at("tools"), At::from)
+    let fit = Fit::new(summary, bundle, &classes, source);
+    for rule in RULES {
+        rule(&fit, out);
+    }
 }
 
-/// No fix edits a class or a server, since that would widen access.
-fn advise<'a, 's>(finding: Draft<'a, 's>, group: &FaultGroup, field: &ToEdit, renames: &Renames) -> Draft<'a, 's> {
-    let help = match &group.first.problem {
-        Problem::NotGranted | Problem::ClassLacksGrant => format!("add it to {field}"),
-        Problem::NotOffered { server: Some(_) } => return renames.tool(finding, group, &needs_tool(group, field)),
-        Problem::NotOffered { server: None } => return renames.tool(finding, group, &needs_prefix(group, field)),
-        Problem::ServerUnknown { .. } => {
-            format!("apply it too, give it with --bundle when you check files, or correct its ref in {field}")
-        }
-        Problem::AppToolsDisabled(_) => format!("set {field} to true"),
-        Problem::NotAppOnly(_) => format!("set {field} to [app], which also hides the tool from the model"),
-        Problem::AlwaysDenied(_) => format!("take it out of the page, or remove {field}"),
-        Problem::NotReadOnly { offer, .. } => {
-            let value = match (offer.tool.has_read_only_effects, offer.tool.has_read_only_impact) {
-                (Some(false), Some(false)) => "true, and its permission.stateImpact to readonly",
-                (Some(false), _) => "true",
-                _ => "readonly",
-            };
-            format!("call it from an action, or, if it changes nothing, set {field} to {value}")
-        }
-        Problem::ArgumentNotAllowed { offer, .. } => {
-            let add = format!("add it to {field}");
-            let allowed = offer.tool.allowed.iter().flatten().map(String::as_str);
-            return renames.argument(finding, group, &add).choices(allowed, &add);
-        }
-        Problem::HooksNeverFilled => format!("set {field} to {{}}"),
-    };
-    finding.help(help)
-}
-
-/// A server names its tools without the class's prefix.
-fn needs_tool(group: &FaultGroup, field: &ToEdit) -> String {
-    let (tool, servers) = (&group.first.tool, group.first.class.iter().flat_map(|class| &class.servers).flatten());
-    let own_names = servers.filter_map(|(prefix, _)| tool.strip_prefix(prefix)?.strip_prefix('_'));
-    let own_name = own_names.min_by_key(|name| name.len()).unwrap_or(tool);
-    format!("add a tool named {} to {field}", quoted_up_to(own_name, MAX_TOOL_NAME))
-}
-
-fn needs_prefix(group: &FaultGroup, field: &ToEdit) -> String {
-    let servers = group.first.class.iter().flat_map(|class| &class.servers).flatten();
-    let prefixes: Set<_> = servers.map(|(prefix, _)| format!("{prefix}_")).collect();
-    if prefixes.is_empty() {
-        format!("add its server to {field}")
-    } else {
-        format!(
-            "start its name with {}, or add its server to {field}",
-            listed(prefixes.iter().map(String::as_str), "or")
-        )
+fn is_in_cache(page: &Page, bundle: &Bundle, out: &mut Findings) {
+    if page.origin == Origin::Apiserver && bundle.neighbours.has_given_up(&bundle.page.namespace) {
+        out.add(Code::BundleNotChecked, page.spec, |finding| {
+            finding
+                .problem("its classes and servers were not checked, since this namespace is too large for the webhook's cache")
+                .help("run \"agentui check\" on its files")
+        });
     }
 }

@@ -1,7 +1,7 @@
 //! That a binding gives a value, and one that its prop can show.
 
 use super::memory;
-use crate::finding::{Code, Culprit, Findings};
+use crate::finding::{Code, Findings, Identity};
 use crate::page::{Binding, Fires, Known, Node, Page, Source};
 use crate::text::quoted;
 
@@ -11,7 +11,7 @@ const MAX_BINDINGS: usize = 64;
 pub fn count(page: &Page, out: &mut Findings) -> Known<()> {
     let count = page.bindings().filter(|binding| binding.is_bindable).count();
     if let ([tree], true) = (page.trees.as_slice(), count > MAX_BINDINGS) {
-        out.add_about(Code::TooManyBindings, tree.source, Culprit::Amount(count), |finding| {
+        out.add_about(Code::TooManyBindings, tree.source, Identity::Amount(count), |finding| {
             finding
                 .problem(format!("the page has {count} bound props, over the limit of {MAX_BINDINGS}, so none loads and a red banner shows"))
                 .help(format!("remove {}, or show related figures as the rows of one table", count - MAX_BINDINGS))

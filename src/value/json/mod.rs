@@ -69,6 +69,12 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// Calls `each` with the text of every item of the next value, which must be a list.
+    pub fn items(&mut self, mut each: impl FnMut(&'a str)) -> Result<()> {
+        self.expect(b'[')?;
+        self.members(b']', |reader| reader.skip().map(&mut each))
+    }
+
     pub fn string(&mut self) -> Result<Cow<'a, str>> {
         let (inside, has_escapes) = self.quoted()?;
         if !has_escapes {

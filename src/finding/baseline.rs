@@ -1,0 +1,100 @@
+//! The faults of a stored page, in a form in which those of an update can be matched with them.
+//!
+//! A fault is known by its code and its offending value, and not by its place. So a faulty node may move.
+
+use std::collections::BTreeMap;
+
+use super::Code;
+use crate::value::{At, Json, Map};
+
+/// A longer text is known by its start and its length, since many findings may point to one text.
+const TEXT_BYTES: usize = 256;
+
+/// An object is known by these keys, which say what it is. Its other contents may change.
+const NAMING_KEYS: [&str; 5] = ["component", "name", "$param", "ref", "key"];
+const KEYS_LOOKED_AT: usize = 16;
+
+/// What is wrong, where the value at a finding's place does not say that.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Identity<'a> {
+    Value,
+    /// It is one name among several in a text.
+    Name(&'a str),
+    /// The page as a whole has this many of something, which is too many.
+    Amount(usize),
+    /// Part of the page has not been read, so nothing excuses the finding.
+    Unread(usize),
+}
+
+/// For each code and offending value, this holds how many faults there are of each size.
+#[derive(Debug, Clone, Default)]
+pub struct Baseline(Map<(Code, String), BTreeMap<usize, usize>>);
+
+impl Baseline {
+    pub(super) fn add(&mut self, code: Code, at: At, identity: Identity) {
+        let (value, size) = value_and_size(code, at, identity);
+        *self.0.entry((code, value)).or_default().entry(size).or_default() += 1;
+    }
+
+    /// Uses up one such fault that is no smaller, and says whether there was one. So a copy is a new fault.
+    pub(super) fn take(&mut self, code: Code, at: At, identity: Identity) -> bool {
+        if self.0.is_empty() {
+            return false;
+        }
+        let (value, size) = value_and_size(code, at, identity);
+        let Some(sizes) = self.0.get_mut(&(code, value)) else { return false };
+        let Some((&found, left)) = sizes.range_mut(size..).next() else { return false };
+        *left -= 1;
+        if *left == 0 {
+            sizes.remove(&found);
+        }
+        true
+    }
+}
+
+/// What is over a limit may shrink and change, and must not grow. Every other fault has the size 0.
+fn value_and_size(code: Code, at: At, identity: Identity) -> (String, usize) {
+    let value = at.value();
+    match identity {
+        Identity::Name(name) => (shortened(name), 0),
+        Identity::Amount(amount) | Identity::Unread(amount) => (String::new(), amount),
+        _ if code == Code::TooLong => {
+            (shortened(key_of(value)), value.as_str().map_or(value.items().count(), |text| text.chars().count()))
+        }
+        Identity::Value => (offending_value(at), 0),
+    }
+}
+
+fn offending_value(at: At) -> String {
+    let value = at.reached;
+    if let Some(missing) = at.missing.into_iter().flatten().last() {
+        let owner = if key_of(value) == "props" { value.parent() } else { value };
+        format!("no {missing} in {}", names(owner))
+    } else if at.is_key {
+        format!("key {}", text(value.key()))
+    } else if value.is_scalar() || value.is_null() {
+        let entry = if value.parent().is_list() { value.parent() } else { value };
+        format!("{} under {}", text(value), shortened(key_of(entry)))
+    } else {
+        let names = names(value);
+        if names.is_empty() { format!("under {}", shortened(key_of(value))) } else { names }
+    }
+}
+
+fn names(object: Json) -> String {
+    let entries = || object.entries().take(KEYS_LOOKED_AT);
+    let found = NAMING_KEYS.iter().filter_map(|wanted| entries().find(|(key, _)| key == wanted));
+    found.filter(|(_, value)| value.is_scalar()).map(|(key, value)| format!("{key}={} ", text(value))).collect()
+}
+
+fn key_of(value: Json<'_>) -> &str {
+    if value.parent().is_object() { value.key().as_str().unwrap_or_default() } else { "" }
+}
+
+fn text(scalar: Json) -> String {
+    scalar.as_str().map_or_else(|| scalar.to_value().to_string(), shortened)
+}
+
+fn shortened(text: &str) -> String {
+    format!("{}:{}", text.len(), text.get(..text.floor_char_boundary(TEXT_BYTES)).unwrap_or_default())
+}
