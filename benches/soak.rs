@@ -1,21 +1,30 @@
 //! `make soak`: ten minutes of good, bad, oversized and stalled clients, while certificates are swapped.
+//!
+//! The webhook has the chart's arguments. Its cluster holds more than its cache does, and the apiserver restarts.
 
 #[path = "../tests/harness/mod.rs"]
 mod harness;
 
 use std::io::Read;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::{self, sleep};
 use std::time::{Duration, Instant};
 
+use harness::cluster::{Cluster, SERVERS, in_namespace};
 use harness::costly::{WORST_CASES, review_of_size};
+use harness::costly_bundles::{
+    ARGUMENTS, large_server, review_of_update, shared_server, store_dependants, store_too_much, wide_class,
+};
 use harness::http::connect;
+use harness::release::cluster_with_kinds;
 use harness::reviews::{bad_spec, create, good_spec};
 use harness::webhook::{HOST, Webhook};
 use harness::{project_file, wait_until};
 use serde_json::Value;
 
 const PERIODS: u32 = 10;
+const DEPENDANTS: usize = 2000;
 
 /// How far the last three periods' memory may lie above the first three's.
 const FLAT: f64 = 1.15;
@@ -32,12 +41,35 @@ fn clients<'a>(name: &'static str, count: usize, pause_millis: u64, turn: impl F
     Clients { name, count, pause: Duration::from_millis(pause_millis), turn: Box::new(turn) }
 }
 
+/// Stores a large server in one namespace after another, until the cache has no room for a further one.
+fn fill_cache(cluster: &Cluster, webhook: &Webhook) {
+    let bytes = || webhook.admin.metric("agentui_cache_bytes");
+    let budget = webhook.admin.metric("agentui_cache_budget_bytes");
+    for index in 0.. {
+        let before = bytes();
+        let namespace = format!("team-{index}");
+        cluster.kubectl(&format!("create namespace {namespace}")).ok();
+        cluster.api().create(&in_namespace(SERVERS, &namespace), large_server(index));
+        wait_until("the server to be cached", || bytes() != before);
+        if bytes() > 0.95 * budget {
+            return println!("The cache holds {:.0}% of its budget.", 100.0 * bytes() / budget);
+        }
+    }
+}
+
 fn main() {
     let length = Duration::from_secs(std::env::var("SOAK_SECONDS").map_or(600, |seconds| seconds.parse().unwrap()));
     let values: Value = serde_saphyr::from_str(&project_file("charts/agentui-webhook/values.yaml")).unwrap();
     let limit: f64 =
         values["resources"]["limits"]["memory"].as_str().unwrap().strip_suffix("Mi").unwrap().parse().unwrap();
-    let webhook = Webhook::start(&[]);
+    let cluster = cluster_with_kinds();
+    store_dependants(&cluster, DEPENDANTS);
+    store_too_much(&cluster, "crowded");
+    let webhook = Webhook::as_in_chart(&cluster);
+    fill_cache(&cluster, &webhook);
+    let cluster = Mutex::new(cluster);
+    let breaking = review_of_update(&shared_server(&ARGUMENTS), &shared_server(&["other"]));
+    let widest = review_of_update(&wide_class(0), &wide_class(1));
     let [good, bad] = [good_spec(), bad_spec()].map(|spec| create(&spec).to_string());
     let costly = WORST_CASES.map(|(_, grow)| review_of_size(grow, 7 << 20));
     let large_good = review_of_size(harness::costly::DIMENSIONS[6].1, 1 << 20);
@@ -74,6 +106,9 @@ fn main() {
         clients("stalled handshakes", 10, 0, |_| {
             assert_eq!(connect(webhook.address).unwrap().read(&mut [0]).unwrap(), 0)
         }),
+        clients("writes that break every dependant", 2, 1000, |_| expect(&breaking, true, 1)),
+        clients("writes of the widest class", 2, 1000, |_| expect(&widest, true, 1)),
+        clients("restarts of the apiserver", 1, 90_000, |_| cluster.lock().unwrap().restart_apiserver()),
         clients("probes", 1, 500, |_| assert!(webhook.admin.is_ready())),
         clients("certificate swaps", 1, 5000, swap_certificate),
     ];

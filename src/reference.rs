@@ -105,7 +105,8 @@ fn each_wrong_example_gives_its_code_alone_and_each_right_one_nothing() {
     for code in Code::ALL {
         let (name, Explanation { meaning, why, example }) = (code.as_str(), code.explanation());
         assert!(!meaning.is_empty() && !why.is_empty(), "{name} has no explanation");
-        assert_eq!(example.is_none(), *code == Code::InternalError, "{name}");
+        let lies_in_no_manifest = matches!(code, Code::InternalError | Code::BundleNotChecked | Code::PolicyFile);
+        assert_eq!(example.is_none(), lies_in_no_manifest, "{name}");
         if let Some(Example { form, wrong, right }) = example {
             let expected = if *code == Code::MoreFindings { vec!["unknown-component", name] } else { vec![name] };
             let found = [wrong, right].map(|example| codes_of(form, example));

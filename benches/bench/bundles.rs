@@ -4,10 +4,11 @@ use std::{fs, thread};
 
 use serde_json::{Value, json};
 
-use crate::harness::cluster::{CLASSES, Cluster, PAGES, SERVERS};
+use crate::harness::cluster::{CLASSES, PAGES, SERVERS};
+use crate::harness::costly_bundles::{ARGUMENTS, review_of_update, shared_server, store_dependants, store_too_much};
 use crate::harness::process::{agentui, run as run_command};
-use crate::harness::release::install_page_crd;
-use crate::harness::reviews::{class, create, page, server, to_yaml};
+use crate::harness::release::cluster_with_kinds;
+use crate::harness::reviews::{class, page, server, to_yaml};
 use crate::harness::webhook::Webhook;
 use crate::harness::{assert_has, wait_until};
 use crate::{heading, median, pages, timed};
@@ -16,9 +17,10 @@ const PAGE_COUNT: usize = 10_000;
 const CLASS_COUNT: usize = 2000;
 const SERVER_COUNT: usize = 1000;
 const TOOL_COUNT: usize = 50;
+pub const MIB: f64 = 1024.0 * 1024.0;
 
-/// This many pages depend on the first server.
-const DEPENDANTS: usize = 500;
+/// This many pages of 40 tools depend on one server.
+const DEPENDANTS: usize = 2000;
 
 fn tools(spec: &Value) -> Vec<&str> {
     spec["tools"].as_array().unwrap().iter().filter_map(Value::as_str).collect()
@@ -61,6 +63,8 @@ pub fn run() {
     in_files(&spec);
     println!();
     in_cluster(&spec);
+    println!();
+    at_the_limits();
 }
 
 fn in_files(spec: &Value) {
@@ -83,24 +87,8 @@ fn in_files(spec: &Value) {
     }
 }
 
-fn with_kinds() -> Cluster {
-    let cluster = Cluster::start();
-    install_page_crd(&cluster);
-    cluster.install_class_crd();
-    cluster.install_server_crd();
-    cluster
-}
-
-fn watching(cluster: &Cluster) -> Webhook {
-    let webhook = Webhook::start_with(|command| command.arg("--grants").env("KUBECONFIG", cluster.kubeconfig()));
-    for kind in ["agent_classes", "mcp_servers", "pages"] {
-        wait_until("the caches", || webhook.admin.metric(&format!("agentui_{kind}_known")) == 1.0);
-    }
-    webhook
-}
-
 fn in_cluster(spec: &Value) {
-    let (empty, full) = (with_kinds(), with_kinds());
+    let (empty, full) = (cluster_with_kinds(), cluster_with_kinds());
     thread::scope(|scope| {
         for first in 0..4 {
             let mut api = full.api();
@@ -108,8 +96,7 @@ fn in_cluster(spec: &Value) {
                 for index in (first..PAGE_COUNT).step_by(4) {
                     api.create(PAGES, page(&format!("page-{index}"), spec));
                     if index < CLASS_COUNT {
-                        let server = if index < DEPENDANTS { 0 } else { 1 + index % (SERVER_COUNT - 1) };
-                        api.create(CLASSES, numbered_class(index, server, spec));
+                        api.create(CLASSES, numbered_class(index, index % SERVER_COUNT, spec));
                     }
                     if index < SERVER_COUNT {
                         api.create(SERVERS, numbered_server(index, spec));
@@ -118,8 +105,8 @@ fn in_cluster(spec: &Value) {
             });
         }
     });
-    let (in_empty, mut in_full) = (watching(&empty), None);
-    let fill_millis = timed(|| in_full = Some(watching(&full)));
+    let (in_empty, mut in_full) = (Webhook::as_in_chart(&empty), None);
+    let fill_millis = timed(|| in_full = Some(Webhook::as_in_chart(&full)));
     let in_full = in_full.unwrap();
 
     let [_, typical, ..] = pages::all();
@@ -130,15 +117,6 @@ fn in_cluster(spec: &Value) {
     let turns = [(); 15].map(|()| [&in_full, &in_empty].map(|webhook| cpu_micros(webhook, &review)));
     let [full_micros, empty_micros] = [0, 1].map(|side| median(&turns.map(|turn| turn[side])));
 
-    let mut write = create(&Value::Null);
-    let (old, mut new) = (numbered_server(0, spec), numbered_server(0, spec));
-    new["spec"]["tools"][0]["name"] = "renamed".into();
-    let fields = json!({"kind": {"kind": "MCPServer"}, "operation": "UPDATE", "namespace": "default", "name": "server-0", "object": new, "oldObject": old});
-    json_patch::merge(&mut write["request"], &fields);
-    let (write, mut client) = (write.to_string(), in_full.connect());
-    let times = [(); 21].map(|()| timed(|| drop(client.post("/validate", &write).unwrap())));
-    in_full.daemon.wait_for_log(&format!("broken_pages={DEPENDANTS}"));
-
     heading(&["With those objects", "Measured"]);
     println!("| Filling the caches | {:.0} s |", fill_millis / 1e3);
     println!("| Peak memory | {:.0} MiB |", in_full.daemon.memory("VmHWM"));
@@ -146,7 +124,35 @@ fn in_cluster(spec: &Value) {
     println!(
         "| CPU for a page's review | {full_micros:.0} µs, {share:.2} times the {empty_micros:.0} µs in an empty cluster |"
     );
-    println!("| A server's write that breaks {DEPENDANTS} pages | {:.1} ms |", median(&times));
+    println!("| The cache's own count | {:.0} MiB |", in_full.admin.metric("agentui_cache_bytes") / MIB);
+    assert_eq!(in_full.admin.metric("agentui_namespaces_given_up"), 0.0);
+}
+
+fn at_the_limits() {
+    let mut cluster = cluster_with_kinds();
+    store_dependants(&cluster, DEPENDANTS);
+    let webhook = Webhook::as_in_chart(&cluster);
+    let write = review_of_update(&shared_server(&ARGUMENTS), &shared_server(&["other"]));
+    let peak_before = webhook.daemon.memory("VmHWM");
+    let mut client = webhook.connect();
+    let times = [(); 21].map(|()| timed(|| drop(client.post("/validate", &write).unwrap())));
+    webhook.daemon.wait_for_log(&format!("broken_pages={DEPENDANTS}"));
+    let added = webhook.daemon.memory("VmHWM") - peak_before;
+    heading(&["At the limits", "Measured"]);
+    println!(
+        "| A server's write that breaks every call of {DEPENDANTS} pages | {:.0} ms and {added:.1} MiB |",
+        median(&times)
+    );
+
+    store_too_much(&cluster, "crowded");
+    webhook.daemon.wait_for_log("largest namespace is given up");
+    cluster.restart_apiserver();
+    for kind in ["AgentUIs", "AgentClasses", "MCPServers"] {
+        wait_until("the new lists", || webhook.daemon.log().matches(&format!("watching {kind}")).count() > 1);
+    }
+    println!("| Peak memory, with too much stored and a new list | {:.0} MiB |", webhook.daemon.memory("VmHWM"));
+    let restarted = Webhook::as_in_chart(&cluster);
+    println!("| Peak memory of a replica that starts then | {:.0} MiB |", restarted.daemon.memory("VmHWM"));
 }
 
 pub fn cpu_micros(webhook: &Webhook, review: &str) -> f64 {

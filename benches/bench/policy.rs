@@ -5,15 +5,18 @@ use std::{fs, thread};
 
 use serde_json::{Value, json};
 
-use crate::bundles::cpu_micros;
-use crate::harness::cluster::{Cluster, PAGES};
-use crate::harness::release::{Release, install_page_crd};
+use crate::bundles::{MIB, cpu_micros};
+use crate::harness::cluster::{PAGES, SERVERS};
+use crate::harness::costly_bundles::{shared_server, store, store_dependants};
+use crate::harness::release::{Release, cluster_with_kinds};
 use crate::harness::reviews::page;
+use crate::harness::wait_up_to;
 use crate::harness::webhook::Webhook;
 use crate::{heading, median, pages};
 
 const ENTRIES: usize = 1000;
 const PAGE_COUNT: usize = 5000;
+const DEPENDANTS: usize = 2000;
 
 pub fn run() {
     reviews();
@@ -44,20 +47,12 @@ fn reviews() {
 }
 
 fn reports() {
-    let cluster = Cluster::start();
-    install_page_crd(&cluster);
+    let mut cluster = cluster_with_kinds();
     cluster.install_report_crd();
-    let spec = pages::invalid();
-    thread::scope(|scope| {
-        for first in 0..4 {
-            let (mut api, spec) = (cluster.api(), &spec);
-            scope.spawn(move || {
-                for index in (first..PAGE_COUNT).step_by(4) {
-                    api.create(PAGES, page(&format!("page-{index}"), spec));
-                }
-            });
-        }
-    });
+    let unknown = |index| json!({"component": "ap:text", "props": {format!("unknown{index}"): "a"}});
+    let spec = json!({"view": {"component": "ap:stack", "children": (0..40).map(unknown).collect::<Value>()}});
+    store(&cluster, PAGES, PAGE_COUNT, |index| page(&format!("faulty-{index}"), &spec));
+    store_dependants(&cluster, DEPENDANTS);
     let observer = json!({"enabled": true, "readOnly": true, "reports": true});
     let release = Release::install(&cluster, &json!({"crd": {"install": false}, "observer": observer}));
     let (start, observer) = (Instant::now(), release.start_observer());
@@ -68,9 +63,22 @@ fn reports() {
     }
     let seconds = start.elapsed().as_secs_f64();
     thread::sleep(Duration::from_secs(5));
-    let scrape = median(&[(); 5].map(|()| crate::timed(|| drop(observer.admin.metrics()))));
-    let (peak, later) = (observer.daemon.memory("VmHWM"), writes() - PAGE_COUNT);
-    println!(
-        "Reports on {PAGE_COUNT} invalid pages take {seconds:.0} s, with a peak of {peak:.0} MiB. A scrape takes {scrape:.0} ms. Writes in the next 5 s: {later}."
-    );
+    let later = writes() - PAGE_COUNT;
+    drop(release);
+
+    cluster.restart_apiserver();
+    let lists = || observer.daemon.log().matches("watching AgentUIs").count();
+    wait_up_to(Duration::from_mins(5), "the new list", || (lists() > 1).then_some(()));
+    let mut server = cluster.get("mcpserver desk-api");
+    server["spec"] = shared_server(&["other"])["spec"].take();
+    assert_eq!(cluster.api().send("PUT", &format!("{SERVERS}/desk-api"), server).status, 200);
+    let scrapes = [(); 21].map(|()| crate::timed(|| drop(observer.admin.metrics())));
+    wait_up_to(Duration::from_mins(5), "the reports", || (writes() >= PAGE_COUNT + DEPENDANTS).then_some(()));
+    assert_eq!(observer.admin.metric("agentui_namespaces_given_up"), 0.0);
+
+    heading(&["The observer", "Measured"]);
+    println!("| Reports on {PAGE_COUNT} pages of 40 findings | {seconds:.0} s, and {later} writes in the next 5 s |");
+    println!("| A scrape, just after a server has broken {DEPENDANTS} more pages | {:.0} ms |", median(&scrapes));
+    println!("| Peak memory, with a new list | {:.0} MiB |", observer.daemon.memory("VmHWM"));
+    println!("| The cache's own count | {:.0} MiB |", observer.admin.metric("agentui_cache_bytes") / MIB);
 }

@@ -55,6 +55,8 @@ catalog:
 grants:
   # Hold pages against their AgentClasses and MCPServers, and warn of the pages that a write of one breaks.
   enabled: true
+  # The memory for watched objects. Past it, the largest namespaces go unchecked. Keep resources.limits.memory 200Mi above it.
+  cacheSize: 48Mi
 
 observer:
   # Count the faults of stored pages, and write their status.
@@ -63,6 +65,8 @@ observer:
   readOnly: false
   # Keep a policy report for each page with findings, also with readOnly.
   reports: false
+  # The memory for watched objects. Past it, the largest namespaces are not observed. Keep the limit 128Mi above it.
+  cacheSize: 128Mi
   # As resources, below.
   resources:
     requests: {cpu: 10m, memory: 64Mi}
@@ -132,7 +136,7 @@ podDisruptionBudget:
   minAvailable: ""
   # With neither set, it is 1.
   maxUnavailable: ""
-# The request covers steady use, and the limit a burst of the largest reviews. An amount of "" removes it.
+# The request covers steady use, and the limit a full cache and a burst of the largest reviews. An amount of "" removes it.
 resources:
   requests: {cpu: 10m, memory: 32Mi}
   limits: {memory: 256Mi}

@@ -83,7 +83,7 @@ pub enum Progress {
 
 enum Step {
     Decided(Decision),
-    NeedsImpact(NeighbourWrite),
+    NeedsImpact(Box<NeighbourWrite>),
 }
 
 impl Admission {
@@ -142,7 +142,7 @@ impl Admission {
         };
         let request = request?;
         let decision = match catch_unwind(AssertUnwindSafe(|| self.step(route, &request, today))) {
-            Ok(Step::NeedsImpact(write)) => return Ok(Progress::NeedsImpact(write.into())),
+            Ok(Step::NeedsImpact(write)) => return Ok(Progress::NeedsImpact(write)),
             Ok(Step::Decided(decision)) => decision,
             Err(_) => self.after_panic(route, &request),
         };
@@ -156,7 +156,7 @@ impl Admission {
         let (Route::Validate, Some(stored)) = (route, &self.stored) else { return Step::Decided(Decision::default()) };
         match request.subject {
             Subject::Neighbour(kind) if let Some(write) = NeighbourWrite::read(kind, request) => {
-                Step::NeedsImpact(write)
+                Step::NeedsImpact(write.into())
             }
             Subject::Page if request.operation == Operation::Delete => {
                 let impact = Impact::of_page_deletion(&request.object_name(), &**stored);

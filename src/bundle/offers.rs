@@ -11,12 +11,15 @@ use crate::value::syntax::MAX_TOOL_NAME;
 /// This many servers, or this many tools, may claim one name. With more, what it stands for counts as unknown.
 const MAX_CANDIDATES: usize = 32;
 
+/// Each definition of one server.
+type Definitions = Arc<[Arc<Server>]>;
+
 /// The classes and servers of one page. Each is looked up once, so that a change meanwhile cannot give two answers.
 pub struct Bundle<'a> {
     pub page: &'a ObjectName,
     pub neighbours: &'a dyn Neighbours,
     pub classes: Lookup<Arc<Classes>>,
-    servers: RefCell<Map<String, Lookup<Arc<[Arc<Server>]>>>>,
+    servers: RefCell<Map<String, Lookup<Definitions>>>,
     most_candidates: Cell<usize>,
 }
 
@@ -49,7 +52,7 @@ impl<'a> Bundle<'a> {
     }
 
     /// Returns each definition of a server in the page's namespace.
-    pub fn server(&self, name: &str) -> Lookup<Arc<[Arc<Server>]>> {
+    pub fn server(&self, name: &str) -> Lookup<Definitions> {
         if let Some(known) = self.servers.borrow().get(name) {
             return known.clone();
         }

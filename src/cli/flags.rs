@@ -12,7 +12,7 @@ use crate::catalog::Catalog;
 use crate::files::bundle::{BundleFile, read_survey};
 use crate::files::folders::{Excludes, Found};
 use crate::files::source::STDIN;
-use crate::files::{read_catalog, read_policy};
+use crate::files::{LoadedPolicy, read_catalog, read_policy};
 use crate::finding::Group;
 use crate::metrics::NextWaiverEnd;
 use crate::policy::{Enforcement, Flags, Policy};
@@ -82,7 +82,7 @@ pub struct PolicyArgs {
 }
 
 impl PolicyArgs {
-    pub fn load(&self, of_flags: Policy) -> Result<Policy> {
+    pub fn load(&self, of_flags: Policy) -> Result<LoadedPolicy> {
         Ok(read_policy(of_flags, self.policy.as_deref()).map_err(Reported::from)?)
     }
 }
@@ -102,7 +102,11 @@ pub struct ClusterPolicyArgs {
 impl ClusterPolicyArgs {
     pub fn load(&self, has_ratchet: bool, registry: &mut Registry) -> Result<Arc<Policy>> {
         let flags = Flags { enforcement: self.enforcement, has_ratchet, ..Flags::default() };
-        let policy = Arc::new(self.file.load(self.levels.policy(flags)?)?);
+        let LoadedPolicy { policy, notes } = self.file.load(self.levels.policy(flags)?)?;
+        for note in notes {
+            tracing::warn!(file = &*note.file, line = note.line(), "{}", note.finding());
+        }
+        let policy = Arc::new(policy);
         registry.register_collector(Box::new(NextWaiverEnd(policy.clone())));
         Ok(policy)
     }

@@ -12,8 +12,10 @@ use std::path::{Path, PathBuf};
 use source::Source;
 
 use crate::catalog::Catalog;
+use crate::finding::Code;
 use crate::manifest::Diagnostic;
 use crate::policy::Policy;
+use crate::value::file::Fault;
 use crate::value::place::Places;
 
 /// The built-in catalog with each of these files applied in turn.
@@ -24,9 +26,23 @@ pub fn read_catalog(paths: &[PathBuf]) -> Result<Catalog, Box<Diagnostic>> {
     })
 }
 
+/// A policy, and what is odd in its file without keeping it from loading.
+pub struct LoadedPolicy {
+    pub policy: Policy,
+    pub notes: Vec<Diagnostic>,
+}
+
 /// Returns the policy of the flags, with the overrides and waivers of this file.
-pub fn read_policy(of_flags: Policy, path: Option<&Path>) -> Result<Policy, Box<Diagnostic>> {
-    let Some(path) = path else { return Ok(of_flags) };
-    let Source { name, text, .. } = Source::read(path)?;
-    of_flags.with_file(&text).map_err(|fault| Diagnostic::of_fault(name, &Places::new(&text), fault).into())
+pub fn read_policy(of_flags: Policy, path: Option<&Path>) -> Result<LoadedPolicy, Box<Diagnostic>> {
+    let Some(path) = path else { return Ok(LoadedPolicy { policy: of_flags, notes: Vec::new() }) };
+    let source = Source::read(path)?;
+    let places = Places::new(&source.text);
+    let diagnose = |fault| Diagnostic::of_fault(source.name.clone(), &places, fault);
+    let mut policy = of_flags.with_file(&source.text).map_err(diagnose)?;
+    let mut oddities = std::mem::take(&mut policy.notes);
+    if source.is_utf16() {
+        oddities.push(Fault::new(&(0..0), "this file is UTF-16, which the chart cannot take", "save it as UTF-8"));
+    }
+    let notes = oddities.into_iter().map(|oddity| diagnose(oddity).with_code(Code::PolicyFile)).collect();
+    Ok(LoadedPolicy { policy, notes })
 }

@@ -41,6 +41,10 @@ impl Source {
         Ok(Source { path: path.to_owned(), name: name_of(path), text: text.into_owned(), marked })
     }
 
+    pub fn is_utf16(&self) -> bool {
+        self.marked.is_some_and(|encoding| encoding != UTF_8)
+    }
+
     /// Returns `text` after this file's byte-order mark, if it has one.
     pub fn with_mark(&self, text: &str) -> String {
         [if self.marked.is_some() { "\u{feff}" } else { "" }, text].concat()

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::finding::{Code, Finding, Fix};
+use crate::finding::{Code, Finding, Fix, Judgement};
 use crate::value::Path;
 use crate::value::file::Fault;
 use crate::value::place::{Place, Places};
@@ -41,6 +41,12 @@ impl Diagnostic {
         diagnostic.place = Some(places.find(&fault.span));
         diagnostic.finding.fix = fault.repair.map(|_| Fix::of_spelling());
         diagnostic
+    }
+
+    pub(crate) fn with_code(mut self, code: Code) -> Self {
+        self.finding.code = code;
+        self.finding.judgement = Judgement::plain(code);
+        self
     }
 
     /// What is wrong.

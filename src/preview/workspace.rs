@@ -205,7 +205,7 @@ impl Workspace {
         let Files { catalogs, policy, data, events, components, .. } = &self.files;
         let results = [
             read_catalog(catalogs).map(|catalog| self.catalog = catalog),
-            read_policy(Policy::default(), policy.as_deref()).map(|policy| self.policy = policy),
+            read_policy(Policy::default(), policy.as_deref()).map(|loaded| self.policy = loaded.policy),
             data.iter().try_for_each(|path| read_samples(path).map(|samples| self.samples = samples)),
             events.iter().try_for_each(|path| Source::read(path).map(|source| self.events = source.text)),
             components.iter().try_for_each(|path| Source::read(path).map(drop)),

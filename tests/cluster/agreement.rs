@@ -197,7 +197,7 @@ fn check_agrees_with_server_side_apply() {
 
         // Where the webhook was reached, the two also name the same places and codes.
         // A file that kubectl misreads, rather than refuses, is unreadable to `check`.
-        if (applied.stderr.ends_with("]\n") && checked.code != Some(2)) || is_admitted {
+        if (applied.stderr.contains("* hint: ") && checked.code != Some(2)) || is_admitted {
             compared[usize::from(is_admitted)] += 1;
             let report: Value = serde_json::from_str(&checked.stdout).unwrap();
             // kubectl has dropped the first of two keys before any webhook is called.

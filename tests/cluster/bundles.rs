@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::harness::cluster::{CLASSES, Cluster, PAGES, SERVERS};
 use crate::harness::release::{NAME, Release, install_page_crd};
-use crate::harness::reviews::{class, deepened, page, server};
+use crate::harness::reviews::{class, deepened, page, reads, server};
 use crate::harness::{assert_has, wait_until};
 
 #[test]
@@ -24,8 +24,7 @@ fn the_note_follows_the_classes_and_never_denies() {
     std::thread::sleep(std::time::Duration::from_secs(4));
 
     cluster.install_class_crd();
-    wait_until("the CRD to be picked up", || note().contains("no AgentClass refers to this page yet"));
-    assert_has(&note(), r#""desk_list" and "desk_open" are not granted, and the page uses them, so it stays invalid"#);
+    wait_until("the CRD to be picked up", || note().contains("no AgentClass grants these tools yet"));
     assert_eq!(pod.daemon.log().matches("AgentClass CRD is not installed").count(), 1);
 
     let malformed =
@@ -41,7 +40,7 @@ fn the_note_follows_the_classes_and_never_denies() {
     wait_until("the class to be seen", || {
         note().contains(r#"add it to spec.agentUI.grantedTools of AgentClass "reader""#)
     });
-    assert_has(&note(), r#"Warning: spec.tools: "desk_open" is not granted"#);
+    assert_has(&note(), r#"Warning: AgentUI "default/tickets": spec.tools: "desk_open" is not granted"#);
     cluster.apply(class("writer", "tickets", &["desk_open"])).ok();
     wait_until("both grants to count", || !note().contains("[missing-grant]"));
     assert_eq!(note().matches("[class-lacks-grant]").count(), 2);
@@ -54,11 +53,6 @@ fn the_note_follows_the_classes_and_never_denies() {
     refused.daemon.wait_for_log("forbidden");
     assert_eq!(note(), "");
     assert_eq!(refused.admin.metric("agentui_agent_classes_known"), 0.0);
-}
-
-fn reads(tool: &str) -> Value {
-    let binding = json!({"source": "tool", "ref": tool, "args": {"queue": "a"}});
-    json!({"tools": [tool], "view": {"component": "ap:text", "bindings": {"text": binding}}})
 }
 
 /// Returns the warnings of a write that must succeed.
@@ -97,14 +91,18 @@ fn a_write_of_a_class_or_server_warns_of_what_it_newly_breaks_and_nothing_denies
     }
     let misspelt = try_out(&page("lister", &reads("desk_lsit")));
     assert_eq!(misspelt.lines().count(), 1, "{misspelt}");
-    assert_has(&misspelt, r#"Warning: spec.tools[0]: no server of AgentClass "helper" offers "desk_lsit""#);
+    assert_has(
+        &misspelt,
+        r#"AgentUI "default/lister": spec.tools[0]: no server of AgentClass "helper" offers "desk_lsit""#,
+    );
 
     let disabled = changed(&sound, "/spec/mcpUiAppTools/enabled", json!(false));
     wait_until("both pages to be known", || try_out(&disabled).matches("[app-tools-disabled]").count() == 2);
     let hidden = changed(&sound, "/spec/tools/0/visibility", json!(["app", "model"]));
     assert_eq!(
         warnings(&cluster, "replace", &hidden),
-        "Warning: this breaks AgentUI \"lister\": \"desk_list\" is not an app-only tool, so every call of it from a page fails; \
+        "Warning: MCPServer \"default/desk-api\": this breaks AgentUI \"lister\": \
+         \"desk_list\" is not an app-only tool, so every call of it from a page fails; \
          see spec.tools[0].visibility of MCPServer \"desk-api\" [tool-not-app-only]\n"
     );
     let counted = || observer.admin.try_metric(r#"agentui_stored_findings{code="tool-not-app-only"}"#);
@@ -128,7 +126,7 @@ fn a_write_of_a_class_or_server_warns_of_what_it_newly_breaks_and_nothing_denies
     );
     assert_has(&warnings(&cluster, "create --dry-run=server", &class("intern", "lister", &[])), "[class-lacks-grant]");
     assert_has(&warnings(&cluster, "delete --dry-run=server", &helper), "[missing-grant]");
-    assert_eq!(warnings(&cluster, "delete", &sound).matches("[server-unknown]").count(), 2);
+    assert_has(&warnings(&cluster, "delete", &sound), r#""counter" and "helper" start no session [server-unknown]"#);
     // The last object of a bundle to arrive tells of the slip in it.
     assert_has(&warnings(&cluster, "create", &hidden), "[tool-not-app-only]");
     cluster.api().create(SERVERS, deepened(&changed(&server("deep", &[]), "/spec/tools", json!("DEEP")), 5000));

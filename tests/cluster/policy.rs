@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::harness::cluster::Cluster;
 use crate::harness::process::{agentui, run};
-use crate::harness::release::{CHART, NAME, NAMESPACE, Pod, Release, install_page_crd};
+use crate::harness::release::{CHART, NAME, NAMESPACE, Pod, Release, helm_chart, install_page_crd};
 use crate::harness::reviews::{bad_spec, good_spec, page};
 use crate::harness::{assert_has, project_file, wait_until};
 use crate::reports::results;
@@ -113,4 +113,20 @@ fn the_account_of_helm_test_makes_only_dry_runs_and_ends_with_the_release() {
     let left = cluster.kubectl(&format!("get roles,rolebindings,serviceaccounts -n {NAMESPACE} -o name")).ok();
     assert_eq!(left, "");
     assert!(!cluster.kubectl(&format!("auth can-i create agentuis {as_test}")).succeeded());
+}
+
+#[test]
+#[ignore = "needs a control plane: make test"]
+fn the_chart_names_a_shadowed_override_and_refuses_utf16() {
+    let cluster = Cluster::start();
+    let overrides = json!([{"namespaces": ["a", "prod-*"]}, {"namespaces": ["b", "prod-eu"]}, {"namespaces": ["*"]}]);
+    let notes = Release::install(&cluster, &json!({"policy": {"overrides": overrides}})).notes;
+    assert_has(&notes, r#"overrides[1] never applies to "prod-eu""#);
+    assert_eq!(notes.matches("never applies").count(), 1);
+
+    let file = cluster.folder().join("policy.yaml");
+    let utf16: Vec<_> = "\u{feff}waivers: []".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(&file, utf16).unwrap();
+    let upgrade = format!("upgrade --set-file policy={}", file.display());
+    assert_has(&helm_chart(&cluster, &upgrade, &json!({})).failed(), "the file for policy is not UTF-8");
 }

@@ -1,11 +1,11 @@
 //! The policy reports that the observer writes, and its counts.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 use crate::harness::cluster::Cluster;
-use crate::harness::release::{Release, install_page_crd};
+use crate::harness::release::{Release, helm_chart, install_page_crd};
 use crate::harness::reviews::{bad_spec, class, good_spec, page, server};
 use crate::harness::{project_file, wait_until};
 
@@ -84,4 +84,55 @@ fn reports_follow_pages_servers_and_the_installed_kind_and_then_rest() {
     cluster.apply(names.iter().fold(crd, |crd, (old, new)| crd.replace(old, new))).ok();
     cluster.wait_for_kind("/apis/openreports.io/v1alpha1/reports");
     wait_for_results("reports", &[ungranted, dead]);
+}
+
+#[test]
+#[ignore = "needs a control plane: make test"]
+fn reports_without_their_page_go_and_two_observers_do_not_fight() {
+    let cluster = Cluster::start();
+    install_page_crd(&cluster);
+    cluster.install_report_crd();
+    cluster.kubectl("create namespace ending").ok();
+    cluster.kubectl_with("create -n ending -f -", page("bad", &bad_spec())).ok();
+    cluster.kubectl("delete namespace ending --wait=false").ok();
+    cluster.apply(page("bad", &bad_spec())).ok();
+    let observer = json!({"enabled": true, "readOnly": true, "reports": true});
+    let mut values = json!({"crd": {"install": false}, "observer": observer});
+    let release = Release::install(&cluster, &values);
+    let observer = release.start_observer();
+    let faulty = ["default/bad fail unknown-component"];
+    wait_until("the report", || results(&cluster, "policyreports") == faulty);
+    let report = cluster.get("policyreports")["items"][0].take();
+    assert_eq!(report["results"][0]["severity"], "high");
+    assert!(report["results"][0]["timestamp"]["seconds"].as_i64().unwrap() > 1_700_000_000);
+
+    // A restore drops the owner, and gives a page a new uid.
+    let copy = |name: &str, page: &str, kind: &str| {
+        let mut copy = report.clone();
+        copy["metadata"] = json!({"name": name, "labels": report["metadata"]["labels"]});
+        copy["scope"] =
+            json!({"apiVersion": report["scope"]["apiVersion"], "kind": kind, "name": page, "namespace": "default"});
+        cluster.kubectl_with("create -f -", copy).ok();
+    };
+    copy("somebody-elses", "web", "Deployment");
+    copy("agentui-restored", "bad", "AgentUI");
+    copy("agentui-orphaned", "gone", "AgentUI");
+    wait_until("ours to go", || {
+        results(&cluster, "policyreports") == [faulty[0], "default/web fail unknown-component"]
+    });
+    assert_eq!(observer.admin.metric("agentui_report_write_failures_total"), 0.0);
+
+    let waiver = json!({"namespace": "default", "page": "bad", "codes": ["unknown-component"], "until": "2999-01-01", "reason": "Old."});
+    values["policy"] = json!({"waivers": [waiver]});
+    helm_chart(&cluster, "upgrade", &values).ok();
+    let start = Instant::now();
+    let newer = release.start_observer();
+    wait_until("a conflict", || newer.admin.metric("agentui_report_conflicts_total") > 0.0);
+    std::thread::sleep(Duration::from_secs(2));
+    let writes = newer.admin.metric("agentui_report_writes_total") as u64;
+    assert!(writes <= 2 + start.elapsed().as_secs() / 30, "{writes}");
+    observer.terminate();
+    wait_until("the new policy to win", || {
+        results(&cluster, "policyreports")[0] == "default/bad skip unknown-component"
+    });
 }

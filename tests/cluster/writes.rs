@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::harness::cluster::{Cluster, PAGES};
 use crate::harness::release::{Release, helm_chart, install_page_crd};
-use crate::harness::reviews::{bad_spec, deep_spec, deepened, good_spec, page};
+use crate::harness::reviews::{HINT, bad_spec, deep_spec, deepened, good_spec, page};
 use crate::harness::{assert_has, project_file, wait_until};
 
 const BUTON: &str =
@@ -22,10 +22,10 @@ fn every_way_of_writing_a_bad_page_prints_a_clean_list() {
     // The README's first screen is this very output.
     let readme = project_file("README.md");
     let rejection = cluster.kubectl("apply -f examples/bad/desk.yaml").failed();
-    assert_eq!(rejection.lines().count(), 4, "{rejection}");
+    assert_eq!(rejection.lines().count(), 5, "{rejection}");
     rejection.lines().for_each(|line| assert_has(&readme, line.trim_end()));
 
-    let expected = format!("The AgentUI \"desk\" is invalid: {BUTON}\n");
+    let expected = format!("The AgentUI \"desk\" is invalid: \n* {BUTON}\n* hint: {HINT}\n");
     let bad = page("desk", &bad_spec());
     for verb in ["create", "apply", "apply --server-side", "apply --dry-run=server"] {
         assert_eq!(cluster.kubectl_with(&format!("{verb} -f -"), &bad).failed(), expected, "{verb}");
@@ -71,7 +71,7 @@ fn good_pages_get_defaults_and_stay_unchanged() {
     cluster.kubectl("get aui briefing").failed();
     let first = cluster.kubectl("apply -f examples/good");
     assert_eq!(first.stderr.lines().count(), 1, "{}", first.stderr);
-    assert_has(&first.stderr, "Warning: spec.slots: slots is the legacy form");
+    assert_has(&first.stderr, "spec.slots: slots is the legacy form");
     assert_eq!(first.ok().matches(" created\n").count(), 3);
     assert_eq!(cluster.kubectl("apply -f examples/good").ok().matches(" unchanged\n").count(), 3);
     assert_eq!(
@@ -117,7 +117,7 @@ fn pages_stored_before_the_webhook_can_be_labelled_repaired_and_deleted() {
     let pod = release.ready_replica();
 
     let labelled = cluster.kubectl("label aui labelled team=desk");
-    assert_has(&labelled.stderr, &format!("Warning: {BUTON}"));
+    assert_has(&labelled.stderr, &format!("AgentUI \"default/labelled\": {BUTON}"));
     assert_has(&labelled.ok(), "labeled");
     let stored = cluster.get("aui labelled");
     assert_eq!((&stored["spec"], &stored["metadata"]["generation"]), (&bad_spec(), &json!(1)));
@@ -156,7 +156,7 @@ fn a_roll_out_goes_from_warn_to_strict_with_a_catalog() {
     assert_has(&cluster.apply(page("unchecked", &bad_spec())).ok(), "created");
     let pod = release.ready_replica();
     let warned = cluster.apply(page("warned", &bad_spec()));
-    assert_has(&warned.stderr, &format!("Warning: {BUTON}\nWarning: this page has 1 error"));
+    assert_has(&warned.stderr, &format!("{BUTON}\nWarning: AgentUI \"default/warned\": this page has 1 error"));
     warned.ok();
     pod.terminate();
 

@@ -24,10 +24,16 @@ pub const PAGES: &str = "/apis/agentprimitives.authzed.com/v1alpha1/namespaces/d
 pub const CLASSES: &str = "/apis/agentprimitives.authzed.com/v1alpha1/namespaces/default/agentclasses";
 pub const SERVERS: &str = "/apis/agentprimitives.authzed.com/v1alpha1/namespaces/default/mcpservers";
 
+/// Returns one of the three collections above in another namespace.
+pub fn in_namespace(collection: &str, namespace: &str) -> String {
+    collection.replace("/default/", &format!("/{namespace}/"))
+}
+
 pub struct Cluster {
     pub apiserver: Daemon,
     apiserver_args: Vec<String>,
-    _etcd: Daemon,
+    etcd: Daemon,
+    etcd_args: Vec<String>,
     pub address: SocketAddr,
     authority: Authority,
     token: String,
@@ -60,14 +66,15 @@ impl Cluster {
         fs::write(path("tokens.csv"), format!("{token},admin,admin,system:masters\n")).unwrap();
 
         let (etcd_url, peer_url) = (format!("http://{host}:{ETCD_PORT}"), format!("http://{host}:{}", ETCD_PORT + 1));
-        let etcd = Daemon::start(command(&tools.etcd).args([
+        let etcd_args = vec![
             format!("--data-dir={}", path("etcd")),
             format!("--listen-client-urls={etcd_url}"),
             format!("--advertise-client-urls={etcd_url}"),
             format!("--listen-peer-urls={peer_url}"),
             format!("--initial-advertise-peer-urls={peer_url}"),
             format!("--initial-cluster=default={peer_url}"),
-        ]));
+        ];
+        let etcd = Daemon::start(command(&tools.etcd).args(&etcd_args));
         let apiserver_args = vec![
             format!("--etcd-servers={etcd_url}"),
             format!("--bind-address={host}"),
@@ -88,7 +95,8 @@ impl Cluster {
         let mut cluster = Cluster {
             apiserver: Daemon::start(command(&tools.apiserver).args(&apiserver_args)),
             apiserver_args,
-            _etcd: etcd,
+            etcd,
+            etcd_args,
             address: (host, API_PORT).into(),
             authority,
             token,
@@ -103,6 +111,25 @@ impl Cluster {
     pub fn restart_apiserver(&mut self) {
         self.apiserver.signal(Signal::KILL);
         self.apiserver.wait();
+        self.apiserver = Daemon::start(command(&tools().apiserver).args(&self.apiserver_args));
+        self.wait_for_apiserver();
+    }
+
+    pub fn back_up_etcd(&mut self) {
+        self.while_stopped("cp -a etcd backup");
+    }
+
+    pub fn restore_etcd(&mut self) {
+        self.while_stopped("rm -r etcd && mv backup etcd");
+    }
+
+    fn while_stopped(&mut self, script: &str) {
+        for daemon in [&mut self.apiserver, &mut self.etcd] {
+            daemon.signal(Signal::KILL);
+            daemon.wait();
+        }
+        run(command("sh").args(["-c", script]).current_dir(self.folder()), "").ok();
+        self.etcd = Daemon::start(command(&tools().etcd).args(&self.etcd_args));
         self.apiserver = Daemon::start(command(&tools().apiserver).args(&self.apiserver_args));
         self.wait_for_apiserver();
     }

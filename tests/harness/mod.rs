@@ -7,6 +7,7 @@
 
 pub mod cluster;
 pub mod costly;
+pub mod costly_bundles;
 pub mod http;
 pub mod pki;
 pub mod process;

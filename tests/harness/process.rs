@@ -185,6 +185,13 @@ impl Admin {
         Some(Client::plain(self.0).and_then(|mut client| client.send("GET", path, &[], b"")).ok()?.status)
     }
 
+    pub fn wait_for_caches(self) {
+        for kind in ["agent_classes", "mcp_servers", "pages"] {
+            let is_known = || self.metric(&format!("agentui_{kind}_known")) == 1.0;
+            super::wait_up_to(std::time::Duration::from_mins(5), "the caches", || is_known().then_some(()));
+        }
+    }
+
     pub fn is_ready(self) -> bool {
         self.status("/readyz") == Some(200)
     }

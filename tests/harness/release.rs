@@ -56,6 +56,15 @@ pub fn install_page_crd(cluster: &Cluster) {
     cluster.wait_for_kind(PAGES);
 }
 
+/// Starts a cluster that has the CRDs of pages, classes and servers, as one with the platform has.
+pub fn cluster_with_kinds() -> Cluster {
+    let cluster = Cluster::start();
+    install_page_crd(&cluster);
+    cluster.install_class_crd();
+    cluster.install_server_crd();
+    cluster
+}
+
 impl<'c> Release<'c> {
     pub fn install(cluster: &'c Cluster, values: &Value) -> Release<'c> {
         Release::installed(cluster, helm_chart(cluster, "install --create-namespace", values).ok())
@@ -109,9 +118,9 @@ impl<'c> Release<'c> {
 
     /// What the Pod of `helm test` runs, with the account and role that the chart makes for it.
     pub fn self_test(&self, wait: &str) -> Outcome {
-        let hook: Value =
-            serde_saphyr::from_str(&self.cluster.helm(&format!("get hooks {NAME} -n {NAMESPACE}"), "").ok()).unwrap();
-        let pod = &hook["spec"];
+        let hooks = self.cluster.helm(&format!("get hooks {NAME} -n {NAMESPACE}"), "").ok();
+        let hooks: Vec<Value> = serde_saphyr::from_multiple(&hooks).unwrap();
+        let pod = &hooks.iter().find(|hook| hook["kind"] == "Pod").unwrap()["spec"];
         let account = pod["serviceAccountName"].as_str().unwrap();
         let kubeconfig = self.cluster.folder().join("self-test");
         self.cluster.write_kubeconfig(

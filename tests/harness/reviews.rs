@@ -6,12 +6,21 @@ pub const GROUP: &str = "agentprimitives.authzed.com";
 pub const API_VERSION: &str = "agentprimitives.authzed.com/v1alpha1";
 pub const UID: &str = "0f7d6c1e-5a42-4b0e-9d3a-7c1b2e8f4a65";
 
+/// The last cause of every denial has the field `hint` and this message.
+pub const HINT: &str = r#""agentui check FILE" shows the lines, and with --fix it fixes what it safely can"#;
+
 pub fn good_spec() -> Value {
     json!({"view": {"component": "ap:text", "props": {"text": "Hello"}}})
 }
 
 pub fn bad_spec() -> Value {
     json!({"view": {"component": "ap:buton"}})
+}
+
+/// Returns the spec of a page that shows what one tool gives.
+pub fn reads(tool: &str) -> Value {
+    let binding = json!({"source": "tool", "ref": tool, "args": {"queue": "a"}});
+    json!({"tools": [tool], "view": {"component": "ap:text", "bindings": {"text": binding}}})
 }
 
 pub fn page(name: &str, spec: &Value) -> Value {

@@ -6,12 +6,14 @@ use std::process::Command;
 use std::sync::Arc;
 
 use rustls::ClientConfig;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use super::cluster::Cluster;
 use super::http::{TlsClient, trusting};
 use super::pki::Authority;
 use super::process::{Admin, Daemon, agentui};
+use super::release::helm_chart;
 
 pub const HOST: &str = "127.0.0.1";
 pub const ANY_PORT: &str = "127.0.0.1:0";
@@ -49,6 +51,20 @@ impl Webhook {
         let mut daemon = Daemon::start(&mut command);
         let (address, admin) = (daemon.listening_on("address"), Admin(daemon.listening_on("admin")));
         Webhook { daemon, address, admin, trust: trusting(&authority.pem(), None), authority, volume }
+    }
+
+    /// Starts a webhook that watches this cluster with the chart's default arguments, and waits for its cache.
+    pub fn as_in_chart(cluster: &Cluster) -> Webhook {
+        let values = json!({"tls": {"mode": "secret", "secretName": "own", "caBundle": Authority::new().pem()}});
+        let deployment = helm_chart(cluster, "template --show-only templates/deployment.yaml", &values).ok();
+        let deployment: Value = serde_saphyr::from_str(&deployment).unwrap();
+        let args = deployment["spec"]["template"]["spec"]["containers"][0]["args"].as_array().unwrap();
+        let is_ours =
+            |arg: &&str| !["serve", "--listen", "--admin-listen", "--tls-"].iter().any(|own| arg.starts_with(own));
+        let args = args.iter().filter_map(Value::as_str).filter(is_ours);
+        let webhook = Webhook::start_with(|command| command.args(args).env("KUBECONFIG", cluster.kubeconfig()));
+        webhook.admin.wait_for_caches();
+        webhook
     }
 
     pub fn connect(&self) -> TlsClient {

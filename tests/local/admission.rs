@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::harness::assert_has;
 use crate::harness::reviews::{
-    GROUP, SERDE_KEYS, UID, bad_spec, create, deep_spec, deepened, good_spec, update, with_key,
+    GROUP, HINT, SERDE_KEYS, UID, bad_spec, create, deep_spec, deepened, good_spec, update, with_key,
 };
 use crate::harness::webhook::Webhook;
 
@@ -31,12 +31,13 @@ pub fn patch_of(response: &Value) -> Value {
 fn a_denial_has_the_shape_that_kubectl_and_helm_print() {
     let message = r#"unknown component "ap:buton"; did you mean "ap:button"? [unknown-component]"#;
     let cause = json!({"reason": "FieldValueInvalid", "field": "spec.view.component", "message": message});
+    let hint = json!({"reason": "FieldValueInvalid", "field": "hint", "message": HINT});
     let status = json!({
         "status": "Failure",
         "code": 422,
         "reason": "Invalid",
-        "message": format!("AgentUI \"desk\" is invalid:\n* spec.view.component: {message}"),
-        "details": {"name": "desk", "group": GROUP, "kind": "AgentUI", "causes": [cause]},
+        "message": format!("AgentUI \"desk\" is invalid:\n* spec.view.component: {message}\n* hint: {HINT}"),
+        "details": {"name": "desk", "group": GROUP, "kind": "AgentUI", "causes": [cause, hint]},
     });
     let expected = json!({"uid": UID, "allowed": false, "status": status, "auditAnnotations": {"finding-codes": "unknown-component"}});
     assert_eq!(Webhook::start(&[]).ask("validate", create(&bad_spec())), expected);

@@ -40,7 +40,7 @@ fn the_webhook_denies_a_denied_warning_unless_it_must_admit() {
     let denial = webhook.ask("validate", create(&spec()));
     assert_eq!(
         [&denial["status"]["details"]["causes"], &denial["warnings"]].map(|list| list.as_array().unwrap().len()),
-        [2, 1]
+        [3, 1]
     );
     assert_eq!(webhook.admin.metric(r#"agentui_findings_total{code="raw-html-placeholder",severity="error"}"#), 1.0);
     assert_eq!(webhook.ask("validate", update(&spec(), &spec()))["allowed"], true);

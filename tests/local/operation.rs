@@ -1,13 +1,16 @@
 //! Logs, metrics, shutdown and `--dev`.
 
 use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::time::{Duration, Instant};
 
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use crate::harness::http::{TlsClient, connect, trusting};
 use crate::harness::pki::Authority;
-use crate::harness::process::{Admin, Daemon, agentui, run};
+use crate::harness::process::{Admin, Daemon, agentui, observe, run};
 use crate::harness::reviews::{UID, bad_spec, create, good_spec, update};
 use crate::harness::webhook::{ALLOCATOR, HOST, Webhook, serve_command};
 use crate::harness::{assert_has, project_file, wait_until};
@@ -176,4 +179,32 @@ fn the_image_sets_the_allocator_as_the_benchmarks_do() {
     for (name, value) in ALLOCATOR {
         assert_has(&project_file("Dockerfile"), &format!(" {name}={value}"));
     }
+}
+
+#[test]
+fn an_apiserver_that_asks_for_a_pause_gets_one() {
+    let apiserver = TcpListener::bind("127.0.0.1:0").unwrap();
+    let cluster = json!({"server": format!("http://{}", apiserver.local_addr().unwrap())});
+    let config = json!({
+        "current-context": "local",
+        "clusters": [{"name": "local", "cluster": cluster}],
+        "contexts": [{"name": "local", "context": {"cluster": "local"}}],
+    });
+    let kubeconfig = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&kubeconfig, config.to_string()).unwrap();
+    let _observer = observe(kubeconfig.path());
+
+    let mut lists_of_pages = Vec::new();
+    while lists_of_pages.len() < 2 {
+        let (mut stream, _) = apiserver.accept().unwrap();
+        let head: Vec<_> =
+            BufReader::new(&stream).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+        if head[0].contains("/agentuis") {
+            lists_of_pages.push(Instant::now());
+        }
+        let answer =
+            "HTTP/1.1 429 Too Many Requests\r\nRetry-After: 4\r\nConnection: close\r\nContent-Length: 0\r\n\r\n";
+        stream.write_all(answer.as_bytes()).unwrap();
+    }
+    assert!(lists_of_pages[1] - lists_of_pages[0] >= Duration::from_secs(4));
 }

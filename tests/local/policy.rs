@@ -83,7 +83,7 @@ fn a_waived_finding_is_shown_logged_and_counted_and_a_lapsed_waiver_is_named() {
     let (webhook, spec) = (Webhook::start(&[&flag]), stack(&[text_with("size")]));
     let warnings = webhook.ask("validate", in_namespace(create(&spec), "support"))["warnings"].to_string();
     assert_has(&warnings, "(waived until 2999-01-31: Waiting for the table.) [unknown-prop]");
-    assert_has(&warnings, "the platform will still mark it invalid");
+    assert_has(&warnings, "the platform marks it invalid");
     webhook.daemon.wait_for_log("waived=unknown-prop");
     assert_eq!(webhook.admin.metric(r#"agentui_waived_findings_total{code="unknown-prop"}"#), 1.0);
     // That is the midnight after 2998-01-31.
@@ -101,7 +101,7 @@ fn many_waived_findings_hide_no_other_and_the_schemas_faults_are_never_waived() 
     let webhook = Webhook::start(&[&flag]);
     let crowded = stack(&[vec![text_with("size"); 200], vec![json!({"component": "ap:buton"})]].concat());
     let denial = webhook.ask("validate", in_namespace(create(&crowded), "support"));
-    let [cause] = &denial["status"]["details"]["causes"].as_array().unwrap()[..] else { panic!("{denial}") };
+    let [cause, _hint] = &denial["status"]["details"]["causes"].as_array().unwrap()[..] else { panic!("{denial}") };
     assert_has(cause["message"].as_str().unwrap(), "[unknown-component]");
 
     let mistyped = json!({"displayName": 2027, "view": {"component": "ap:text"}});
@@ -222,4 +222,17 @@ fn under_the_ratchet_what_is_over_a_limit_may_shrink_and_not_grow() {
     let (_file, flag) = file_with(&POLICY.replace("wrong-type", "too-many-nodes"));
     let passes = |count| check(&[&flag, "-n", "support"], page("desk", &texts(count)).to_string()).succeeded();
     assert_eq!([600, 5000].map(passes), [true, false]);
+}
+
+#[test]
+fn a_shadowed_override_and_utf16_are_named_and_the_file_still_loads() {
+    let (file, flag) = file_with(POLICY);
+    let shadowed = "overrides[0]";
+    let findings = || check(&["--format=concise", &flag], page("desk", &stack(&[text_with("text")])).to_string()).ok();
+    assert_has(&findings(), &format!(r#"never applies to "prod-test", since "prod-*" in {shadowed} matches first"#));
+    Webhook::start(&[&flag]).daemon.wait_for_log("never applies to \"prod-test\"");
+
+    let utf16: Vec<_> = "\u{feff}waivers: []".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    fs::write(&file, utf16).unwrap();
+    assert_has(&findings(), "this file is UTF-16, which the chart cannot take; save it as UTF-8 [policy-file]");
 }

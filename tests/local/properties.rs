@@ -72,6 +72,7 @@ fn check_and_the_webhook_agree() {
         }
         let response = ask(Route::Validate, Enforcement::Enforce, &spec);
         let causes = response["status"]["details"]["causes"].as_array().into_iter().flatten();
+        let causes = causes.filter(|cause| cause["field"] != "hint");
         let code = |cause: &Value| cause["message"].as_str().unwrap().rsplit('[').next().unwrap().to_owned();
         let mut theirs: Vec<_> =
             causes.map(|cause| format!("{} {}", cause["field"].as_str().unwrap(), code(cause))).collect();

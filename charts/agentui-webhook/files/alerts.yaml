@@ -37,12 +37,18 @@ groups:
         expr: increase(agentui_findings_total{code="internal-error"}[1h]) > 0
         labels: {severity: warning}
         annotations: {summary: The webhook failed while it checked a page.}
+      - alert: AgentUINamespaceGivenUp
+        expr: agentui_namespaces_given_up > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "A namespace is too large for the cache, so its bundles are not checked. The log names it."}
+      # The observer puts back a status less and less often, and in the end every 10 minutes.
       - alert: AgentUIStatusFight
-        expr: rate(agentui_status_writes_total[5m]) > 1
+        expr: increase(agentui_status_conflicts_total[15m]) > 0
         for: 30m
         labels: {severity: warning}
         annotations: {summary: "The observer keeps rewriting status. If the platform's controller runs, set observer.readOnly."}
       - alert: AgentUIWaiverEndsSoon
         expr: min(agentui_next_waiver_end_timestamp_seconds) - time() < 7 * 24 * 3600
         labels: {severity: info}
-        annotations: {summary: "A waiver ends within a week. Its page must be mended by then, or its edits are denied."}
+        annotations: {summary: "A waiver ends within a week. Its page must be fixed by then, or its edits are denied."}

@@ -98,6 +98,9 @@ Then install oci://HOST/PATH/charts/agentui-webhook` -}}
 {{/* The text of a file that Pods mount. Takes the root, and "catalog" or "policy". */}}
 {{- define "agentui.file" -}}
 {{- $value := index (first .).Values (last .) -}}
+{{- if and (kindIs "string" $value) (contains "\x00" $value) -}}
+{{- fail (printf "the file for %s is not UTF-8, and Helm keeps no other text. Save it as UTF-8." (last .)) -}}
+{{- end -}}
 {{- if and (kindIs "string" $value) (not (contains ":" $value)) -}}
 {{- fail (printf "%s takes a file's content, not its name. Use --set-file %s=FILE." (last .) (last .)) -}}
 {{- end -}}
@@ -138,6 +141,24 @@ caBundle: {{ required "tls.mode=secret needs tls.caBundle; pass it with --set-fi
 {{- end -}}
 {{- end -}}
 {{ .Values.failurePolicy | default (ternary "Fail" "Ignore" $enforces) }}
+{{- end -}}
+
+{{/* Names each namespace of an override that an earlier override matches first. */}}
+{{- define "agentui.shadowedOverrides" -}}
+{{- $overrides := (include "agentui.file" (list . "policy") | fromYaml).overrides -}}
+{{- $earlier := list -}}
+{{- range $position, $override := ternary $overrides list (kindIs "slice" $overrides) -}}
+{{- if and (kindIs "map" $override) (kindIs "slice" $override.namespaces) -}}
+{{- if $earlier -}}
+{{- range regexFindAll (printf "(?m)^(%s)$" (join "|" $earlier)) (join "\n" $override.namespaces) -1 }}
+In the policy, overrides[{{ $position }}] never applies to {{ quote . }}, since an earlier override matches first. Move it up.
+{{ end -}}
+{{- end -}}
+{{- range $override.namespaces -}}
+{{- $earlier = append $earlier (toString . | regexQuoteMeta | replace "\\*" ".*") -}}
+{{- end -}}
+{{- end -}}
+{{- end -}}
 {{- end -}}
 
 {{/* Takes the root and a suffix for the name. */}}

@@ -12,10 +12,12 @@
 {{- range $file := list "catalog" "policy" }}
 {{- if index $.Values $file }}
 ---
-# Kept, since the Pods of the last file go on serving, and may restart, when those of a new one cannot start.
+# This outlives its revision, since its Pods go on serving, and may restart, when those of a new file cannot start.
+# It is a hook because Helm cannot roll back to an ordinary resource that it has kept.
 apiVersion: v1
 kind: ConfigMap
 {{- $keep := dict "helm.sh/resource-policy" "keep" "argocd.argoproj.io/sync-options" "Prune=false" "argocd.argoproj.io/compare-options" "IgnoreExtraneous" }}
+{{- $_ := set $keep "helm.sh/hook" "pre-install,pre-upgrade,pre-rollback" }}
 {{- $own := dict "name" (include "agentui.fileName" (list $ $file)) "labels" (dict "app.kubernetes.io/component" $file) "annotations" $keep }}
 metadata: {{- include "agentui.metadata" (list $ "" $own) | nindent 2 }}
 data: {{- dict (print $file ".yaml") (include "agentui.file" (list $ $file)) | toYaml | nindent 2 }}

@@ -63,6 +63,7 @@ spec:
             - --shutdown-delay={{ .Values.shutdownDelaySeconds }}s
             {{- if .Values.grants.enabled }}
             - --grants
+            - --cache-size={{ .Values.grants.cacheSize }}
             {{- end }}
             {{- if $hasTlsFiles }}
             - --tls-cert=/etc/agentui/tls/tls.crt

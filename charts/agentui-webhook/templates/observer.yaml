@@ -52,6 +52,7 @@ spec:
           args:
             - observe
             {{- include "agentui.sharedArgs" . | nindent 12 }}
+            - --cache-size={{ .Values.observer.cacheSize }}
             {{- if .Values.observer.readOnly }}
             - --read-only
             {{- end }}

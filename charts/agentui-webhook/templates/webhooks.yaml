@@ -44,7 +44,7 @@ webhooks:
       {{- toYaml . | nindent 6 }}
       {{- end }}
   {{- if and (eq $route "validate") $.Values.grants.enabled }}
-  # It only warns of the pages that a write breaks, so it must never block that write or hold it up for long.
+  # This entry only warns of what a write breaks, so it must never block that write or hold it up for long.
   - name: neighbours.agentuis.agentprimitives.authzed.com
     admissionReviewVersions: [v1]
     sideEffects: None
@@ -56,6 +56,11 @@ webhooks:
         apiVersions: [v1alpha1]
         resources: [agentclasses, mcpservers]
         operations: [CREATE, UPDATE, DELETE]
+        scope: Namespaced
+      - apiGroups: [agentprimitives.authzed.com]
+        apiVersions: [v1alpha1]
+        resources: [agentuis]
+        operations: [DELETE]
         scope: Namespaced
     {{- with $.Values.namespaceSelector }}
     namespaceSelector: {{- toYaml . | nindent 6 }}

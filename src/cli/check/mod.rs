@@ -17,6 +17,7 @@ use super::output::{Format, Reported};
 use super::parallel::in_order;
 use crate::catalog::Catalog;
 use crate::clock::today;
+use crate::files::LoadedPolicy;
 use crate::files::bundle::{BundleFile, dependent_files, read_samples};
 use crate::files::folders::{Entry, Found};
 use crate::files::source::STDIN;
@@ -24,7 +25,7 @@ use crate::finding::Safety;
 use crate::judge::Context;
 use crate::manifest::{Checker, Inventory, Parsed, fix_in_context};
 use crate::page::Samples;
-use crate::policy::{Enforcement, Flags, Policy};
+use crate::policy::{Enforcement, Flags};
 use input::{File, first_pass};
 use run::{Run, echo_input};
 
@@ -83,7 +84,7 @@ impl Args {
 
 /// All that the flags name, read before any page is.
 struct Settings {
-    policy: Policy,
+    policy: LoadedPolicy,
     today: Date,
     catalog: Catalog,
     samples: Option<Samples>,
@@ -122,7 +123,7 @@ impl Settings {
 
     fn checker<'c>(&'c self, inventory: &'c Inventory) -> Checker<'c> {
         let context = Context {
-            policy: &self.policy,
+            policy: &self.policy.policy,
             today: self.today,
             samples: self.samples.as_ref(),
             ..Context::new(&self.catalog)
@@ -167,6 +168,9 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         let Some((file, parsed)) = jobs.next() else { break };
         let outcome = file.check(parsed, checker, &mut |page| run.page(page));
         run.file(outcome);
+    }
+    for note in &settings.policy.notes {
+        run.note(note);
     }
     run.finish(&inventory)
 }

@@ -114,10 +114,14 @@ impl Run {
         }
     }
 
+    pub fn note(&mut self, note: &Diagnostic) {
+        self.summary.notes += 1;
+        self.print(note);
+    }
+
     pub fn finish(mut self, inventory: &Inventory) -> Result<ExitCode> {
         for note in inventory.notes_on_definitions(&self.pages) {
-            self.summary.notes += 1;
-            self.print(&note);
+            self.note(&note);
         }
         if self.expects_classes && !self.pages.is_empty() && !inventory.has_classes() {
             self.say("no AgentClass was found, so no tool was checked; name its file with --bundle".into());

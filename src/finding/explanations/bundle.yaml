@@ -326,8 +326,8 @@ missing-grant:
   meaning: >-
     No AgentClass that refers to the page grants a tool that it lists.
   why: >-
-    A page that uses such a tool stays invalid until the grant exists. It is only a note, because the class may be
-    applied after its page.
+    A page that uses such a tool is invalid until the grant exists, and a class whose page is invalid starts no
+    session at all. It is only a note, because the class may be applied after its page.
   beside: |
     apiVersion: agentprimitives.authzed.com/v1alpha1
     kind: AgentUI
@@ -390,8 +390,8 @@ server-unknown:
   meaning: >-
     A tool would come from an MCPServer that was not found.
   why: >-
-    So it cannot be told whether the tool works. The server may lie in other files, which `--bundle` adds, or be
-    applied later.
+    A class that names a missing server starts no session at all. It is only a note, because the server may lie in
+    other files, which `--bundle` adds, or be applied later.
   beside: |
     apiVersion: agentprimitives.authzed.com/v1alpha1
     kind: AgentUI
@@ -478,3 +478,10 @@ definitions-differ:
           visibility: [app]
           effects: {readOnly: true}
           permission: {stateImpact: readonly}
+
+bundle-not-checked:
+  meaning: >-
+    The webhook did not hold this write against the pages, classes and servers around it.
+  why: >-
+    Its namespace is too large for the webhook's cache, or the write reaches more pages than one review has time
+    for. The page's own rules were checked. `agentui check` on the files tells the rest.

@@ -237,3 +237,10 @@ more-findings:
         - &a {component: ap:text}
         - &b {component: ap:stack, children: [*a, *a, *a, *a, *a, *a, *a, *a]}
         - &c {component: ap:stack, children: [*b, *b, *b, *b, *b, *b, *b, *b]}
+
+policy-file:
+  meaning: >-
+    The policy file loads, but part of it does not do what it seems to.
+  why: >-
+    Only the first override that matches a namespace applies, so one after `["*"]` leaves its team on the earlier
+    settings. And a file in UTF-16 works here, while Helm cannot put it into the chart.
