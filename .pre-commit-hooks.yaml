@@ -1,17 +1,17 @@
 # Both run the agentui that is on PATH, so that nobody has to compile it. docs/gitops.md shows their use.
 - id: agentui-fix
   name: agentui check --fix
-  description: Write the safe fixes into the staged AgentUI pages.
-  entry: agentui check --fix --force-exclude --bundle .
+  description: Write the safe fixes into the AgentUI pages of the repository.
+  entry: agentui check --fix .
   language: system
+  pass_filenames: false
   files: (?i)\.(ya?ml|json)$
-  require_serial: true
 
 - id: agentui-check
   name: agentui check
-  description: Check the staged AgentUI pages, and those that depend on a staged class or server.
-  entry: agentui check --force-exclude --bundle . --dependents
-  args: [--deny, bundle]
+  description: Check every AgentUI page of the repository against its classes and servers.
+  entry: agentui check --default-deny bundle,unchecked .
   language: system
-  files: (?i)\.(ya?ml|json)$
-  require_serial: true
+  pass_filenames: false
+  # A commit that only deletes a file, or moves a submodule, has no file to pass.
+  always_run: true

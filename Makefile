@@ -1,7 +1,7 @@
 # K8S_VERSION=1.30 and HELM_VERSION=3.19.0 choose versions. KEEP=1 leaves the demo's cluster up.
 export K8S_VERSION HELM_VERSION KEEP BASELINE
 
-.PHONY: demo desk test test-conformance test-browser screenshot test-cluster test-alerts test-pods test-node test-dist lint tools static dist binaries chart push bench soak fuzz
+.PHONY: demo desk test test-rust test-python test-conformance test-browser screenshot test-cluster test-alerts test-pods test-node test-dist lint tools static dist binaries chart push bench soak fuzz
 
 demo:
 	cargo build --locked
@@ -14,9 +14,14 @@ desk:
 RUST_TEST_THREADS ?= 6
 export RUST_TEST_THREADS
 
+# Every suite runs, also after one has failed.
 test: tools
-	cargo test --locked -- --include-ignored --skip on_a_named_cluster --skip released:: --skip the_extra_cases
-	tests/browser/run test
+	@$(MAKE) --no-print-directory --keep-going test-rust test-browser test-python
+
+test-rust:
+	cargo test --locked --no-fail-fast -- --include-ignored --skip on_a_named_cluster --skip released:: --skip the_extra_cases
+
+test-python:
 	tests/python/run test
 
 test-conformance:

@@ -6,8 +6,8 @@ inputs:
     description: Files and folders, one on each line. With none, agentui is only put on PATH for later steps.
     default: .
   args:
-    description: Flags of agentui check. They are split at white space, and quotes mean nothing.
-    default: --deny bundle
+    description: Flags of agentui check. They are split at white space, and quotes mean nothing. They beat .agentui.yaml.
+    default: ""
   version:
     description: The release to fetch, such as 1.2.3. The default is the version of this action.
     default: ""

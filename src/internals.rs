@@ -28,5 +28,17 @@ pub fn objects(text: &str) -> Result<Vec<serde_json::Value>, String> {
 
 /// What `agentui migrate` prints, unless it refuses.
 pub fn migrate(text: &str, catalog: &crate::Catalog) -> Option<String> {
-    crate::manifest::migrate::migrate(&"".into(), text, catalog).ok().map(|migrated| migrated.text)
+    crate::edit::migrate::migrate(&crate::workspace::File::new("", text), catalog).ok().map(|migrated| migrated.text)
 }
+
+/// Whether `agentui check` would fail a manifest under this policy.
+pub fn check_denies(text: &str, catalog: &crate::Catalog, policy: &Policy) -> bool {
+    let (unit, file) = crate::workspace::Unit::of_text(text);
+    let mut is_denied = false;
+    let context = crate::judge::Context { policy, ..crate::judge::Context::new(catalog) };
+    unit.check_file(&file, context, &mut |checked| is_denied |= checked.report.fails_file());
+    is_denied
+}
+
+#[cfg(feature = "cli")]
+pub use crate::cluster::observer::counts_as_denied as observer_denies;

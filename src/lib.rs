@@ -47,6 +47,10 @@ mod judge;
 
 mod manifest;
 
+mod workspace;
+
+mod edit;
+
 mod gate;
 
 mod admission;
@@ -62,6 +66,9 @@ mod clock;
 
 #[cfg(feature = "cli")]
 mod files;
+
+#[cfg(feature = "cli")]
+mod project;
 
 #[cfg(feature = "cli")]
 mod metrics;
@@ -97,11 +104,13 @@ pub mod internals;
 pub use catalog::Catalog;
 #[cfg(feature = "cli")]
 pub use cli::run;
+pub use edit::{Fixed, fix};
 pub use finding::{Finding, Fix, Report, Safety, Severity};
 pub use gate::{Gate, Passed, Refusal, Remark, UnknownProps};
-pub use manifest::{Diagnostic, Fixed, check, fix};
+pub use manifest::Diagnostic;
 #[cfg(feature = "renderer")]
 pub use renderer::renderer_file;
+pub use workspace::check;
 
 /// Finds every fault in the `spec` of an AgentUI, unknown fields included.
 pub fn validate(spec: &serde_json::Value, catalog: &Catalog) -> Report {

@@ -8,7 +8,6 @@ use crate::finding::explain::{Example, Explanation, Form};
 use crate::finding::{Code, Detail};
 use crate::gate::Gate;
 use crate::judge::{self, Context};
-use crate::manifest::check;
 use crate::page::Samples;
 use crate::policy::Levels;
 use crate::resource::API_VERSION;
@@ -16,8 +15,22 @@ use crate::rules::Input;
 use crate::value::file::read_all;
 use crate::value::yaml::write::inline;
 use crate::value::{Document, Json};
+use crate::workspace::check;
 
 const MARK: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test docs -->\n";
+
+/// No single manifest can show these.
+const WITHOUT_EXAMPLE: &[Code] = &[
+    Code::InternalError,
+    Code::InvalidAgent,
+    Code::NotPacked,
+    Code::ClassUnknown,
+    Code::BundleNotChecked,
+    Code::NotRendered,
+    Code::FileNotChecked,
+    Code::SetAtInstall,
+    Code::PolicyFile,
+];
 
 fn path_of(file: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(file)
@@ -105,8 +118,7 @@ fn each_wrong_example_gives_its_code_alone_and_each_right_one_nothing() {
     for code in Code::ALL {
         let (name, Explanation { meaning, why, example }) = (code.as_str(), code.explanation());
         assert!(!meaning.is_empty() && !why.is_empty(), "{name} has no explanation");
-        let lies_in_no_manifest = matches!(code, Code::InternalError | Code::BundleNotChecked | Code::PolicyFile);
-        assert_eq!(example.is_none(), lies_in_no_manifest, "{name}");
+        assert_eq!(example.is_none(), WITHOUT_EXAMPLE.contains(code), "{name}");
         if let Some(Example { form, wrong, right }) = example {
             let expected = if *code == Code::MoreFindings { vec!["unknown-component", name] } else { vec![name] };
             let found = [wrong, right].map(|example| codes_of(form, example));

@@ -8,6 +8,12 @@ spec:
   version: v1
   server: {url: "https://desk-api.example.com/mcp", transport: streamable-http}
   mcpUiAppTools: {enabled: true}
+  spicedbSchema:
+    resources:
+      - name: desk
+        standing: session-only
+        relations: [{name: member, subjectType: user}]
+        permissions: [{name: view, expr: member}, {name: edit, expr: member}]
   tools:
     - name: list
       intent: List the open tickets of a queue.

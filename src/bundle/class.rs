@@ -1,16 +1,18 @@
 //! What a page needs to know of one AgentClass.
 
-use super::fields::{field, flag, known_texts, list, name, text};
+use super::fields::{field, known_texts, list, name, text};
 use super::names::NameSet;
 use crate::heap;
-use crate::value::Json;
-use crate::value::syntax::tool_key;
+use crate::value::syntax::{looks_unrendered, tool_key};
+use crate::value::{Json, Value};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Class {
     pub name: String,
     /// The name of the page that the class refers to, if it refers to one.
     pub page: Option<String>,
+    /// The reference is malformed or is a placeholder, so it may be to any page.
+    pub has_unknown_page: bool,
     pub granted: NameSet,
     /// This is false where the class may grant more, because a grant is malformed or is a placeholder.
     pub has_all_grants: bool,
@@ -18,7 +20,7 @@ pub struct Class {
     pub servers: Vec<ServerRef>,
     /// This is false where the class may have more servers, because a prefix is malformed or is a placeholder.
     pub has_all_servers: bool,
-    /// This is `None` where `update_view` is malformed.
+    /// This is `None` where `update_view` is null or a placeholder.
     pub fills_hooks: Option<bool>,
 }
 
@@ -36,6 +38,7 @@ impl Class {
         let mut class = Class {
             name: class_name.to_owned(),
             page: name(spec, &["agentUI", "ref"]).map(str::to_owned),
+            has_unknown_page: text(spec, &["agentUI", "ref"]).is_none(),
             granted: granted.texts.into_iter().collect(),
             has_all_grants: granted.is_complete,
             servers: Vec::new(),
@@ -60,17 +63,13 @@ impl Class {
         Class {
             name: name.to_owned(),
             page: None,
+            has_unknown_page: true,
             granted: NameSet::default(),
             has_all_grants: false,
             servers: Vec::new(),
             has_all_servers: false,
             fills_hooks: None,
         }
-    }
-
-    /// Whether a class's manifest says for certain to which page it refers, if to any.
-    pub fn has_known_page(object: Json) -> bool {
-        text(object, &["spec", "agentUI", "ref"]).is_some() && text(object, &["metadata", "namespace"]).is_some()
     }
 
     /// Says whether the class grants a tool, or returns `None` where that is not known.
@@ -117,14 +116,14 @@ impl Class {
 
 fn fills_hooks(spec: Json) -> Option<bool> {
     let capability = field(spec, &["capabilities", "update_view"])?;
-    if !capability.is_present() {
-        Some(false)
-    } else if !capability.is_object() {
-        // That includes null, which some ways of applying a file drop and others keep.
-        None
-    } else if capability.get("enabled").is_null() {
-        Some(true)
-    } else {
-        flag(capability, &["enabled"])
+    if capability.is_present() && capability.is_null() {
+        // Some ways of applying a file drop a null, and others keep it.
+        return None;
     }
+    let switch = if capability.is_object() { capability.get("enabled") } else { capability };
+    if switch.as_str().is_some_and(looks_unrendered) {
+        return None;
+    }
+    // The platform takes anything else for off, even a bare `true`.
+    Some(capability.is_object() && matches!(switch.value(), Value::Null | Value::Boolean(true)))
 }

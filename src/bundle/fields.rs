@@ -3,6 +3,7 @@
 //! Text that a template tool is yet to fill in counts as malformed, since its value is not known.
 
 use crate::value::syntax::looks_unrendered;
+use crate::value::yaml::scalar::is_bare_boolean;
 use crate::value::{Json, Value};
 
 /// Follows `keys` through objects. A field that is absent is returned as null.
@@ -27,7 +28,16 @@ pub fn flag(value: Json, keys: &[&str]) -> Option<bool> {
 
 /// Reads a string, which is empty when absent.
 pub fn text<'a>(value: Json<'a>, keys: &[&str]) -> Option<&'a str> {
-    field(value, keys)?.str_or_empty().filter(|text| !looks_unrendered(text))
+    as_text(field(value, keys)?).filter(|text| !looks_unrendered(text))
+}
+
+/// A bare `y` or `no` has a finding of its own. It is read as its boolean, so that it turns off no other check.
+fn as_text(value: Json<'_>) -> Option<&str> {
+    match value.value() {
+        Value::Boolean(true) if is_bare_boolean(value) => Some("true"),
+        Value::Boolean(false) if is_bare_boolean(value) => Some("false"),
+        _ => value.str_or_empty(),
+    }
 }
 
 /// Reads a string that must not be absent or empty.
@@ -55,7 +65,7 @@ pub struct KnownTexts<'a> {
 
 /// Reads a list of strings, and leaves out its placeholders. Of a malformed list, nothing is known.
 pub fn known_texts<'a>(value: Json<'a>, keys: &[&str]) -> KnownTexts<'a> {
-    let items = list(value, keys).and_then(|items| items.map(Json::str_or_empty).collect::<Option<Vec<_>>>());
+    let items = list(value, keys).and_then(|items| items.map(as_text).collect::<Option<Vec<_>>>());
     let Some(mut texts) = items else { return KnownTexts::default() };
     let count = texts.len();
     texts.retain(|text| !looks_unrendered(text));

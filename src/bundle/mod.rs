@@ -15,6 +15,6 @@ mod usage;
 pub use class::Class;
 pub use classes::{Classes, Grant};
 pub use neighbours::{Lookup, Neighbours, NoNeighbours, StrayClass, name_of};
-pub use offers::{Bundle, Offer, Offers};
+pub use offers::{Bundle, Doubt, Offer, Offers};
 pub use server::{Intents, Server, Tool};
 pub use usage::{Call, Usage};

@@ -60,6 +60,16 @@ pub trait Neighbours: Debug + Send + Sync + RefUnwindSafe {
         false
     }
 
+    /// Whether a page without any known class should be told so. The library checks single texts, and does not say it.
+    fn expects_classes(&self) -> bool {
+        false
+    }
+
+    /// Whether the user has said that a server lives outside these files, so that nothing is said about it.
+    fn is_external(&self, _server: &str) -> bool {
+        false
+    }
+
     /// Returns a class that may be meant for a page which has none. In a cluster, its page may be yet to come.
     fn stray_class(&self, _page: &ObjectName) -> Option<StrayClass> {
         None

@@ -33,7 +33,18 @@ pub enum Offers {
     },
     /// The server of this name would have the tool, and does not exist.
     ServerAbsent(String),
-    Unknown,
+    Unknown(Doubt),
+}
+
+/// Why it is not known what a name stands for.
+pub enum Doubt {
+    /// An entry of the class's `mcpServers` cannot be read.
+    ServerList,
+    /// The server of this name cannot be looked up.
+    Server(String),
+    /// The list of tools of the server of this name cannot be read whole.
+    ToolList(String),
+    TooManyCandidates,
 }
 
 /// A tool, as one definition of a server has it.
@@ -66,15 +77,15 @@ impl<'a> Bundle<'a> {
         let is_cut = name.len() == MAX_TOOL_NAME;
         let mut offers = Vec::new();
         let mut otherwise = Offers::NotOffered { server: None };
-        let mut is_unsure = !class.has_all_servers;
+        let mut doubt = (!class.has_all_servers).then_some(Doubt::ServerList);
         let entries =
             splits(name).flat_map(|(prefix, rest)| class.servers_with_prefix(prefix).map(move |entry| (entry, rest)));
         for (tried, (entry, rest)) in entries.enumerate() {
             self.most_candidates.update(|most| most.max(tried + 1));
             if tried == MAX_CANDIDATES {
-                return Offers::Unknown;
+                return Offers::Unknown(Doubt::TooManyCandidates);
             }
-            let Some(server_name) = &entry.server else { return Offers::Unknown };
+            let Some(server_name) = &entry.server else { return Offers::Unknown(Doubt::ServerList) };
             let definitions = match self.server(server_name) {
                 Lookup::Found(definitions) => definitions,
                 Lookup::Absent => {
@@ -82,7 +93,7 @@ impl<'a> Bundle<'a> {
                     continue;
                 }
                 Lookup::Unknown => {
-                    is_unsure = true;
+                    doubt = Some(Doubt::Server(server_name.to_string()));
                     continue;
                 }
             };
@@ -93,8 +104,11 @@ impl<'a> Bundle<'a> {
                     offers.push(Offer { server: server.clone(), definition, tool: tool.clone() });
                 }
                 self.most_candidates.update(|most| most.max(offers.len()));
-                if offers.len() > MAX_CANDIDATES || (offers.len() == count_before && !server.has_all_tools) {
-                    return Offers::Unknown;
+                if offers.len() > MAX_CANDIDATES {
+                    return Offers::Unknown(Doubt::TooManyCandidates);
+                }
+                if offers.len() == count_before && !server.has_all_tools {
+                    return Offers::Unknown(Doubt::ToolList(server.name.clone()));
                 }
             }
             if let Offers::NotOffered { server } = &mut otherwise {
@@ -103,8 +117,8 @@ impl<'a> Bundle<'a> {
         }
         if !offers.is_empty() {
             Offers::Found(offers)
-        } else if is_unsure {
-            Offers::Unknown
+        } else if let Some(doubt) = doubt {
+            Offers::Unknown(doubt)
         } else {
             otherwise
         }

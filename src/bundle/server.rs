@@ -31,8 +31,9 @@ pub struct Tool {
     pub has_read_only_effects: Option<bool>,
     pub has_read_only_impact: Option<bool>,
     pub is_always_denied: Option<bool>,
-    /// The arguments that it takes, sorted. It is `None` too where it takes any.
+    /// The arguments that the tool takes. This is `None` where it takes any, or where they are not known.
     pub allowed: Option<NameSet>,
+    pub takes_any_argument: bool,
 }
 
 /// Only a model's brief needs the tools' intents, which are most of a server's text.
@@ -89,6 +90,7 @@ impl Tool {
             has_read_only_impact: has_read_only_impact(entry),
             is_always_denied: destructive.map(|(is_destructive, is_denied)| is_destructive && is_denied),
             allowed: allowed(entry),
+            takes_any_argument: flag(entry, &["args", "unconstrainedArgs"]) == Some(true),
         })
     }
 

@@ -65,6 +65,7 @@ fn explain(out: &mut impl Write, code: Code) -> io::Result<()> {
         let group = match code.group() {
             Some(Group::Broken) => " It belongs to the group \"broken\".",
             Some(Group::Bundle) => " It belongs to the group \"bundle\", which never denies in a cluster.",
+            Some(Group::Unchecked) => " It belongs to the group \"unchecked\", which never denies in a cluster.",
             None => "",
         };
         writeln!(out, "\n--deny {name} makes it deny, and --allow {name} silences it.{group}")?;

@@ -1,25 +1,19 @@
 //! The flags that several subcommands share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 use prometheus_client::registry::Registry;
 
 use super::output::Reported;
-use super::parallel::in_order;
 use crate::catalog::Catalog;
-use crate::files::bundle::{BundleFile, read_survey};
-use crate::files::folders::{Excludes, Found};
-use crate::files::source::STDIN;
 use crate::files::{LoadedPolicy, read_catalog, read_policy};
-use crate::finding::Group;
 use crate::metrics::NextWaiverEnd;
 use crate::policy::{Enforcement, Flags, Policy};
-use crate::resource::DEFAULT_NAMESPACE;
 use crate::value::syntax::is_label;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct CatalogArgs {
     /// Add, replace or switch off components; later files win
     #[arg(long = "catalog", value_name = "FILE", env = "AGENTUI_CATALOG", value_delimiter = ',')]
@@ -49,21 +43,17 @@ impl CatalogArgs {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct LevelArgs {
-    /// Make a warning deny: its code, "broken" for all that break on screen, or "bundle" for dead tools and the like
+    /// Make a warning deny: its code, or a group: broken (on screen), bundle (dead tools), likely or unchecked
     #[arg(long, value_name = "NAME", env = "AGENTUI_DENY", value_delimiter = ',')]
-    deny: Vec<String>,
-    /// Silence a warning, also under strict: its code, "broken" or "bundle"
+    pub deny: Vec<String>,
+    /// Silence a warning, also under strict: its code or group
     #[arg(long, value_name = "NAME", env = "AGENTUI_ALLOW", value_delimiter = ',')]
-    allow: Vec<String>,
+    pub allow: Vec<String>,
 }
 
 impl LevelArgs {
-    pub fn denies(&self, group: Group) -> bool {
-        self.deny.iter().any(|name| name.trim() == group.as_str())
-    }
-
     /// Returns the policy of these flags and the `others`.
     pub fn policy(&self, others: Flags) -> Result<Policy> {
         let names = |list: &[String]| {
@@ -74,7 +64,7 @@ impl LevelArgs {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct PolicyArgs {
     /// Overrides by namespace, and waivers for single pages
     #[arg(long, value_name = "FILE", env = "AGENTUI_POLICY")]
@@ -88,7 +78,7 @@ impl PolicyArgs {
 }
 
 /// The flags with which the webhook and the observer judge pages.
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct ClusterPolicyArgs {
     /// What denies a write
     #[arg(long, value_enum, env = "AGENTUI_ENFORCEMENT", default_value = "enforce")]
@@ -112,46 +102,27 @@ impl ClusterPolicyArgs {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct ExcludeArgs {
     /// Leave out the paths that match, as a line of .agentuiignore would
     #[arg(long = "exclude", value_name = "GLOB")]
-    globs: Vec<String>,
-    /// Treat named files as if found in their folder, so that ignored files, templates and patches are skipped
+    pub globs: Vec<String>,
+    /// Treat named files as if found in their folder, so that ignored files are skipped
     #[arg(long)]
-    force_exclude: bool,
+    pub force_exclude: bool,
 }
 
-impl ExcludeArgs {
-    pub fn parse(&self) -> Result<Excludes> {
-        Excludes::new(self.globs.clone(), self.force_exclude)
-    }
-}
-
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct BundleArgs {
     /// More AgentClasses and MCPServers, in a file or folder; the pages there are not checked
     #[arg(long, value_name = "PATH")]
     pub bundle: Vec<PathBuf>,
-    /// The namespace of objects that name none
-    #[arg(long, short, value_name = "NAME", default_value = DEFAULT_NAMESPACE, value_parser = namespace)]
-    pub namespace: String,
+    /// The namespace of objects that name none [default: default]
+    #[arg(long, short, value_name = "NAME", value_parser = namespace)]
+    pub namespace: Option<String>,
 }
 
 fn namespace(name: &str) -> Result<String> {
     ensure!(is_label(name), "use at most 63 lower-case letters and digits, with \"-\" between them");
     Ok(name.to_owned())
-}
-
-impl BundleArgs {
-    pub fn read(&self) -> Result<Vec<BundleFile>> {
-        ensure!(self.bundle.iter().all(|path| path != STDIN), "--bundle takes a file or folder, not standard input");
-        let read = |found: Found| {
-            let path = found.path().map(Path::to_owned).unwrap_or_default();
-            read_survey(found).map(|survey| BundleFile { path, survey })
-        };
-        let mut files = Vec::new();
-        in_order(Excludes::default().find(&self.bundle)?, read, |file| files.push(file));
-        Ok(files.into_iter().collect::<Result<_, _>>().map_err(Reported::from)?)
-    }
 }

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::flags::{BundleArgs, CatalogArgs, LevelArgs};
-use super::hook::{PageFile, say_notes};
+use super::hook::{open_gate, say_notes};
 use super::output::say_verbatim;
 use crate::files::source::STDIN;
 use crate::gate::{Passed, Refusal, Remark, UnknownProps};
@@ -56,8 +56,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         args.page.as_ref().is_none_or(|page| page != STDIN),
         "--page must be a file, since the events come on standard input"
     );
-    let page = PageFile::read(args.page.as_deref(), &args.bundle)?;
-    let (gate, notes) = page.gate(Context { policy: &policy, ..Context::new(&catalog) }, args.hook.as_deref())?;
+    let context = Context { policy: &policy, ..Context::new(&catalog) };
+    let (gate, notes) = open_gate(args.page.as_deref(), args.hook.as_deref(), &args.bundle, context)?;
     if args.refusals != Refusals::Json {
         say_notes(&notes);
     }

@@ -8,11 +8,11 @@ use super::flags::BundleArgs;
 use super::output::{Reported, render, say};
 use crate::brief::Brief;
 use crate::catalog::Catalog;
-use crate::files::source::Source;
-use crate::finding::{Code, Group};
+use crate::finding::Code;
 use crate::gate::Gate;
 use crate::judge::Context;
-use crate::manifest::{Checker, Diagnostic, Inventory, Parsed};
+use crate::manifest::Diagnostic;
+use crate::project::{Options, Project};
 
 #[derive(clap::Args)]
 pub struct HookArgs {
@@ -35,49 +35,33 @@ impl HookArgs {
 
     /// Without `--hook`, the brief is of all the page's hooks.
     pub fn with_brief_of_hooks<T>(&self, catalog: &Catalog, read: impl FnOnce(&Brief) -> T) -> Result<T> {
-        let page = PageFile::read(self.page.as_deref(), &self.bundle)?;
-        let (gate, notes) = page.gate(Context::new(catalog), self.hook.as_deref())?;
+        let (gate, notes) = open_gate(self.page.as_deref(), self.hook.as_deref(), &self.bundle, Context::new(catalog))?;
         say_notes(&notes);
         Ok(read(&Brief::of(&gate)))
     }
 }
 
-/// The file of `--page`, if there is one, with the classes and servers of `--bundle`.
-pub struct PageFile {
-    source: Option<Source>,
-    inventory: Inventory,
-}
-
-impl PageFile {
-    pub fn read(path: Option<&Path>, args: &BundleArgs) -> Result<PageFile> {
-        let source = path.map(Source::read).transpose().map_err(Reported::from)?;
-        args.needs_page(source.is_some())?;
-        let mut surveys: Vec<_> = args.read()?.into_iter().map(|file| file.survey).collect();
-        // Without --bundle, a class beside the page is ignored.
-        if !args.bundle.is_empty()
-            && let Some(source) = &source
-        {
-            surveys.insert(0, Parsed::read(&source.name, &source.text).survey);
-        }
-        Ok(PageFile { source, inventory: Inventory::new(&surveys, &args.namespace) })
+/// Returns the gate for the page in a file, or for any page, and what that page's own bundle has wrong.
+pub fn open_gate<'c>(
+    page: Option<&Path>,
+    hook: Option<&str>,
+    args: &BundleArgs,
+    context: Context<'c>,
+) -> Result<(Gate<'c>, Vec<Diagnostic>)> {
+    args.needs_page(page.is_some())?;
+    let Some(path) = page else { return Ok((Gate::anywhere(context), Vec::new())) };
+    let mut options = Options { bundle: args.bundle.clone(), ..Options::default() };
+    if let Some(namespace) = &args.namespace {
+        options.surroundings.namespace.clone_from(namespace);
     }
-
-    /// Returns the gate, and what the page's own bundle has wrong.
-    pub fn gate<'c>(&'c self, context: Context<'c>, hook: Option<&str>) -> Result<(Gate<'c>, Vec<Diagnostic>)> {
-        let Some(Source { name, text, .. }) = &self.source else { return Ok((Gate::anywhere(context), Vec::new())) };
-        let refuse = |faults| {
-            Reported(
-                Reported::in_file(name, faults).0
-                    + "\n\nthe page is invalid or lacks the hook, so no event could fill it",
-            )
-        };
-        let checker = Checker::new(context, &self.inventory);
-        let (page, mut notes) = checker.only_page(&Parsed::read(name, text)).map_err(refuse)?;
-        notes.retain(|note| {
-            note.finding.code.group() == Some(Group::Bundle) || note.finding.code == Code::ServerUnknown
-        });
-        Ok((Gate::in_page(checker.context, page, hook).map_err(refuse)?, notes))
-    }
+    let (unit, file) = Project::new(options).load_alone(path)?.map_err(|faults| Reported::all(&faults))?;
+    let refuse = |faults| {
+        let faults = Reported::in_file(&file.name, faults);
+        Reported(format!("{faults}\n\nthe page is invalid or lacks the hook, so no event could fill it"))
+    };
+    let (page, mut notes) = unit.only_page(&file, context).map_err(refuse)?;
+    notes.retain(|note| note.finding.code.depends_on_others() && note.finding.code != Code::SetAtInstall);
+    Ok((Gate::in_page(context, unit.into(), page, hook).map_err(refuse)?, notes))
 }
 
 impl BundleArgs {

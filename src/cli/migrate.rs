@@ -8,12 +8,13 @@ use anyhow::{Context, Result, ensure};
 
 use super::flags::{CatalogArgs, ExcludeArgs};
 use super::output::{Reported, render, say};
-use super::summary::Skipped;
+use super::summary::{Skip, Skipped};
 use super::{DENIED, FAILED};
-use crate::files::folders::{Entry, Skip};
+use crate::edit::migrate::{MigrateError, Migrated, MigratedPage, join, migrate};
+use crate::files::folders::Excludes;
+use crate::files::paths::HERE;
 use crate::files::source::{STDIN, Source};
-use crate::manifest::mentions_us;
-use crate::manifest::migrate::{Migrated, Outcome, Refusal, join, migrate};
+use crate::project::{Content, Options, Project};
 use crate::text::{LIST_LIMIT, file_name, listed, quoted};
 
 #[derive(clap::Args)]
@@ -39,26 +40,42 @@ pub fn run(args: Args) -> Result<ExitCode> {
         "--in-place needs files, not standard input"
     );
     let catalog = args.catalog.load()?;
-    let (mut status, mut pages, mut skipped, mut results) = (0, 0, Skipped::default(), Vec::new());
-    for found in args.exclude.parse()?.find(&args.paths)? {
-        match found.read() {
-            Entry::Manifest { source, is_named } => match migrate(&source.name, &source.text, &catalog) {
-                Ok(migrated) => {
-                    skipped.add(Skip::Encrypted, migrated.encrypted);
-                    pages += migrated.pages.len();
-                    if is_named || !migrated.pages.is_empty() {
-                        results.push((source, migrated));
+    let excludes = Excludes::new(args.exclude.globs, HERE.clone(), args.exclude.force_exclude)?;
+    let mut project = Project::new(Options { paths: args.paths, excludes, ..Options::default() });
+    let plan = project.plan()?;
+    let mut status = 0;
+    let mut pages = 0;
+    let mut skipped = Skipped::default();
+    let mut results = Vec::new();
+    for fault in &plan.listing.unreadable {
+        say(render(fault));
+        status = FAILED;
+    }
+    for found in plan.listing.files.values() {
+        project.contents.read_all(std::slice::from_ref(found), true);
+        match project.contents.get(&found.real) {
+            Content::Text(file) if !found.is_named && !plan.is_whole(&found.real, &file) => {
+                skipped.add(Skip::Unrendered, 1)
+            }
+            Content::Text(file) => {
+                let Some(source) = project.contents.source(found) else { continue };
+                match migrate(&file, &catalog) {
+                    Ok(migrated) => {
+                        skipped.add(Skip::Encrypted, migrated.encrypted);
+                        pages += migrated.pages.len();
+                        if found.is_named || !migrated.pages.is_empty() {
+                            results.push((source, migrated));
+                        }
                     }
+                    Err(error) => status = status.max(refuse(&source, error)),
                 }
-                Err(Refusal::Unreadable(_)) if !is_named && !mentions_us(&source.text) => skipped.add(Skip::Foreign, 1),
-                Err(refusal) => status = status.max(refuse(&source, refusal)),
-            },
-            Entry::Unreadable { is_foreign: true, .. } => skipped.add(Skip::Foreign, 1),
-            Entry::Unreadable { fault, .. } => {
+            }
+            Content::Unreadable { fault, .. } => {
                 say(render(&fault));
                 status = FAILED;
             }
-            Entry::Skipped(reason) => skipped.add(reason, 1),
+            Content::Foreign { is_broken: true } => skipped.add(Skip::Foreign, 1),
+            Content::Foreign { is_broken: false } | Content::Archive(_) => {}
         }
     }
     skipped.lines().for_each(say);
@@ -87,14 +104,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(status.into())
 }
 
-fn refuse(source: &Source, refusal: Refusal) -> u8 {
+fn refuse(source: &Source, error: MigrateError) -> u8 {
     let file = file_name(&source.name);
-    let (status, text) = match refusal {
-        Refusal::Unreadable(diagnostic) => (FAILED, render(&diagnostic)),
-        Refusal::Invalid(errors) => {
-            (DENIED, format!("{}\n\n{file} stays as it is: mend this first", Reported::in_file(&source.name, errors)))
+    let (status, text) = match error {
+        MigrateError::Unreadable(diagnostic) => (FAILED, render(&diagnostic)),
+        MigrateError::Invalid(errors) => {
+            (DENIED, format!("{}\n\n{file} stays as it is: fix this first", Reported::in_file(&source.name, errors)))
         }
-        Refusal::InvalidAsView { name, error } => {
+        MigrateError::InvalidAsView { name, error } => {
             (DENIED, format!("{file} stays as it is: as a view, {} would be denied at {error}", quoted(&name)))
         }
     };
@@ -102,7 +119,7 @@ fn refuse(source: &Source, refusal: Refusal) -> u8 {
     status
 }
 
-fn say_what_is_lost(Outcome { name, lost_names }: &Outcome) {
+fn say_what_is_lost(MigratedPage { name, lost_names }: &MigratedPage) {
     let name = quoted(name);
     let Some(lost_names) = lost_names else {
         return say(format!("note: {name} has a view already, and stays as it is"));

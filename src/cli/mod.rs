@@ -13,9 +13,9 @@ mod init;
 mod migrate;
 mod observe;
 mod output;
-mod parallel;
 #[cfg(feature = "preview")]
 mod preview;
+mod project;
 mod schema;
 mod self_test;
 mod serve;

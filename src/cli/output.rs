@@ -47,6 +47,10 @@ impl From<Box<Diagnostic>> for Reported {
 }
 
 impl Reported {
+    pub fn all(diagnostics: &[Diagnostic]) -> Self {
+        Reported(diagnostics.iter().map(render).collect::<Vec<_>>().join("\n\n"))
+    }
+
     pub fn in_file(file: &Arc<str>, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
         let rendered =
             diagnostics.into_iter().map(|diagnostic| render(&Diagnostic { file: file.clone(), ..diagnostic }));
@@ -75,6 +79,8 @@ struct JsonFinding<'a> {
     fix: Option<serde_json::Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     edit: Option<JsonEdit<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    units: Vec<&'a str>,
 }
 
 /// The field of a class or server that causes a page's finding.
@@ -121,6 +127,7 @@ impl<W: Write> Printer<W> {
                     message: finding.message(),
                     fix: finding.fix().map(Fix::to_json),
                     edit: JsonEdit::of(diagnostic),
+                    units: diagnostic.units.iter().map(|unit| &**unit).collect(),
                 };
                 let before = if is_first { "{\"findings\": [" } else { "," };
                 write!(self.out, "{before}\n  {}", serde_json::to_string(&finding)?)
@@ -162,7 +169,19 @@ fn object_name(Diagnostic { namespace, name, .. }: &Diagnostic) -> String {
 
 /// Returns the field and its object, such as `spec.tools[0] in support/desk`.
 fn subject(diagnostic: &Diagnostic) -> String {
-    join_filled([diagnostic.finding.field(), object_name(diagnostic)], " in ")
+    join_filled([diagnostic.finding.field(), object_in_units(diagnostic)], " in ")
+}
+
+/// Returns the object's name and the units that have the finding, such as `support/desk (overlay deploy/prod)`.
+fn object_in_units(diagnostic: &Diagnostic) -> String {
+    /// More units than this are only counted.
+    const NAMED_UNITS: usize = 3;
+    let mut units: Vec<_> = diagnostic.units.iter().take(NAMED_UNITS).map(|unit| file_name(unit).to_string()).collect();
+    if diagnostic.units.len() > NAMED_UNITS {
+        units.push(format!("and {} more", diagnostic.units.len() - NAMED_UNITS));
+    }
+    let units = if units.is_empty() { String::new() } else { format!("({})", units.join(", ")) };
+    join_filled([object_name(diagnostic), units], " ")
 }
 
 fn join_filled<const N: usize>(parts: [String; N], separator: &str) -> String {
@@ -191,7 +210,7 @@ fn one_line(diagnostic: &Diagnostic) -> String {
         [
             position(file, place.as_ref()),
             severity,
-            object_name(diagnostic),
+            object_in_units(diagnostic),
             finding.field(),
             format!("{} [{}]", message_with_site(diagnostic), finding.code()),
         ],
@@ -206,6 +225,8 @@ fn left_alone(obstacle: Obstacle) -> &'static str {
             "--fix leaves this alone: an alias or merge key reaches it, so an edit could change other places too"
         }
         Obstacle::Layout => "--fix could not write this without changing something else",
+        Obstacle::BrokenFile => "--fix leaves this file alone until its syntax error is fixed",
+        Obstacle::Rendered => "--fix edits only a plain source whose value every overlay or chart has wrong",
     }
 }
 

@@ -4,28 +4,28 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use super::daemon::bind;
-use super::flags::{BundleArgs, CatalogArgs, ExcludeArgs, PolicyArgs};
-use super::output::{Reported, render, say};
+use super::output::{Reported, say};
+use super::project::{ProjectArgs, Resolved};
 use crate::files::source::STDIN;
-use crate::preview::{Files, Workspace, router};
+use crate::preview::{Files, Session, router};
 use crate::server::connections::serve;
 use crate::server::listen::Listen;
 use crate::text::file_name;
 
+const DEFAULT_ADDRESS: &str = "127.0.0.1:4173";
+
 #[derive(clap::Args)]
+#[command(after_help = "Flags that are not given come from the nearest .agentui.yaml.")]
 pub struct Args {
     /// A manifest, or a folder to search for them
     #[arg(value_name = "PATH", default_value = ".")]
     path: PathBuf,
-    /// A loopback address, or only a port
-    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:4173")]
-    listen: Listen,
-    /// What tools, memories and artifacts give; without it, bindings show samples
-    #[arg(long, value_name = "FILE")]
-    data: Option<PathBuf>,
+    /// A loopback address, or only a port [default: 127.0.0.1:4173]
+    #[arg(long, value_name = "ADDRESS")]
+    listen: Option<Listen>,
     /// A recorded stream of an agent's events, to fill the hooks
     #[arg(long, value_name = "FILE")]
     events: Option<PathBuf>,
@@ -33,24 +33,28 @@ pub struct Args {
     #[arg(long, value_name = "FILE.js")]
     components: Option<PathBuf>,
     #[command(flatten)]
-    bundle: BundleArgs,
-    #[command(flatten)]
-    exclude: ExcludeArgs,
-    #[command(flatten)]
-    catalog: CatalogArgs,
-    #[command(flatten)]
-    policy: PolicyArgs,
+    project: ProjectArgs,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let Args { path, listen, data, events, components, bundle, exclude, catalog, policy: PolicyArgs { policy } } = args;
+    let Resolved { options, criteria, file } = args.project.resolve(vec![args.path])?;
+    let listen = match (args.listen, file.listen.as_deref().unwrap_or(DEFAULT_ADDRESS)) {
+        (Some(listen), _) => listen,
+        (None, written) => written.parse().map_err(|error| anyhow!("listen in .agentui.yaml is wrong: {error}"))?,
+    };
     let listen = listen.on_loopback();
     ensure!(
         matches!(listen, Listen::Address(address) if address.ip().is_loopback()),
         "--listen {listen} is not on loopback; the preview has no login, so forward its port to reach it from elsewhere"
     );
-    let companions = [&policy, &data, &events, &components].into_iter().flatten();
-    for file in [&path].into_iter().chain(&bundle.bundle).chain(&catalog.files).chain(companions) {
+    let files = Files {
+        options,
+        criteria,
+        events: args.events.or(file.events),
+        components: args.components.or(file.components),
+    };
+    let companions = files.criteria.paths().chain(&files.events).chain(&files.components);
+    for file in files.options.paths.iter().chain(&files.options.bundle).chain(companions) {
         let is_stream = file == STDIN || file.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir());
         ensure!(
             !is_stream,
@@ -58,27 +62,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
             file_name(&file.to_string_lossy())
         );
     }
-    let BundleArgs { bundle, namespace } = bundle;
-    let files = Files {
-        pages: path,
-        exclude: exclude.parse()?,
-        bundle,
-        namespace,
-        catalogs: catalog.files,
-        policy,
-        data,
-        events,
-        components,
-    };
-    let mut workspace = Workspace::open(files)
-        .map_err(|faults| Reported(faults.iter().map(render).collect::<Vec<_>>().join("\n\n")))?;
+    let mut session = Session::open(files)?.map_err(|faults| Reported::all(&faults))?;
 
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let listener = bind(listen, "--listen")?;
         writeln!(io::stdout(), "http://{}/", listener.local_addr()?)?;
-        let next = if workspace.list().is_empty() { "There is no AgentUI there yet" } else { "Open that address" };
+        let next = if session.list().is_empty() { "There is no AgentUI there yet" } else { "Open that address" };
         say(format_args!("{next}. Each save shows at once, and Ctrl-C stops the preview."));
-        serve(listener, None, router(workspace), Default::default()).await;
+        serve(listener, None, router(session), Default::default()).await;
         Ok(ExitCode::SUCCESS)
     })
 }

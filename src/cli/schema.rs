@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use super::flags::CatalogArgs;
 use super::hook::HookArgs;
 use crate::catalog::schema::manifest;
+use crate::project::settings_file;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,6 +18,9 @@ pub struct Args {
     /// Print the parameters of a tool that fills or clears a hook of --page
     #[arg(long, requires = "page", conflicts_with = "event")]
     tool: bool,
+    /// Print the schema of .agentui.yaml
+    #[arg(long, conflicts_with_all = ["event", "page"])]
+    settings: bool,
     #[command(flatten)]
     hook: HookArgs,
     #[command(flatten)]
@@ -26,7 +30,9 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     args.hook.bundle.needs_page(args.hook.page.is_some())?;
     let catalog = args.catalog.load()?;
-    if args.event || args.hook.page.is_some() {
+    if args.settings {
+        writeln!(io::stdout(), "{:#}", settings_file::schema())?;
+    } else if args.event || args.hook.page.is_some() {
         let schema = if args.tool {
             args.hook.with_brief_of_hooks(&catalog, |brief| brief.tool_schema())?
         } else {

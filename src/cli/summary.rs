@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use crate::files::folders::Skip;
-use crate::finding::{Fix, Safety};
+use crate::finding::{Fix, Safety, Severity};
 use crate::text::counted;
 
 #[derive(Default)]
 pub struct Summary {
     pub pages: usize,
     pub denied: usize,
+    /// A finding that belongs to no page fails the check.
+    pub fails_elsewhere: bool,
     pub errors: usize,
     pub warnings: usize,
     pub notes: usize,
@@ -22,19 +23,44 @@ pub struct Summary {
     pub is_diff: bool,
     /// The fixes that this run has tried to write.
     pub tried: Option<Safety>,
-    /// Findings that a flag would fix, by safety.
-    pub fixable: [usize; 2],
+    /// Findings that `--fix` would fix.
+    pub safe_fixes: usize,
+    /// Findings that `--unsafe-fixes` would fix beside those.
+    pub unsafe_fixes: usize,
     /// Some findings were only counted, so their fixes are not known.
     pub is_partial: bool,
+}
+
+/// Why a file or document is passed over.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Skip {
+    /// A Helm template or a kustomize patch, which `migrate` cannot rewrite.
+    Unrendered,
+    /// A document with a `sops` block.
+    Encrypted,
+    /// A file in a folder that does not parse, and mentions neither our group nor our kinds.
+    Foreign,
 }
 
 #[derive(Default)]
 pub struct Skipped(BTreeMap<Skip, usize>);
 
 impl Summary {
+    pub fn count(&mut self, severity: Severity, count: usize) {
+        match severity {
+            Severity::Error => self.errors += count,
+            Severity::Warning => self.warnings += count,
+            Severity::Note => self.notes += count,
+        }
+    }
+
     pub fn count_fix(&mut self, fix: Option<&Fix>) {
         if let Some(fix) = fix.filter(|fix| fix.obstacle.is_none() && Some(fix.safety) > self.tried) {
-            self.fixable[fix.safety as usize] += 1;
+            if fix.is_safe() {
+                self.safe_fixes += 1;
+            } else {
+                self.unsafe_fixes += 1;
+            }
         }
     }
 
@@ -56,6 +82,9 @@ impl Summary {
             (pages, 0) => format!("{} checked, none denied", counted(pages, "AgentUI")),
             (pages, denied) => format!("{} checked, {denied} denied", counted(pages, "AgentUI")),
         };
+        if self.fails_elsewhere && self.denied == 0 {
+            verdict += ", but the check fails";
+        }
         if !counts.is_empty() {
             verdict += &format!(": {}", counts.join(", "));
         }
@@ -68,7 +97,7 @@ impl Summary {
     fn offer(&self) -> Option<String> {
         let at_least = if self.is_partial { "at least " } else { "" };
         let start = |count| format!("{at_least}{} can be fixed with --fix", counted(count, "finding"));
-        match self.fixable {
+        match [self.safe_fixes, self.unsafe_fixes] {
             [0, 0] => None,
             [safe, 0] => Some(start(safe)),
             [0, guesses] => Some(start(guesses) + " --unsafe-fixes"),
@@ -90,14 +119,7 @@ impl Skipped {
 
     pub fn lines(&self) -> impl Iterator<Item = String> {
         self.0.iter().map(|(reason, count)| match reason {
-            Skip::ChartTemplate => {
-                let templates = counted(*count, "Helm template");
-                format!("skipped {templates}; check the rendered output with: helm template CHART | agentui check -")
-            }
-            Skip::KustomizePatch => {
-                let patches = format!("{count} kustomize {}", if *count == 1 { "patch" } else { "patches" });
-                format!("skipped {patches}; check the rendered output with: kubectl kustomize FOLDER | agentui check -")
-            }
+            Skip::Unrendered => format!("skipped {} that only Helm or kustomize can make whole", counted(*count, "file")),
             Skip::Encrypted => {
                 let documents = counted(*count, "document");
                 format!("skipped {documents} encrypted with SOPS; check the plain text with: sops decrypt FILE | agentui check -")

@@ -1,4 +1,4 @@
-//! Finds the manifests among the paths that a user gives, and says why it passes over the others.
+//! Finds the files among the paths that a user gives.
 
 use std::collections::HashSet;
 use std::io;
@@ -9,61 +9,77 @@ use anyhow::{Context, Result};
 use ignore::WalkBuilder;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::paths::{HERE, from_here, real};
-use super::source::{STDIN, Source, read_bytes};
-use super::unrendered::{Unrendered, folder_of};
-use crate::manifest::{Diagnostic, mentions_us};
+use super::paths::{HERE, folder_of, from_here, real, shown};
+use super::source::STDIN;
+use crate::manifest::Diagnostic;
 use crate::text::{escaped, quoted};
+use crate::value::Map;
 
-/// We do not read git's, which often lists the rendered manifests that are most worth checking.
 const IGNORE_FILE: &str = ".agentuiignore";
 
 /// Which files to leave out.
-#[derive(Default)]
+#[derive(Clone)]
 pub struct Excludes {
     globs: Vec<String>,
+    /// The globs start at this folder, and also at each folder that is searched.
+    base: PathBuf,
     /// A file that is named is treated as if it had been found in its folder.
     is_forced: bool,
 }
 
 /// A file that is yet to be read.
-#[derive(Clone)]
-pub enum Found {
-    Named(PathBuf),
-    InFolder { path: PathBuf, is_in_chart: bool },
-    Patch,
-    Unreadable(Box<Diagnostic>),
+#[derive(Debug, Clone)]
+pub struct Found {
+    /// The path as findings show it.
+    pub path: PathBuf,
+    /// The path without links, which tells files apart.
+    pub real: PathBuf,
+    /// The user has named this very file, so it is read whatever it holds.
+    pub is_named: bool,
 }
 
-pub enum Entry {
-    Manifest {
-        source: Source,
-        is_named: bool,
-    },
-    Unreadable {
-        fault: Box<Diagnostic>,
-        /// What was read, where the fault lies in that.
-        bytes: Vec<u8>,
-        /// It was found in a folder, and does not mention us.
-        is_foreign: bool,
-    },
-    Skipped(Skip),
+/// The result of a search.
+#[derive(Default)]
+pub struct Listing {
+    /// Each file is listed once, by its real path, however many paths lead to it.
+    pub files: Map<PathBuf, Found>,
+    pub unreadable: Vec<Diagnostic>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Skip {
-    ChartTemplate,
-    KustomizePatch,
-    /// A document with a `sops` block.
-    Encrypted,
-    /// A file in a folder that does not parse, and mentions neither our group nor our kinds.
-    Foreign,
+impl Found {
+    pub fn new(path: PathBuf, is_named: bool) -> Found {
+        let real = if path == *STDIN { path.clone() } else { real(&path) };
+        Found { path, real, is_named }
+    }
+}
+
+impl Listing {
+    /// Returns a file as it was found, or else under its path from the working folder.
+    pub fn file(&self, real_path: &Path) -> Found {
+        let unlisted = || Found { path: shown(real_path), real: real_path.to_owned(), is_named: false };
+        self.files.get(real_path).cloned().unwrap_or_else(unlisted)
+    }
+
+    fn add(&mut self, found: Found) {
+        let listed = self.files.entry(found.real.clone()).or_insert_with(|| found.clone());
+        if found.is_named && !listed.is_named {
+            *listed = found;
+        }
+    }
+}
+
+impl Default for Excludes {
+    fn default() -> Self {
+        Excludes { globs: Vec::new(), base: HERE.clone(), is_forced: false }
+    }
 }
 
 impl Excludes {
-    pub fn new(globs: Vec<String>, is_forced: bool) -> Result<Self> {
-        let excludes = Excludes { globs, is_forced };
-        excludes.rooted_at(Path::new(".")).map(|_| excludes)
+    /// `base` must have no links.
+    pub fn new(globs: Vec<String>, base: PathBuf, is_forced: bool) -> Result<Self> {
+        let excludes = Excludes { globs, base, is_forced };
+        excludes.rooted_at(&excludes.base)?;
+        Ok(excludes)
     }
 
     pub fn and(mut self, glob: &str) -> Self {
@@ -71,140 +87,119 @@ impl Excludes {
         self
     }
 
-    /// Lists each file once, however many paths lead to it.
-    pub fn find(&self, paths: &[PathBuf]) -> Result<Vec<Found>> {
-        let here = self.rooted_at(Path::new("."))?;
-        let is_excluded = |path: &Path| path.ancestors().any(|part| here.matched(part, part != path).is_ignore());
-        let (mut files, mut unrendered) = (Vec::new(), Unrendered::default());
-        let mut is_any_forced = false;
+    pub fn find(&self, paths: &[PathBuf]) -> Result<Listing> {
+        let mut listing = Listing::default();
         for path in paths {
             if path == STDIN {
-                files.push(Found::Named(path.clone()));
+                listing.add(Found::new(path.clone(), true));
             } else if path.is_dir() {
-                files.extend(self.walk(path, &mut unrendered)?);
-            } else if is_excluded(from_here(path)) {
+                self.search(path, &mut listing)?;
+            } else if self.matches(path) {
                 continue;
             } else if !self.is_forced || !path.exists() {
-                files.push(Found::Named(path.clone()));
-            } else if is_manifest(path) && path.is_file() && !is_ignored(path) {
-                unrendered.survey(&folder_of(path));
-                is_any_forced |= folder_of(path).starts_with(&*HERE);
-                files.push(Found::InFolder { path: path.clone(), is_in_chart: false });
+                listing.add(Found::new(path.clone(), true));
+            } else if is_manifest(path) && path.is_file() && !is_hidden(path) && !is_listed_as_ignored(path) {
+                listing.add(Found::new(path.clone(), false));
             }
         }
-        if is_any_forced {
-            // A kustomization in any folder may name the file as its patch.
-            self.walk(Path::new("."), &mut unrendered)?;
-        }
-        Ok(sorted_out(files, &unrendered))
+        Ok(listing)
+    }
+
+    /// Whether the user has asked to leave this file out, by a glob or in an ignore file of ours.
+    pub fn leaves_out(&self, file: &Path) -> bool {
+        self.matches(file) || is_listed_as_ignored(file)
+    }
+
+    fn matches(&self, file: &Path) -> bool {
+        let Ok(globs) = self.rooted_at(&self.base) else { return false };
+        let file = from_base(&self.base, file);
+        file.ancestors().any(|part| globs.matched(part, part != file).is_ignore())
     }
 
     fn rooted_at(&self, root: &Path) -> Result<Gitignore> {
         let mut builder = GitignoreBuilder::new(root);
         for glob in &self.globs {
             let anchored = |start: &str| glob.strip_prefix(start).filter(|rest| rest.starts_with('/'));
-            let line = anchored(".").or_else(|| anchored(HERE.to_str()?)).unwrap_or(glob);
+            let line = anchored(".").or_else(|| anchored(self.base.to_str()?)).unwrap_or(glob);
             builder.add_line(None, line).with_context(|| format!("--exclude {} is not a glob", quoted(glob)))?;
         }
         Ok(builder.build()?)
     }
 
-    /// Lists the manifests below `root` by name, without hidden ones, and each folder once however many links lead to it.
-    fn walk(&self, root: &Path, unrendered: &mut Unrendered) -> Result<Vec<Found>> {
-        let (excluded_here, excluded_in_root) = (self.rooted_at(Path::new("."))?, self.rooted_at(root)?);
+    fn search(&self, root: &Path, listing: &mut Listing) -> Result<()> {
+        // Where git ignores all that a named folder holds, as with `out/*`, the user means those very files.
+        if self.walk(root, true, listing)? == 0 && real(root) != *HERE {
+            self.walk(root, false, listing)?;
+        }
+        Ok(())
+    }
+
+    /// Adds the manifests below `root` by name, without hidden ones, and returns how many there are.
+    fn walk(&self, root: &Path, follows_git: bool, listing: &mut Listing) -> Result<usize> {
+        let base = self.base.clone();
+        let excluded_in_base = self.rooted_at(&base)?;
+        let excluded_in_root = self.rooted_at(root)?;
         let visited = Mutex::new(HashSet::from([real(root)]));
         let mut walk = WalkBuilder::new(root);
         walk.standard_filters(false).hidden(true).parents(true).add_custom_ignore_filename(IGNORE_FILE);
+        walk.git_ignore(follows_git).git_exclude(follows_git).git_global(follows_git);
         walk.follow_links(true).sort_by_file_name(Ord::cmp).filter_entry(move |entry| {
+            let path = entry.path();
             let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-            !excluded_here.matched(from_here(entry.path()), is_folder).is_ignore()
-                && !excluded_in_root.matched(entry.path(), is_folder).is_ignore()
-                && (!is_folder || visited.lock().unwrap_or_else(PoisonError::into_inner).insert(real(entry.path())))
+            if excluded_in_base.matched(from_base(&base, path), is_folder).is_ignore()
+                || excluded_in_root.matched(path, is_folder).is_ignore()
+            {
+                return false;
+            }
+            // Each folder is searched once, however many links lead to it.
+            !is_folder
+                || (!is_worktree(path) && visited.lock().unwrap_or_else(PoisonError::into_inner).insert(real(path)))
         });
 
-        let mut files = Vec::new();
+        let mut count = 0;
         for entry in walk.build() {
             match entry {
                 Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {
-                    files.extend(entry.error().and_then(|error| unreadable(root, error)).map(Found::Unreadable));
-                    unrendered.survey(&real(entry.path()));
+                    listing.unreadable.extend(entry.error().and_then(|error| unreadable(root, error)));
                 }
                 // Reading a FIFO or a device could take for ever.
                 Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) && is_manifest(entry.path()) => {
-                    files.push(Found::InFolder { path: entry.into_path(), is_in_chart: false });
+                    listing.add(Found::new(entry.into_path(), false));
+                    count += 1;
                 }
                 Ok(_) => {}
-                Err(error) => files.extend(unreadable(root, &error).map(Found::Unreadable)),
+                Err(error) => listing.unreadable.extend(unreadable(root, &error)),
             }
         }
-        Ok(files)
+        Ok(count)
     }
 }
 
-/// Drops repeats, and marks templates and patches. A file that is named stays named, since in its folder it may be skipped.
-fn sorted_out(files: Vec<Found>, unrendered: &Unrendered) -> Vec<Found> {
-    let named = files.iter().filter_map(|found| if let Found::Named(path) = found { Some(real(path)) } else { None });
-    let (named, mut seen, mut kept) = (named.collect::<HashSet<_>>(), HashSet::new(), Vec::new());
-    for found in files {
-        match found {
-            Found::Named(path) if !seen.insert(real(&path)) => {}
-            Found::InFolder { path, .. } => {
-                let target = real(&path);
-                if named.contains(&target) || !seen.insert(target.clone()) {
-                    continue;
-                }
-                let is_in_chart = unrendered.is_in_chart(&path);
-                kept.push(if unrendered.is_patch(&target) {
-                    Found::Patch
-                } else {
-                    Found::InFolder { path, is_in_chart }
-                });
-            }
-            other => kept.push(other),
-        }
-    }
-    kept
-}
-
-impl Found {
-    pub fn path(&self) -> Option<&Path> {
-        match self {
-            Found::Named(path) | Found::InFolder { path, .. } => Some(path),
-            Found::Patch | Found::Unreadable(_) => None,
-        }
-    }
-
-    pub fn read(self) -> Entry {
-        let (path, is_named, is_in_chart) = match self {
-            Found::Named(path) => (path, true, false),
-            Found::InFolder { path, is_in_chart } => (path, false, is_in_chart),
-            Found::Patch => return Entry::Skipped(Skip::KustomizePatch),
-            Found::Unreadable(fault) => return Entry::Unreadable { fault, bytes: Vec::new(), is_foreign: false },
-        };
-        let bytes = match read_bytes(&path) {
-            Ok(bytes) => bytes,
-            Err(fault) => return Entry::Unreadable { fault, bytes: Vec::new(), is_foreign: false },
-        };
-        match Source::decode(&path, &bytes) {
-            Ok(source) if is_in_chart && source.text.contains("{{") => Entry::Skipped(Skip::ChartTemplate),
-            Ok(source) => Entry::Manifest { source, is_named },
-            Err(fault) => {
-                // UTF-16 that lacks its mark has a zero beside each letter.
-                let is_foreign = !is_named && !mentions_us(&String::from_utf8_lossy(&bytes).replace('\0', ""));
-                Entry::Unreadable { fault, bytes, is_foreign }
-            }
-        }
-    }
+fn from_base(base: &Path, path: &Path) -> PathBuf {
+    let absolute: PathBuf = HERE.join(path).components().collect();
+    absolute.strip_prefix(base).unwrap_or(from_here(path)).to_owned()
 }
 
 fn is_manifest(path: &Path) -> bool {
-    path.extension().is_some_and(|found| ["yaml", "yml", "json"].iter().any(|known| found.eq_ignore_ascii_case(known)))
+    let is_known =
+        |found: &std::ffi::OsStr| ["yaml", "yml", "json", "oap"].iter().any(|known| found.eq_ignore_ascii_case(known));
+    path.extension().is_some_and(is_known) || path.ends_with("Kustomization")
 }
 
-/// Whether a search of the working directory would pass over this file: it is hidden, or an ignore file lists it.
-///
-/// A hidden folder on the way to it does not count, since a search can start in one.
-fn is_ignored(file: &Path) -> bool {
+fn is_hidden(file: &Path) -> bool {
+    file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// Whether a folder is another branch's working tree. Its git folder then points to a common one, as no submodule's does.
+fn is_worktree(folder: &Path) -> bool {
+    let link = std::fs::read_to_string(folder.join(".git")).unwrap_or_default();
+    link.trim().strip_prefix("gitdir: ").is_some_and(|git_folder| {
+        folder.join(git_folder).join("commondir").is_file() || git_folder.contains("/worktrees/")
+    })
+}
+
+/// Whether an ignore file of ours lists this file, or a folder on the way to it from the working folder.
+fn is_listed_as_ignored(file: &Path) -> bool {
     let Some(name) = file.file_name() else { return false };
     let file = folder_of(file).join(name);
     let ignore_files = file.ancestors().skip(1).map(|folder| folder.join(IGNORE_FILE)).filter(|path| path.is_file());
@@ -217,16 +212,18 @@ fn is_ignored(file: &Path) -> bool {
             .find(|found| !found.is_none())
             .is_some_and(|found| found.is_ignore())
     };
-    name.as_encoded_bytes().starts_with(b".")
-        || file.ancestors().take_while(|part| !HERE.starts_with(part)).any(is_listed)
+    file.ancestors().take_while(|part| !HERE.starts_with(part)).any(is_listed)
 }
 
 /// Returns `None` where nothing is lost: a link back to a folder above, or one to nothing that is not named like a manifest.
-fn unreadable(path: &Path, error: &ignore::Error) -> Option<Box<Diagnostic>> {
+fn unreadable(path: &Path, error: &ignore::Error) -> Option<Diagnostic> {
     match error {
         ignore::Error::Loop { .. } => None,
         ignore::Error::WithDepth { err, .. } => unreadable(path, err),
+        // A line of git's own files that is no glob is for git to complain of.
+        ignore::Error::WithPath { path, .. } if path.ends_with(".gitignore") => None,
         ignore::Error::WithPath { path, err } => unreadable(path, err),
+        ignore::Error::Partial(errors) => errors.iter().find_map(|error| unreadable(path, error)),
         ignore::Error::Io(error)
             if error.kind() != io::ErrorKind::PermissionDenied && !path.exists() && !is_manifest(path) =>
         {
@@ -234,14 +231,11 @@ fn unreadable(path: &Path, error: &ignore::Error) -> Option<Box<Diagnostic>> {
         }
         _ => {
             let problem = format!("cannot read this: {}", escaped(&error.to_string(), 500));
-            Some(
-                Diagnostic::unreadable(
-                    path.to_string_lossy().into(),
-                    problem,
-                    "mend it, or leave it out with --exclude",
-                )
-                .into(),
-            )
+            Some(Diagnostic::unreadable(
+                path.to_string_lossy().into(),
+                problem,
+                "fix it, or leave it out with --exclude",
+            ))
         }
     }
 }

@@ -1,11 +1,11 @@
 //! Manifests on disk: finding them, reading them and writing them back.
 
-pub mod bundle;
 pub mod folders;
+mod interrupts;
+pub mod parallel;
 pub mod paths;
 mod replace;
 pub mod source;
-mod unrendered;
 
 use std::path::{Path, PathBuf};
 
@@ -40,7 +40,7 @@ pub fn read_policy(of_flags: Policy, path: Option<&Path>) -> Result<LoadedPolicy
     let diagnose = |fault| Diagnostic::of_fault(source.name.clone(), &places, fault);
     let mut policy = of_flags.with_file(&source.text).map_err(diagnose)?;
     let mut oddities = std::mem::take(&mut policy.notes);
-    if source.is_utf16() {
+    if source.mark.is_utf16() {
         oddities.push(Fault::new(&(0..0), "this file is UTF-16, which the chart cannot take", "save it as UTF-8"));
     }
     let notes = oddities.into_iter().map(|oddity| diagnose(oddity).with_code(Code::PolicyFile)).collect();

@@ -3,11 +3,12 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::{MetadataExt, fchown};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use xattr::FileExt;
 
+use super::interrupts::without_interrupts;
 use super::paths::{HERE, from_here};
 use super::source::Source;
 use crate::text::{escaped, file_name};
@@ -25,6 +26,11 @@ impl Source {
             opened => opened?,
         };
 
+        without_interrupts(|| self.swap(&target, &old, text))
+    }
+
+    fn swap(&self, target: &Path, old: &File, text: &str) -> Result<()> {
+        let metadata = old.metadata()?;
         let folder = target.parent().context("it has no folder")?;
         let new = tempfile::Builder::new().prefix(".agentui-").tempfile_in(folder);
         // The error's own words name the temporary file, which means nothing to a user.
@@ -34,10 +40,10 @@ impl Source {
         fchown(new.as_file(), Some(metadata.uid()), Some(metadata.gid()))
             .or_else(|_| fchown(new.as_file(), None, Some(metadata.gid())))
             .context("its group cannot be kept")?;
-        copy_attributes(&old, new.as_file())?;
+        copy_attributes(old, new.as_file())?;
         new.as_file().set_permissions(metadata.permissions())?;
         new.as_file().sync_all()?;
-        ensure!(fs::read(&target)? == self.encode(&self.text), "something else has changed it meanwhile");
+        ensure!(fs::read(target)? == self.encode(&self.text), "something else has changed it meanwhile");
         new.persist(target).map_err(|failure| failure.error)?;
         Ok(())
     }

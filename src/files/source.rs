@@ -13,15 +13,31 @@ use crate::value::file::MAX_FILE;
 pub const STDIN: &str = "-";
 pub const STDIN_NAME: &str = "<stdin>";
 
+/// The platform takes no larger packed agent.
+pub const MAX_ARCHIVE: usize = 512 << 20;
+
 pub struct Source {
     pub path: PathBuf,
     pub name: Arc<str>,
     pub text: String,
-    /// The encoding that its byte-order mark names.
-    marked: Option<&'static Encoding>,
+    pub mark: Mark,
+}
+
+/// The encoding that a file's byte-order mark names, if it has one.
+#[derive(Clone, Copy, Default)]
+pub struct Mark(Option<&'static Encoding>);
+
+impl Mark {
+    pub fn is_utf16(self) -> bool {
+        self.0.is_some_and(|encoding| encoding != UTF_8)
+    }
 }
 
 impl Source {
+    pub fn new(path: &Path, text: String, mark: Mark) -> Source {
+        Source { path: path.to_owned(), name: name_of(path), text, mark }
+    }
+
     /// Reads UTF-8, or UTF-16 with a byte-order mark.
     pub fn read(path: &Path) -> Result<Source, Box<Diagnostic>> {
         Source::decode(path, &read_bytes(path)?)
@@ -37,22 +53,17 @@ impl Source {
             let line = text.split([char::REPLACEMENT_CHARACTER, '\0']).next().unwrap_or_default().split('\n').count();
             return Err(unreadable(path, &format!("line {line} is not UTF-8 text"), &help));
         }
-        let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
-        Ok(Source { path: path.to_owned(), name: name_of(path), text: text.into_owned(), marked })
-    }
-
-    pub fn is_utf16(&self) -> bool {
-        self.marked.is_some_and(|encoding| encoding != UTF_8)
+        Ok(Source::new(path, text.into_owned(), Mark(Encoding::for_bom(bytes).map(|(encoding, _)| encoding))))
     }
 
     /// Returns `text` after this file's byte-order mark, if it has one.
     pub fn with_mark(&self, text: &str) -> String {
-        [if self.marked.is_some() { "\u{feff}" } else { "" }, text].concat()
+        [if self.mark.0.is_some() { "\u{feff}" } else { "" }, text].concat()
     }
 
     pub fn encode(&self, text: &str) -> Vec<u8> {
         let text = self.with_mark(text);
-        match self.marked {
+        match self.mark.0 {
             Some(encoding) if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             Some(encoding) if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             _ => text.into_bytes(),
@@ -60,16 +71,28 @@ impl Source {
     }
 }
 
-/// Reads up to one byte more than the largest file, so that a larger one is told from it.
+/// Reads up to one byte more than the largest file or archive, so that a larger one is told from it.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Box<Diagnostic>> {
-    let (mut bytes, limit) = (Vec::new(), MAX_FILE as u64 + 1);
-    let result = if path == STDIN {
-        io::stdin().lock().take(limit).read_to_end(&mut bytes)
-    } else {
-        File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes))
+    let read = |input: &mut dyn Read| {
+        let mut bytes = Vec::new();
+        input.take(MAX_FILE as u64 + 1).read_to_end(&mut bytes)?;
+        if bytes.len() > MAX_FILE && is_tar(&bytes) {
+            input.take((MAX_ARCHIVE - MAX_FILE) as u64).read_to_end(&mut bytes)?;
+        }
+        Ok(bytes)
     };
-    result.map_err(|error| unreadable(path, &error.to_string(), "check the path and its permissions"))?;
-    Ok(bytes)
+    let result = if path == STDIN {
+        read(&mut io::stdin().lock())
+    } else {
+        File::open(path).and_then(|mut file| read(&mut file))
+    };
+    result.map_err(|error: io::Error| unreadable(path, &error.to_string(), "check the path and its permissions"))
+}
+
+/// Whether these bytes start with the header of a tar file, whose name field ends in a zero.
+pub fn is_tar(bytes: &[u8]) -> bool {
+    const MAGIC_OFFSET: usize = 257;
+    bytes.split_at_checked(MAGIC_OFFSET).is_some_and(|(start, rest)| start.contains(&0) && rest.starts_with(b"ustar"))
 }
 
 fn name_of(path: &Path) -> Arc<str> {

@@ -1,11 +1,14 @@
-//! The faults of a stored page, in a form in which those of an update can be matched with them.
+//! The findings of a stored page, in a form in which those of an update can be matched with them.
 //!
-//! A fault is known by its code and its offending value, and not by its place. So a faulty node may move.
+//! A finding is known by its code, its component and its offending value, and not by its place. So a faulty node may
+//! move. Where a finding keeps a part of the page from being checked, it is also known by that part, which therefore
+//! cannot change.
 
 use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::Code;
-use crate::value::{At, Json, Map};
+use crate::value::{At, Json, Map, Value};
 
 /// A longer text is known by its start and its length, since many findings may point to one text.
 const TEXT_BYTES: usize = 256;
@@ -14,19 +17,22 @@ const TEXT_BYTES: usize = 256;
 const NAMING_KEYS: [&str; 5] = ["component", "name", "$param", "ref", "key"];
 const KEYS_LOOKED_AT: usize = 16;
 
-/// What is wrong, where the value at a finding's place does not say that.
-#[derive(Clone, Copy, PartialEq)]
+/// What a finding is known by.
+#[derive(Clone, Copy)]
 pub enum Identity<'a> {
+    /// The value at its place.
     Value,
-    /// It is one name among several in a text.
+    /// One name among several in a text.
     Name(&'a str),
-    /// The page as a whole has this many of something, which is too many.
+    /// All that this value holds.
+    Content(Json<'a>),
+    /// An amount that is over a limit. It may shrink, and must not grow.
     Amount(usize),
-    /// Part of the page has not been read, so nothing excuses the finding.
+    /// The same, where part of the page has not been read. Nothing excuses such a finding.
     Unread(usize),
 }
 
-/// For each code and offending value, this holds how many faults there are of each size.
+/// For each code and offending value, this holds how many findings there are of each size.
 #[derive(Debug, Clone, Default)]
 pub struct Baseline(Map<(Code, String), BTreeMap<usize, usize>>);
 
@@ -57,12 +63,51 @@ fn value_and_size(code: Code, at: At, identity: Identity) -> (String, usize) {
     let value = at.value();
     match identity {
         Identity::Name(name) => (shortened(name), 0),
+        Identity::Content(content) => (digest(content), 0),
         Identity::Amount(amount) | Identity::Unread(amount) => (String::new(), amount),
         _ if code == Code::TooLong => {
             (shortened(key_of(value)), value.as_str().map_or(value.items().count(), |text| text.chars().count()))
         }
-        Identity::Value => (offending_value(at), 0),
+        Identity::Value => (format!("{} {} {}", component_of(at), offending_value(at), unchecked_part(code, at)), 0),
     }
+}
+
+/// Returns the name of the component to whose keys, props or bindings the place belongs, or "".
+fn component_of(at: At) -> String {
+    let mut part = at.reached;
+    while part.is_present() && !matches!(key_of(part), "props" | "bindings") {
+        part = part.parent();
+    }
+    let node = if part.is_present() || !at.is_key { part.parent() } else { at.reached.parent() };
+    let component = node.entries().take(KEYS_LOOKED_AT).find(|(key, _)| *key == "component");
+    component.and_then(|(_, name)| name.as_str()).map(shortened).unwrap_or_default()
+}
+
+/// Returns a digest of what no rule can check while this finding stands, or "".
+fn unchecked_part(code: Code, at: At) -> String {
+    let value = at.value();
+    let is_about_component = key_of(value) == "component" || at.missing.contains(&Some("component"));
+    match code {
+        Code::UnknownField | Code::UnknownProp => digest(at.reached),
+        _ if is_about_component => {
+            let node = if value.is_present() { value.parent() } else { at.reached };
+            digest(node.get("props")) + &digest(node.get("bindings"))
+        }
+        Code::WrongType => digest(value),
+        _ => String::new(),
+    }
+}
+
+fn digest(content: Json) -> String {
+    let mut hasher = DefaultHasher::new();
+    for inner in content.descendants() {
+        match inner.value() {
+            Value::List => inner.items().count().hash(&mut hasher),
+            Value::Object => inner.keys().count().hash(&mut hasher),
+            scalar => format!("{scalar:?}").hash(&mut hasher),
+        }
+    }
+    format!("{:x}", hasher.finish())
 }
 
 fn offending_value(at: At) -> String {

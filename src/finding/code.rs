@@ -29,10 +29,12 @@ pub enum Group {
     Broken,
     /// The page does not fit its classes and servers.
     Bundle,
+    /// Something could not be checked.
+    Unchecked,
 }
 
 impl Group {
-    pub const ALL: [Group; 2] = [Group::Broken, Group::Bundle];
+    pub const ALL: [Group; 3] = [Group::Broken, Group::Bundle, Group::Unchecked];
 
     pub fn named(name: &str) -> Option<Group> {
         Group::ALL.into_iter().find(|group| group.as_str() == name)
@@ -42,6 +44,7 @@ impl Group {
         match self {
             Group::Broken => "broken",
             Group::Bundle => "bundle",
+            Group::Unchecked => "unchecked",
         }
     }
 
@@ -57,6 +60,7 @@ enum Section {
     BrokenWarning,
     BundleWarning,
     BundleNote,
+    UncheckedNote,
     Note,
 }
 
@@ -88,7 +92,7 @@ impl Code {
         match self.section() {
             Section::Error => Severity::Error,
             Section::Warning | Section::BrokenWarning | Section::BundleWarning => Severity::Warning,
-            Section::BundleNote | Section::Note => Severity::Note,
+            Section::BundleNote | Section::UncheckedNote | Section::Note => Severity::Note,
         }
     }
 
@@ -96,8 +100,14 @@ impl Code {
         match self.section() {
             Section::BrokenWarning => Some(Group::Broken),
             Section::BundleWarning | Section::BundleNote => Some(Group::Bundle),
+            Section::UncheckedNote => Some(Group::Unchecked),
             Section::Error | Section::Warning | Section::Note => None,
         }
+    }
+
+    /// Whether the finding depends on objects other than its own, which may be applied later.
+    pub fn depends_on_others(self) -> bool {
+        matches!(self.group(), Some(Group::Bundle | Group::Unchecked))
     }
 
     /// Whether `--deny` and `--allow` take it.
@@ -159,6 +169,7 @@ codes! {
         ComponentNotAllowed "component-not-allowed"
         UnknownHook "unknown-hook"
         WrongKind "wrong-kind"
+        InvalidAgent "invalid-agent"
         Unreadable "unreadable"
         InternalError "internal-error"
     }
@@ -168,6 +179,7 @@ codes! {
         SuspectValue "suspect-value"
         Repeated "repeated"
         RepeatedKey "repeated-key"
+        BareBoolean "bare-boolean"
         ToolRefSpelling "tool-ref-spelling"
         DoubleBraces "double-braces"
         NotAPlaceholder "not-a-placeholder"
@@ -224,16 +236,23 @@ codes! {
         ArgumentNotAllowed "argument-not-allowed"
         ClassLacksGrant "class-lacks-grant"
         HooksNeverFilled "hooks-never-filled"
+        NotPacked "not-packed"
     }
     BundleNote {
         MissingGrant "missing-grant"
         PageWithoutClass "page-without-class"
     }
-    Note {
-        LegacySlots "legacy-slots"
+    UncheckedNote {
+        ClassUnknown "class-unknown"
         ServerUnknown "server-unknown"
         DefinitionsDiffer "definitions-differ"
         BundleNotChecked "bundle-not-checked"
+        NotRendered "not-rendered"
+        FileNotChecked "file-not-checked"
+        SetAtInstall "set-at-install"
+    }
+    Note {
+        LegacySlots "legacy-slots"
         PolicyFile "policy-file"
         MoreFindings "more-findings"
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::suggest::Suggester;
 use super::{Baseline, Code, Count, DeadCall, Draft, Facts, Finding, Force, Identity, Severity};
-use crate::value::At;
+use crate::value::{At, Path};
 
 /// A report shows this many findings of each severity, and counts the rest.
 pub const MAX_SHOWN: usize = 50;
@@ -49,6 +49,10 @@ pub struct Findings {
     pub dead_calls: Vec<DeadCall>,
     /// Under [`Detail::Baseline`], the findings so far. Otherwise, those of the stored page that none has matched yet.
     pub baseline: Baseline,
+    /// Findings at or below these fields are left out, because something else will stand there.
+    pub ignored_fields: Vec<Path>,
+    /// So are the findings that depend on those fields.
+    pub ignored_codes: Vec<Code>,
     /// This is true while the running rules repeat what the apiserver itself checks.
     is_in_schema: bool,
     suggester: Suggester,
@@ -62,6 +66,8 @@ impl Findings {
             counts: Vec::new(),
             dead_calls: Vec::new(),
             baseline: Baseline::default(),
+            ignored_fields: Vec::new(),
+            ignored_codes: Vec::new(),
             is_in_schema: false,
             suggester: if detail == Detail::EveryFix { Suggester::patient() } else { Suggester::default() },
         }
@@ -96,6 +102,9 @@ impl Findings {
         word: impl for<'s> FnOnce(Draft<'a, 's>) -> Draft<'a, 's>,
     ) {
         let at = at.into();
+        if self.ignored_codes.contains(&code) || self.ignored_fields.iter().any(|field| at.path().starts_with(field)) {
+            return;
+        }
         let facts = self.facts(code, at, identity);
         if self.count(code, facts) > self.detail.limit() {
             return;

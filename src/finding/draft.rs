@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::advice::{Advice, Audience, list_for_model};
 use super::safety::as_text;
 use super::suggest::{Guess, Suggester};
-use super::{Code, Detail, Edit, Finding, Fix, Related, ToEdit};
+use super::{Code, Detail, Edit, Finding, Fix, Related, Safety, ToEdit};
 use crate::text::{LIST_LIMIT, listed, quoted};
 use crate::value::syntax::looks_unrendered;
 use crate::value::yaml::scalar::is_retyped;
@@ -106,6 +106,14 @@ impl<'a, 's> Draft<'a, 's> {
     pub fn replace(self, help: impl Into<String>, value: impl Into<Value>) -> Self {
         let old = self.at.value();
         self.fix(help, || old.is_present().then(|| Edit::replace(old, value.into())))
+    }
+
+    /// Marks the fix so far as a guess. Sample data may be out of date, so nothing that rests on it is safe.
+    pub fn rests_on_samples(mut self) -> Self {
+        if let Some(fix) = &mut self.finding.fix {
+            fix.safety = Safety::Unsafe;
+        }
+        self
     }
 
     pub fn related(self, label: &'static str, at: impl Into<At<'a>>) -> Self {

@@ -12,6 +12,7 @@ static FILES: LazyLock<Vec<Document>> = LazyLock::new(|| {
         include_str!("explanations/warnings.yaml"),
         include_str!("explanations/screen.yaml"),
         include_str!("explanations/bundle.yaml"),
+        include_str!("explanations/unchecked.yaml"),
     ];
     files.into_iter().flat_map(read_all).flatten().collect()
 });

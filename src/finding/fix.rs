@@ -22,6 +22,10 @@ pub enum Obstacle {
     Shared,
     /// The text has a layout that cannot be edited alone, such as a tag or a comment in the way.
     Layout,
+    /// The file has a syntax error, so no edit of it can be read back.
+    BrokenFile,
+    /// The value is rendered, and its source does not hold it for every unit that uses that source.
+    Rendered,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -9,6 +9,7 @@ mod draft;
 pub mod explain;
 mod fix;
 mod judgement;
+mod opposites;
 mod report;
 mod safety;
 pub mod suggest;
@@ -51,8 +52,8 @@ pub struct Finding {
     pub(crate) fix: Option<Fix>,
 }
 
-/// A field of a class or server, where the cause of a page's finding can be mended.
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// A field of a class or server, where the cause of a page's finding can be fixed.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct ToEdit {
     pub kind: NeighbourKind,
     pub name: String,

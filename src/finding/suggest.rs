@@ -1,5 +1,6 @@
 //! Finds the name that an author most likely meant.
 
+use super::opposites::is_opposite;
 use crate::text::quoted_up_to;
 use crate::value::{Id, Json, Map, Set};
 
@@ -95,10 +96,14 @@ impl Suggester {
         if written.is_empty() || written.len() > LONGEST_NAME {
             return Guess::None;
         }
-        match self.best(names.clone(), |_| 8 + written.len() / 4, |name| slight_distance(written, name)) {
+        match self.best(
+            names.clone(),
+            |_| 8 + written.len() / 4,
+            |name| slight_distance(written, name).filter(|_| !is_opposite(written, name)),
+        ) {
             Guess::None => {
                 let cost = |name: &str| (written.len() + 8) * (name.len().min(LONGEST_NAME) + 8);
-                self.best(names, cost, |name| distance(written, name))
+                self.best(names, cost, |name| distance(written, name).filter(|_| !is_opposite(written, name)))
             }
             found => found,
         }

@@ -50,7 +50,7 @@ impl<'e> Attempt<'e> {
         };
         let hook = match hook {
             Some(hook) if !out.has_errors() => hook,
-            _ => return Err(judge::judge(out, &gate.filled.context.policy.of_flags(), Occasion::Fill)),
+            _ => return Err(judge::judge(out, &gate.filled.context().policy.of_flags(), Occasion::Fill)),
         };
 
         let is_envelope = |(key, value): &(&str, Json)| match *key {
@@ -72,7 +72,7 @@ impl<'e> Attempt<'e> {
             Form::Wrapped => filled.with_rest(self.hook, body.get(NODE), body),
             Form::Clear => filled.with_rest(self.hook, Json::default(), body),
         };
-        judge::check(input, &filled.context, Detail::Repairs).report
+        judge::check(input, &filled.context(), Detail::Repairs).report
     }
 
     /// Drops what the catalog does not know, and says whether there was any.

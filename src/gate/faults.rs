@@ -25,7 +25,7 @@ pub fn refusal<'e>(gate: &Gate, mut event: Document<'e>) -> Refusal {
         .get("component")
         .as_str()
         .or(root.get(NODE).get("component").as_str())
-        .filter(|name| gate.filled.context.catalog.get(name).is_some());
+        .filter(|name| gate.filled.context().catalog.get(name).is_some());
     let mut list = List { refusal: Refusal::about(component), seen: Set::default(), copy: None };
     list.copy = root.descendants().nth(MAX_COPIED).is_none().then(|| root.to_value());
     let drops = gate.unknown_props == UnknownProps::Drop;

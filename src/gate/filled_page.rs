@@ -1,5 +1,7 @@
 //! A page with the latest fill of each hook, applied as the platform applies them.
 
+use std::sync::Arc;
+
 use serde_json::json;
 
 use crate::catalog::HOOK;
@@ -9,19 +11,22 @@ use crate::judge::{self, Context};
 use crate::page::{Fill, Origin};
 use crate::rules::Input;
 use crate::value::{Document, Json, Path, Set, Step};
+use crate::workspace::Unit;
 
 /// Earlier fills are kept under this key, so that a path tells them from the event.
 const HOOKS: &str = "hooks";
 
 #[derive(Debug, Clone)]
 pub struct FilledPage<'c> {
-    pub context: Context<'c>,
+    context: Context<'c>,
+    /// The unit whose classes and servers the page has.
+    unit: Option<Arc<Unit>>,
     spec: Document<'static>,
     origin: Origin,
     /// In the order of the page.
     hooks: Vec<Hook>,
     /// The warnings that the page has without any fill, which are no news of an event.
-    standing: Set<(Code, Path)>,
+    old_warnings: Set<(Code, Path)>,
 }
 
 #[derive(Debug, Clone)]
@@ -39,28 +44,33 @@ pub struct HookIndex(usize);
 
 impl<'c> FilledPage<'c> {
     /// `spec` must be that of a valid page.
-    pub fn of(context: Context<'c>, spec: Document<'static>) -> Self {
-        FilledPage::new(context, spec, Origin::File)
+    pub fn of(context: Context<'c>, unit: Arc<Unit>, spec: Document<'static>) -> Self {
+        FilledPage::new(context, Some(unit), spec, Origin::File)
     }
 
     /// Stands for any page: its one hook allows everything, and no name is known to be wrong.
     pub fn anywhere(context: Context<'c>) -> (Self, HookIndex) {
         let spec =
             json!({"view": {"component": HOOK, "props": {"name": "fill", "allowedComponents": [ANY_COMPONENT]}}});
-        (FilledPage::new(context, Document::of_spec(&spec), Origin::Fragment), HookIndex(0))
+        (FilledPage::new(context, None, Document::of_spec(&spec), Origin::Fragment), HookIndex(0))
     }
 
-    fn new(context: Context<'c>, spec: Document<'static>, origin: Origin) -> Self {
+    fn new(context: Context<'c>, unit: Option<Arc<Unit>>, spec: Document<'static>, origin: Origin) -> Self {
         let input = Input::Filled { object: spec.root(), origin, fills: Vec::new(), rest: Json::default() };
-        let checked = judge::check(input, &context.without_policy(), Detail::Repairs);
+        let own = unit.as_ref().map_or(context, |unit| unit.context(context));
+        let checked = judge::check(input, &own.without_policy(), Detail::Repairs);
         let hooks = checked
             .page
             .hooks()
             .map(|hook| Hook { name: hook.name().into(), latest: None, is_applied: false })
             .collect();
         let warnings = checked.report.findings;
-        let standing = warnings.into_iter().map(|warning| (warning.code, warning.path)).collect();
-        FilledPage { context, spec, origin, hooks, standing }
+        let old_warnings = warnings.into_iter().map(|warning| (warning.code, warning.path)).collect();
+        FilledPage { context, unit, spec, origin, hooks, old_warnings }
+    }
+
+    pub fn context(&self) -> Context<'_> {
+        self.unit.as_ref().map_or(self.context, |unit| unit.context(self.context))
     }
 
     pub fn knows_page(&self) -> bool {
@@ -130,7 +140,7 @@ impl<'c> FilledPage<'c> {
 
     /// Whether a warning has come with the newest fill.
     pub fn is_news(&self, warning: &Finding) -> bool {
-        !starts_with(&warning.path, HOOKS) && !self.standing.contains(&(warning.code, warning.path.clone()))
+        !starts_with(&warning.path, HOOKS) && !self.old_warnings.contains(&(warning.code, warning.path.clone()))
     }
 }
 

@@ -10,6 +10,8 @@ mod prune;
 mod verdict;
 mod write;
 
+use std::sync::Arc;
+
 use attempt::Attempt;
 use event::{Event, Input};
 use filled_page::{FilledPage, HookIndex};
@@ -22,11 +24,12 @@ use crate::catalog::Catalog;
 use crate::finding::Severity;
 use crate::finding::suggest::question;
 use crate::judge::Context;
-use crate::manifest::{Checker, Diagnostic, Inventory, Parsed};
+use crate::manifest::Diagnostic;
 use crate::page::Page;
 use crate::rules;
-use crate::text::{listed, quoted, without_mark};
+use crate::text::{listed, quoted};
 use crate::value::{Document, Json};
+use crate::workspace::Unit;
 
 /// Holds an agent's events to a catalog, and optionally to a page.
 ///
@@ -73,6 +76,7 @@ impl<'c> Gate<'c> {
     }
 
     /// For events that each name the hook which they fill. `manifest` is a file's text with exactly one valid AgentUI.
+    /// Its classes and servers count, if that text holds them.
     pub fn for_page(catalog: &'c Catalog, manifest: &str) -> Result<Self, Vec<Diagnostic>> {
         Gate::in_manifest(catalog, manifest, None)
     }
@@ -124,18 +128,20 @@ impl<'c> Gate<'c> {
     }
 
     fn in_manifest(catalog: &'c Catalog, manifest: &str, hook: Option<&str>) -> Result<Self, Vec<Diagnostic>> {
-        let (context, parsed) = (Context::new(catalog), Parsed::read(&"".into(), without_mark(manifest)));
-        let (page, _) = Checker::new(context, &Inventory::default()).only_page(&parsed)?;
-        Gate::in_page(context, page, hook)
+        let context = Context::new(catalog);
+        let (unit, file) = Unit::of_text(manifest);
+        let (page, _) = unit.only_page(&file, context)?;
+        Gate::in_page(context, unit.into(), page, hook)
     }
 
     /// `page` must be valid.
     pub(crate) fn in_page(
         context: Context<'c>,
+        unit: Arc<Unit>,
         page: Document<'static>,
         hook: Option<&str>,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let filled = FilledPage::of(context, page);
+        let filled = FilledPage::of(context, unit, page);
         let refuse = |problem, help| vec![Diagnostic::unreadable("".into(), problem, help)];
         if filled.names().next().is_none() {
             return Err(refuse("the page has no hook".into(), "add an oap:generative to it".into()));
@@ -152,18 +158,18 @@ impl<'c> Gate<'c> {
     }
 
     /// For showing a valid page with its fills. Where it has one hook, events need not name that.
-    pub(crate) fn following(context: Context<'c>, page: Document<'static>) -> Self {
-        let filled = FilledPage::of(context, page);
+    pub(crate) fn following(context: Context<'c>, unit: Arc<Unit>, page: Document<'static>) -> Self {
+        let filled = FilledPage::of(context, unit, page);
         let only_hook = filled.only_hook();
         Gate { keeps_fills: true, ..Gate::on(filled, only_hook) }
     }
 
     pub(crate) fn page(&self) -> Page<'_> {
-        self.filled.context.page(&self.filled.current())
+        self.filled.context().page(&self.filled.current())
     }
 
-    pub(crate) fn context(&self) -> &Context<'c> {
-        &self.filled.context
+    pub(crate) fn context(&self) -> Context<'_> {
+        self.filled.context()
     }
 
     /// Returns the page. Where all events fill one hook, that hook is empty, and its name is returned too.

@@ -29,7 +29,7 @@ pub fn is_droppable(finding: &Finding) -> bool {
 }
 
 fn in_node(node: Json, filled: &FilledPage, unknown: &mut Vec<Id>) {
-    let component = node.get("component").as_str().and_then(|name| filled.context.catalog.get(name));
+    let component = node.get("component").as_str().and_then(|name| filled.context().catalog.get(name));
     for (key, value) in node.entries() {
         match key {
             "component" => {}

@@ -45,7 +45,8 @@ pub fn judge(findings: Findings, policy: &PagePolicy, occasion: Occasion) -> Rep
 fn judgement(code: Code, facts: Facts, policy: &PagePolicy, occasion: Occasion) -> Option<Judgement> {
     let is_of_bundle = code.group() == Some(Group::Bundle);
     let mut severity = policy.settings.levels.severity(code)?;
-    if is_of_bundle && occasion == Occasion::Write {
+    let never_denies = code.depends_on_others() && occasion == Occasion::Write;
+    if never_denies {
         severity = code.severity();
     }
     // A tool that only some classes grant may work in a fill, since the viewer's class is not known.
@@ -53,7 +54,7 @@ fn judgement(code: Code, facts: Facts, policy: &PagePolicy, occasion: Occasion) 
         severity = Severity::Error;
     }
     let blocks = match severity {
-        _ if is_of_bundle && occasion == Occasion::Write => false,
+        _ if never_denies => false,
         Severity::Error => true,
         Severity::Warning => policy.settings.enforcement == Enforcement::Strict && occasion != Occasion::Fill,
         Severity::Note => false,

@@ -6,9 +6,8 @@ use time::Date;
 
 use crate::bundle::{Neighbours, NoNeighbours};
 use crate::catalog::Catalog;
-use crate::page::{Page, Samples};
+use crate::page::{Page, Reading, Samples};
 use crate::policy::{PagePolicy, Policy};
-use crate::resource::DEFAULT_NAMESPACE;
 use crate::rules::Input;
 
 static NO_POLICY: LazyLock<Policy> = LazyLock::new(Policy::default);
@@ -20,8 +19,6 @@ pub struct Context<'a> {
     pub policy: &'a Policy,
     /// Waivers are held against this day.
     pub today: Date,
-    /// A page that names no namespace is in this one.
-    pub namespace: &'a str,
     pub neighbours: &'a dyn Neighbours,
     pub samples: Option<&'a Samples>,
 }
@@ -29,14 +26,7 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     /// Makes the context of the platform's own verdict, which knows nothing but the catalog.
     pub fn new(catalog: &'a Catalog) -> Self {
-        Context {
-            catalog,
-            policy: &NO_POLICY,
-            today: Date::MIN,
-            namespace: DEFAULT_NAMESPACE,
-            neighbours: &NoNeighbours,
-            samples: None,
-        }
+        Context { catalog, policy: &NO_POLICY, today: Date::MIN, neighbours: &NoNeighbours, samples: None }
     }
 
     pub fn without_policy(self) -> Self {
@@ -44,7 +34,11 @@ impl<'a> Context<'a> {
     }
 
     pub fn page(&self, input: &Input<'a>) -> Page<'a> {
-        let mut page = input.page(self.catalog);
+        self.page_read_as(input, Reading::Forgiving)
+    }
+
+    pub(super) fn page_read_as(&self, input: &Input<'a>, reading: Reading) -> Page<'a> {
+        let mut page = input.page(self.catalog, reading);
         page.samples = self.samples;
         page
     }
@@ -53,8 +47,7 @@ impl<'a> Context<'a> {
         match input {
             // The platform refuses a faulty fill, so no waiver applies to one.
             Input::Spec(_) | Input::Filled { .. } => self.policy.of_flags(),
-            Input::Stored { name, .. } => self.policy.of_page(name.clone(), self.today),
-            Input::Manifest { .. } => self.policy.of_page(input.name().or_in(self.namespace), self.today),
+            Input::Stored { name, .. } | Input::Manifest { name, .. } => self.policy.of_page(name.clone(), self.today),
         }
     }
 }

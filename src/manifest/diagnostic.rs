@@ -20,6 +20,8 @@ pub struct Diagnostic {
     pub(crate) site: Option<Box<Site>>,
     pub(crate) namespace: Option<String>,
     pub(crate) name: Option<String>,
+    /// The labels of the agents, overlays or charts that have the finding.
+    pub(crate) units: Vec<Arc<str>>,
     pub(crate) finding: Finding,
 }
 
@@ -31,9 +33,12 @@ pub struct Site {
 }
 
 impl Diagnostic {
+    pub(crate) fn new(file: Arc<str>, place: Option<Place>, finding: Finding) -> Self {
+        Diagnostic { file, place, related: None, site: None, namespace: None, name: None, units: Vec::new(), finding }
+    }
+
     pub(crate) fn unreadable(file: Arc<str>, problem: impl Into<String>, help: impl Into<String>) -> Self {
-        let finding = Finding::new(Code::Unreadable, Path::default(), problem, help);
-        Diagnostic { file, place: None, related: None, site: None, namespace: None, name: None, finding }
+        Diagnostic::new(file, None, Finding::new(Code::Unreadable, Path::default(), problem, help))
     }
 
     pub(crate) fn of_fault(file: Arc<str>, places: &Places, fault: Fault) -> Self {

@@ -12,17 +12,37 @@ pub struct FileObject<'a> {
     /// It has neither `kind` nor `apiVersion`, and takes both from its list.
     pub is_typed_by_list: bool,
     /// How many lists it is an item of.
-    depth: usize,
+    pub depth: usize,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Role {
     /// An AgentUI, or a near miss that would otherwise be skipped in silence.
     Page,
+    /// A class or server, or a near miss of one.
     Neighbour(NeighbourKind),
     /// A document with a `sops` block. Its values are ciphertext, and any edit would break its checksum.
     Encrypted,
     Other,
+}
+
+impl Role {
+    /// Returns the kind of a page, class or server.
+    pub fn kind(self) -> Option<&'static str> {
+        match self {
+            Role::Page => Some(PAGE_KIND),
+            Role::Neighbour(kind) => Some(kind.as_str()),
+            Role::Encrypted | Role::Other => None,
+        }
+    }
+}
+
+/// What is wrong with the text of a file.
+pub struct TextFaults {
+    /// Each of these has lost the rest of its document.
+    pub syntax_errors: Vec<Fault>,
+    /// kubectl refuses these places, although their meaning is clear.
+    pub unportable: Vec<Fault>,
 }
 
 /// Whether a text names our group or one of our kinds. One that does not, and does not parse, is someone else's.
@@ -35,20 +55,26 @@ pub fn mentions_neighbours(text: &str) -> bool {
     text.contains(GROUP) && (text.contains(CLASS_KIND) || text.contains(SERVER_KIND))
 }
 
-/// Calls `each` for every object, and returns what kubectl could not read.
-///
-/// No faults are returned for a file without a page, which may never be meant for kubectl. Only a fault in a page
-/// keeps its repair, since other documents must keep every byte.
+/// Calls `each` for every object, and returns what kubectl could not read. It fails on a syntax error.
 pub fn read<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'a>)) -> Result<Vec<Fault>, Fault> {
+    let TextFaults { syntax_errors, unportable } = read_past_errors(text, each);
+    syntax_errors.into_iter().next().map_or(Ok(unportable), Err)
+}
+
+/// Calls `each` for every object of each document that can be read.
+///
+/// Nothing is unportable in a file without a page, which may never be meant for kubectl. Only a fault in a page keeps
+/// its repair, since other documents must keep every byte.
+pub fn read_past_errors<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'a>)) -> TextFaults {
     let mut pages = Vec::new();
-    let mut unportable = read_with_all_faults(text, &mut |object| {
+    let TextFaults { syntax_errors, mut unportable } = read_with_all_faults(text, &mut |object| {
         if object.role == Role::Page {
             pages.push((object.document.root().span().unwrap_or_default(), object.depth));
         }
         each(object);
-    })?;
-    if pages.is_empty() || unportable.is_empty() {
-        return Ok(Vec::new());
+    });
+    if pages.is_empty() || unportable.is_empty() || !syntax_errors.is_empty() {
+        return TextFaults { syntax_errors, unportable: Vec::new() };
     }
     let owned = text_of_pages(text, pages);
     for fault in &mut unportable {
@@ -57,7 +83,7 @@ pub fn read<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'a>)) -> Result<V
             fault.repair = None;
         }
     }
-    Ok(unportable)
+    TextFaults { syntax_errors, unportable }
 }
 
 /// Widens the span of each page that is a document of its own to the separators around it.
@@ -76,13 +102,13 @@ fn text_of_pages(text: &str, pages: Vec<(Span, usize)>) -> Vec<Span> {
 }
 
 /// Calls `each` for every object, and returns what kubectl could not read, whatever the objects are.
-pub fn read_with_all_faults<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'a>)) -> Result<Vec<Fault>, Fault> {
+pub fn read_with_all_faults<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'a>)) -> TextFaults {
     let mut unportable = Vec::new();
     // The API sorts keys, so a list's kind comes after the items that need it. So does its `sops` block.
     let may_be_encrypted =
         ["sops:", "\"sops\""].iter().any(|key| memmem::find(text.as_bytes(), key.as_bytes()).is_some());
     let mut waiting: Vec<FileObject> = Vec::new();
-    file::read(text, &mut |found| match found {
+    let syntax_errors = file::read_past_errors(text, &mut |found| match found {
         Found::Unportable(fault) => unportable.push(fault),
         Found::Object { document, depth } => {
             let root = document.root();
@@ -102,8 +128,8 @@ pub fn read_with_all_faults<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'
                 }
             }
         }
-    })?;
-    Ok(unportable)
+    });
+    TextFaults { syntax_errors, unportable }
 }
 
 pub fn read_all(text: &str) -> Result<(Vec<FileObject<'_>>, Vec<Fault>), Fault> {
@@ -142,23 +168,33 @@ fn role(object: Json, list_kind: Option<&str>) -> Role {
         }
         _ if kind.is_none() && object.get("items").is_list() => Role::Other,
         _ if is_meant_as_page(object) || object.items().any(is_meant_as_page) => Role::Page,
-        _ => Role::Other,
+        _ => near_miss_of_neighbour(object).map_or(Role::Other, Role::Neighbour),
     }
+}
+
+/// Other products have a kind named MCPServer too, so only an object in our group, or nearly so, counts.
+fn near_miss_of_neighbour(object: Json) -> Option<NeighbourKind> {
+    let written = object.get("kind").as_str()?;
+    let has_group = object.get("apiVersion").as_str().is_some_and(|version| version.contains('.'));
+    let kind =
+        [NeighbourKind::Class, NeighbourKind::Server].into_iter().find(|kind| is_near(written, kind.as_str()))?;
+    (may_be_ours(object) && (has_group || kind == NeighbourKind::Class)).then_some(kind)
+}
+
+/// Whether a kind is at most one edit from ours. The platform has kinds with similar names.
+fn is_near(written: &str, kind: &str) -> bool {
+    let plain = || written.to_lowercase().replace(['-', '_', ' '], "");
+    written.len() <= 2 * kind.len() && strsim::osa_distance(&plain(), &kind.to_lowercase()) <= 1
 }
 
 fn is_meant_as_page(object: Json) -> bool {
     match object.get("kind").as_str() {
-        // One edit at most, since the platform has kinds with similar names.
-        Some(kind) if kind.len() <= 2 * PAGE_KIND.len() => {
-            let kind = kind.to_lowercase().replace(['-', '_', ' '], "");
-            (kind == "aui" || strsim::osa_distance(&kind, &PAGE_KIND.to_lowercase()) <= 1) && may_be_ours(object)
-        }
-        Some(_) => false,
+        Some(kind) => (kind.eq_ignore_ascii_case("aui") || is_near(kind, PAGE_KIND)) && may_be_ours(object),
         None => object.get("apiVersion").as_str().is_some_and(|version| version.starts_with(GROUP)),
     }
 }
 
-/// False where `apiVersion` names a group that is no slip for ours.
+/// False where `apiVersion` names a group that is no misspelling of ours.
 fn may_be_ours(object: Json) -> bool {
     let Some((group, _)) = object.get("apiVersion").as_str().and_then(|version| version.split_once('/')) else {
         return true;

@@ -113,7 +113,9 @@ impl<'a> Page<'a> {
         if name.is_empty() {
             return Err(DoesNotApply);
         }
-        self.actions.find(name)?.filter(|action| !action.is_repeated).ok_or(AlreadyReported)
+        let action = self.actions.find(name)?.ok_or(AlreadyReported)?;
+        self.unless_explained(action.is_repeated)?;
+        Ok(action)
     }
 
     pub fn slots(&self) -> impl Iterator<Item = Slot<'a>> + Clone {
@@ -149,7 +151,7 @@ impl<'a> Page<'a> {
     }
 
     fn read_action(&self, source: Json<'a>) -> Action<'a> {
-        let mut inputs = Scope::default();
+        let mut inputs = Scope::new(self.reading);
         let entries = inputs.note(list(self.crd_field(source, "inputs", &ACTION_KEYS)));
         for entry in entries.unwrap_or_default().items().filter(|entry| !entry.is_null()) {
             if let Some(name) = inputs.note(entry.as_str().ok_or(AlreadyReported)) {

@@ -19,7 +19,7 @@ pub use binding::{Binding, Source};
 pub use calls::ToolCall;
 pub use declared::{Action, Fires, RequestedTool, Tool};
 pub use known::NoAnswer::{self, AlreadyReported, CannotBeKnown, DoesNotApply};
-pub use known::{Known, field};
+pub use known::{Known, Reading, field};
 pub use node::{Form, Hook, Node};
 pub use placeholder::{Placeholder, lookalike, placeholders};
 pub use record::Record;
@@ -57,6 +57,7 @@ pub struct Fill<'a> {
 pub struct Page<'a> {
     pub catalog: &'a Catalog,
     pub origin: Origin,
+    pub reading: Reading,
     /// What its bindings would get, where that is known.
     pub samples: Option<&'a Samples>,
     pub spec: At<'a>,
@@ -105,27 +106,38 @@ pub struct Driver<'a> {
 impl<'a> Page<'a> {
     /// `object` is the whole AgentUI, or at least an object that holds its `spec`.
     pub fn read(object: Json<'a>, catalog: &'a Catalog, origin: Origin) -> Self {
-        Page::with_fills(object, catalog, origin, &[])
+        Page::with_fills(object, catalog, origin, &[], Reading::Forgiving)
     }
 
-    pub fn with_fills(object: Json<'a>, catalog: &'a Catalog, origin: Origin, fills: &[Fill<'a>]) -> Self {
-        let mut page = Page::declarations(object, catalog, origin);
+    pub fn with_fills(
+        object: Json<'a>,
+        catalog: &'a Catalog,
+        origin: Origin,
+        fills: &[Fill<'a>],
+        reading: Reading,
+    ) -> Self {
+        let mut page = Page::without_nodes(object, catalog, origin, reading);
         tree::build(&mut page, fills);
         page.find_used_inputs();
         page
     }
 
-    /// Only what the CRD's schema describes, and no nodes.
+    /// Reads only what the CRD's schema describes, and no nodes.
     pub fn declarations(object: Json<'a>, catalog: &'a Catalog, origin: Origin) -> Self {
+        Page::without_nodes(object, catalog, origin, Reading::Forgiving)
+    }
+
+    fn without_nodes(object: Json<'a>, catalog: &'a Catalog, origin: Origin, reading: Reading) -> Self {
         let mut page = Page {
             catalog,
             origin,
+            reading,
             samples: None,
             spec: object.at("spec"),
-            tools: Scope::default(),
-            actions: Scope::default(),
-            parameters: Scope::default(),
-            steps: Scope::default(),
+            tools: Scope::new(reading),
+            actions: Scope::new(reading),
+            parameters: Scope::new(reading),
+            steps: Scope::new(reading),
             trees: Vec::new(),
             unread: Set::default(),
             nodes: Vec::new(),
@@ -142,6 +154,11 @@ impl<'a> Page<'a> {
     /// A field that the CRD describes. Only a file can show a misspelt one: the apiserver drops it.
     pub fn crd_field(&self, object: Json<'a>, key: &str, keys: &[&str]) -> Known<Json<'a>> {
         field(object, key, |written| self.origin != Origin::File || keys.contains(&written))
+    }
+
+    /// Gives no answer if an error that may explain what the caller has found is there, and is going to be fixed.
+    pub fn unless_explained(&self, has_error: bool) -> Known<()> {
+        if has_error && self.reading == Reading::Forgiving { Err(AlreadyReported) } else { Ok(()) }
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> + Clone {

@@ -3,7 +3,7 @@
 use std::ops::{Deref, Range};
 
 use super::select::select;
-use super::{AlreadyReported, Binding, Known, Page, Record, Source, field};
+use super::{AlreadyReported, Binding, Known, Page, Reading, Record, Source, field};
 use crate::catalog::spec::{ANY_COMPONENT, BINDING_KEYS, NODE_KEYS};
 use crate::catalog::{Component, Kind};
 use crate::value::syntax::selector_fault;
@@ -27,12 +27,13 @@ pub struct NodeData<'a> {
     pub depth: usize,
     pub is_in_fill: bool,
     pub is_in_slots: bool,
+    pub(super) reading: Reading,
     pub(super) index: usize,
     /// The index after its last descendant.
     pub(super) end: usize,
     pub(super) parent: Option<usize>,
     pub(super) enclosing_hook: Option<usize>,
-    /// Among those of the page.
+    /// The positions of this node's bindings in the page's list of bindings.
     pub(super) bindings: Range<usize>,
 }
 
@@ -78,7 +79,8 @@ impl<'a> NodeData<'a> {
     }
 
     pub fn props(&self) -> Record<'a> {
-        Record { source: self.written.props, keys: self.component.map(|component| &component.props) }
+        let keys = self.component.map(|component| &component.props);
+        Record { source: self.written.props, keys, reading: self.reading }
     }
 
     pub fn unknown_entries(&self) -> impl Iterator<Item = (&'a str, Json<'a>)> + use<'a> {
@@ -119,10 +121,11 @@ impl<'a> Node<'a> {
     /// There is no answer when it has the wrong type, or is absent while something misplaced or unknown may be meant for it.
     pub fn prop(self, key: &str) -> Known<Json<'a>> {
         let value = self.props().get(key)?;
-        if value.is_null() && self.written.has_unknown_keys { Err(AlreadyReported) } else { Ok(value) }
+        self.page.unless_explained(value.is_null() && self.written.has_unknown_keys)?;
+        Ok(value)
     }
 
-    /// An absent one is empty.
+    /// Returns the prop's text, or "" if the prop is absent.
     pub fn text(self, key: &str) -> Known<&'a str> {
         self.prop(key)?.str_or_empty().ok_or(AlreadyReported)
     }
@@ -134,7 +137,7 @@ impl<'a> Node<'a> {
             return Err(AlreadyReported);
         }
         let keys = self.component.and_then(|component| component.props.get(key)?.item_props());
-        Ok(list.items().map(move |source| Record { source, keys }))
+        Ok(list.items().map(move |source| Record { source, keys, reading: self.reading }))
     }
 
     /// `None` where a binding replaces the list.
@@ -226,7 +229,7 @@ impl<'a> Node<'a> {
         self.source.at("props").at(prop)
     }
 
-    /// Those of an unknown component are not read.
+    /// Returns the node's bindings. Those of an unknown component are read only under [`Reading::Literal`].
     pub fn bindings(self) -> impl Iterator<Item = Binding<'a>> + Clone {
         let kept = self.page.bindings.get(self.data.bindings.clone()).unwrap_or_default();
         kept.iter().map(move |binding| binding.within(self.data.written.bindings.document()))

@@ -1,6 +1,6 @@
 //! Reading an object against its description in the catalog.
 
-use super::{AlreadyReported, Known, field};
+use super::{AlreadyReported, Known, Reading, field};
 use crate::catalog::Props;
 use crate::value::{At, Json};
 
@@ -10,12 +10,16 @@ pub struct Record<'a> {
     pub source: Json<'a>,
     /// `None` where any key may stand.
     pub keys: Option<&'a Props>,
+    pub reading: Reading,
 }
 
 impl<'a> Record<'a> {
     /// There is no answer when the value has the wrong type, or is absent while an unknown key may be meant for it.
     pub fn get(self, key: &str) -> Known<Json<'a>> {
         let value = self.source.get(key);
+        if value.is_null() && self.reading == Reading::Literal {
+            return field(self.source, key, |written| self.knows(written));
+        }
         let has_error = if value.is_null() {
             !(self.source.is_object() || self.source.is_null()) || self.unknown_entries().next().is_some()
         } else {
@@ -25,7 +29,7 @@ impl<'a> Record<'a> {
         if has_error { Err(AlreadyReported) } else { Ok(value) }
     }
 
-    /// An absent one is empty.
+    /// Returns the text of a key, or "" if the key is absent.
     pub fn text(self, key: &str) -> Known<&'a str> {
         self.get(key)?.str_or_empty().ok_or(AlreadyReported)
     }

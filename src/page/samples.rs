@@ -49,6 +49,10 @@ impl Samples {
         Ok(())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.results.is_empty()
+    }
+
     pub fn get(&self, source: Source, reference: &str) -> Option<Json<'_>> {
         self.results.get(&key(source, reference)).map(Document::root)
     }

@@ -2,22 +2,21 @@
 
 use std::borrow::Cow;
 
-use super::{Known, NoAnswer};
+use super::{Known, NoAnswer, Reading};
 use crate::value::Map;
 
 /// The names of one sort that a page declares, each with its first declaration.
 pub struct Scope<'a, T> {
     declared: Map<Cow<'a, str>, T>,
     completeness: Known<()>,
-}
-
-impl<T> Default for Scope<'_, T> {
-    fn default() -> Self {
-        Scope { declared: Map::default(), completeness: Ok(()) }
-    }
+    reading: Reading,
 }
 
 impl<'a, T> Scope<'a, T> {
+    pub(super) fn new(reading: Reading) -> Self {
+        Scope { declared: Map::default(), completeness: Ok(()), reading }
+    }
+
     /// Looks a name up. There is no answer when it is missing, but a declaration that cannot be read may give it.
     pub fn find(&self, name: &str) -> Known<Option<&T>> {
         self.get(name).map_or(self.completeness.map(|()| None), |found| Ok(Some(found)))
@@ -57,6 +56,8 @@ impl<'a, T> Scope<'a, T> {
     }
 
     pub(super) fn mark_incomplete(&mut self, reason: NoAnswer) {
-        self.completeness = Err(reason);
+        if reason != NoAnswer::AlreadyReported || self.reading == Reading::Forgiving {
+            self.completeness = Err(reason);
+        }
     }
 }

@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use super::binding::BindingData;
 use super::node::{NodeData, Written};
-use super::{AlreadyReported, CannotBeKnown, Driver, Fill, Form, MAX_NODES, Origin, Page, Record, Source, Tree};
+use super::{
+    AlreadyReported, CannotBeKnown, Driver, Fill, Form, MAX_NODES, Origin, Page, Reading, Record, Source, Tree,
+};
 use crate::catalog::spec::SLOT_KEYS;
 use crate::catalog::{Component, HOOK, Kind, Prop, STACK, Shape};
 use crate::value::Json;
@@ -128,7 +130,8 @@ impl<'a> Builder<'_, 'a> {
             self.doubt_hooks();
             return children(self, inside);
         }
-        let (is_in_slots, enclosing_hook, end) = (self.is_slots, hook, index + 1);
+        let reading = self.page.reading;
+        let reads_bindings = component.is_some() || reading == Reading::Literal;
         let node = NodeData {
             source,
             form,
@@ -136,12 +139,13 @@ impl<'a> Builder<'_, 'a> {
             written,
             depth,
             is_in_fill,
-            is_in_slots,
+            is_in_slots: self.is_slots,
+            reading,
             index,
-            end,
+            end: index + 1,
             parent,
-            enclosing_hook,
-            bindings: component.map_or(0..0, |component| self.bindings(component, written.bindings)),
+            enclosing_hook: hook,
+            bindings: if reads_bindings { self.bindings(component, written.bindings) } else { 0..0 },
         };
         self.declare(&node);
         let mut fill = None;
@@ -186,11 +190,11 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
-    /// Gives their places among those of the page.
-    fn bindings(&mut self, component: &Component, bindings: Json<'a>) -> Range<usize> {
+    /// Reads a node's bindings, and returns their positions in the page's list of bindings.
+    fn bindings(&mut self, component: Option<&Component>, bindings: Json<'a>) -> Range<usize> {
         let start = self.page.bindings.len();
         for (prop, written) in bindings.entries() {
-            let kept = BindingData::read(written, component.can_bind(prop));
+            let kept = BindingData::read(written, component.is_none_or(|component| component.can_bind(prop)));
             let binding = kept.within(written.document());
             if let Some(tool) = binding.reference_to(Source::Tool) {
                 self.page.use_tool(tool);
@@ -220,7 +224,7 @@ impl<'a> Builder<'_, 'a> {
             self.page.steps.mark_incomplete(AlreadyReported);
         }
         for source in steps.unwrap_or_default().items() {
-            let id = self.understood(Record { source, keys }, "id").and_then(Json::str_or_empty);
+            let id = self.understood(Record { source, keys, reading: node.reading }, "id").and_then(Json::str_or_empty);
             let id = id.filter(|id| id.is_empty() || format.is_none_or(|format| (format.accepts)(id)));
             if let Some(id) = self.page.steps.note(id.ok_or(AlreadyReported)).filter(|id| !id.is_empty()) {
                 self.page.steps.declare(id, || ());
@@ -276,7 +280,14 @@ impl<'a> Builder<'_, 'a> {
     }
 
     fn leave_unread(&mut self, part: Json<'a>) {
-        self.page.unread.extend(part.strings());
+        match self.page.reading {
+            Reading::Forgiving => self.page.unread.extend(part.strings()),
+            // A component that only a newer platform knows may well drive a parameter, or declare a step.
+            Reading::Literal => {
+                let names = part.descendants().flat_map(|inner| inner.fields(["param", "id"]));
+                self.page.unread.extend(names.filter_map(Json::as_str));
+            }
+        }
     }
 
     fn doubt_hooks(&mut self) {

@@ -81,6 +81,8 @@ fn code_with_level(name: &str) -> Result<Code, WrongName> {
     let near = question(name, Levels::names()).or_else(|| {
         Levels::names().find(|known| name.starts_with(known)).map(|known| format!("did you mean \"{known}\"?"))
     });
-    let help = near.unwrap_or("name a warning, which \"agentui explain\" lists, or \"broken\" or \"bundle\"".into());
+    let help = near.unwrap_or(
+        "name a warning, which \"agentui explain\" lists, or a group, such as \"broken\" or \"bundle\"".into(),
+    );
     Err(WrongName { problem: format!("{} {problem}", quoted(name)), help })
 }

@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use crate::bundle::{Lookup, Neighbours};
 use crate::finding::{Code, Target};
-use crate::manifest::CheckedPage;
 use crate::page::Page;
 use crate::value::{Id, Json, Map};
+use crate::workspace::CheckedObject;
 
 #[derive(Clone, Serialize)]
 pub struct CallFailure {
@@ -24,7 +24,7 @@ pub struct CallFailure {
 pub struct DeadCalls(Map<Id, CallFailure>);
 
 impl DeadCalls {
-    pub fn of(page: &Page, checked: &CheckedPage, neighbours: &dyn Neighbours) -> DeadCalls {
+    pub fn of(page: &Page, checked: &CheckedObject, neighbours: &dyn Neighbours) -> DeadCalls {
         // A page that has no class yet should still show its samples.
         if !matches!(neighbours.classes_of(&checked.name), Lookup::Found(_)) {
             return DeadCalls::default();

@@ -2,12 +2,12 @@
 //!
 //! The server checks and gates. All else happens in the browser, which asks whether anything has changed.
 
-mod bundle;
 mod dead_calls;
 mod fills;
+mod fix_command;
 mod routes;
+mod session;
 mod snapshot;
-mod workspace;
 
 pub use routes::router;
-pub use workspace::{Files, Workspace};
+pub use session::{Files, Session};

@@ -13,7 +13,7 @@ use axum::middleware::{Next, from_fn};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 
-use super::workspace::{Question, Workspace};
+use super::session::{Question, Session};
 use crate::renderer::{embed, media_type, renderer_file};
 
 /// Room for a pasted fill of the largest size for each of a few hooks.
@@ -30,9 +30,9 @@ const HEADERS: [(&str, &str); 5] = [
     ("cache-control", "no-store"),
 ];
 
-type Shared = Arc<Mutex<Workspace>>;
+type Shared = Arc<Mutex<Session>>;
 
-pub fn router(workspace: Workspace) -> Router {
+pub fn router(session: Session) -> Router {
     Router::new()
         .route("/api/pages", get(pages))
         .route("/api/page", post(page).layer(DefaultBodyLimit::max(MAX_QUESTION)))
@@ -40,7 +40,7 @@ pub fn router(workspace: Workspace) -> Router {
         .route("/favicon.ico", get(StatusCode::NO_CONTENT))
         .fallback(get(embedded))
         .layer(from_fn(guard))
-        .with_state(Arc::new(Mutex::new(workspace)))
+        .with_state(Arc::new(Mutex::new(session)))
 }
 
 async fn guard(request: Request, next: Next) -> Response {
@@ -81,33 +81,30 @@ async fn embedded(uri: Uri) -> Response {
     }
 }
 
-async fn components(State(workspace): State<Shared>) -> Response {
-    with(workspace, |workspace| match workspace.components() {
+async fn components(State(session): State<Shared>) -> Response {
+    with(session, |session| match session.components() {
         Some(text) => ([(header::CONTENT_TYPE, media_type(".js"))], text).into_response(),
         None => StatusCode::NOT_FOUND.into_response(),
     })
     .await
 }
 
-async fn pages(State(workspace): State<Shared>) -> Response {
-    with(workspace, |workspace| as_json(&workspace.list().into())).await
+async fn pages(State(session): State<Shared>) -> Response {
+    with(session, |session| as_json(&serde_json::json!(session.list()))).await
 }
 
-async fn page(State(workspace): State<Shared>, body: Bytes) -> Response {
-    with(workspace, move |workspace| match serde_json::from_slice::<Question>(&body) {
+async fn page(State(session): State<Shared>, body: Bytes) -> Response {
+    with(session, move |session| match serde_json::from_slice::<Question>(&body) {
         Err(error) => (StatusCode::BAD_REQUEST, error.to_string()).into_response(),
-        Ok(question) => match workspace.version(&question) {
-            None => StatusCode::NOT_FOUND.into_response(),
-            Some(version) if version == question.seen => StatusCode::NO_CONTENT.into_response(),
-            Some(version) => as_json(&workspace.snapshot(&question, version)),
-        },
+        Ok(question) if session.version(&question) == question.seen => StatusCode::NO_CONTENT.into_response(),
+        Ok(question) => as_json(&session.snapshot(&question)),
     })
     .await
 }
 
-/// Off the runtime's threads, since it reads files.
-async fn with(workspace: Shared, work: impl FnOnce(&mut Workspace) -> Response + Send + 'static) -> Response {
-    let done = tokio::task::spawn_blocking(move || work(&mut workspace.lock().unwrap_or_else(PoisonError::into_inner)));
+/// Does the work off the runtime's threads, since it reads files.
+async fn with(session: Shared, work: impl FnOnce(&mut Session) -> Response + Send + 'static) -> Response {
+    let done = tokio::task::spawn_blocking(move || work(&mut session.lock().unwrap_or_else(PoisonError::into_inner)));
     done.await.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
 }
 

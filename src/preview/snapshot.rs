@@ -1,32 +1,44 @@
 //! One page as the browser gets it: its tree with the fills in place, its actions and its findings.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use super::dead_calls::{CallFailure, DeadCalls};
 use super::fills::{Events, Verdict, play};
+use super::fix_command::FixCommand;
 use crate::catalog::{HOOK, STACK};
+use crate::finding::Group;
 use crate::gate::{Gate, UnknownProps};
 use crate::judge::Context;
-use crate::manifest::{CheckedPage, Diagnostic};
+use crate::manifest::Diagnostic;
 use crate::page::{Action, Binding, Form, Node, Origin, Page, Source};
 use crate::value::syntax::tool_key;
 use crate::value::{At, Document, Path, Set};
+use crate::workspace::{CheckedObject, Unit};
 
-pub fn of_page(document: Document<'static>, checked: &CheckedPage, context: Context, events: &Events) -> Value {
+pub fn of_page(
+    document: Document<'static>,
+    checked: &CheckedObject,
+    unit: &Arc<Unit>,
+    context: Context,
+    events: &Events,
+    fix_command: &FixCommand,
+) -> Value {
     let written = Page::read(document.root(), context.catalog, Origin::File);
-    let dead = DeadCalls::of(&written, checked, context.neighbours);
+    let dead = DeadCalls::of(&written, checked, unit.context(context).neighbours);
     let places: Set<_> = written.nodes().map(path_of).collect();
     let findings = checked.diagnostics.iter().map(|diagnostic| {
         let steps = &diagnostic.finding.path.0;
         let mut outward = (1..=steps.len()).rev().map(|length| Path(steps.iter().take(length).cloned().collect()));
-        finding(diagnostic, outward.find(|path| places.contains(path)))
+        finding(diagnostic, outward.find(|path| places.contains(path)), fix_command)
     });
 
     // As on the platform, only a valid page takes fills.
     let is_valid = checked.report.platform_errors() == 0;
-    let mut gate = is_valid.then(|| Gate::following(context, document.clone()).unknown_props(UnknownProps::Refuse));
+    let mut gate =
+        is_valid.then(|| Gate::following(context, unit.clone(), document.clone()).unknown_props(UnknownProps::Refuse));
     let mut verdicts = gate.as_mut().map(|gate| play(gate, events)).unwrap_or_default();
     for verdict in verdicts.iter_mut().filter(|verdict| verdict.hook.is_some()) {
         verdict.messages.extend(dead.why_no_fills());
@@ -36,6 +48,7 @@ pub fn of_page(document: Document<'static>, checked: &CheckedPage, context: Cont
     let page = json!({
         "title": title.as_str().filter(|title| !title.is_empty()).or(name.as_str()),
         "isValid": is_valid,
+        "hasDeadCalls": !checked.report.dead_calls.is_empty(),
         "tree": filled.as_ref().unwrap_or(&written).nodes().next().map(|root| node(root, &verdicts, &dead)),
         "actions": written.actions.iter().map(|(name, declared)| (name, action(declared, &dead))).collect::<Value>(),
         "hooks": written.hooks().map(|hook| hook.name()).collect::<Value>(),
@@ -43,14 +56,15 @@ pub fn of_page(document: Document<'static>, checked: &CheckedPage, context: Cont
     json!({"page": page, "verdicts": verdicts, "findings": findings.collect::<Value>()})
 }
 
-pub fn finding(diagnostic: &Diagnostic, node: Option<Path>) -> Value {
+pub fn finding(diagnostic: &Diagnostic, node: Option<Path>, fix_command: &FixCommand) -> Value {
     let finding = &diagnostic.finding;
     json!({
         "severity": finding.severity().as_str(),
         "code": finding.code(),
         "problem": finding.headline(),
         "help": finding.full_help(),
-        "isFixSafe": finding.fix().filter(|fix| fix.obstacle.is_none()).map(|fix| fix.is_safe()),
+        "group": finding.code.group().map(Group::as_str),
+        "fixCommand": fix_command.for_finding(diagnostic),
         "file": &*diagnostic.file,
         "line": diagnostic.line(),
         "edit": diagnostic.site.as_ref().map(|site| json!({"file": &*site.file, "line": site.place.line})),

@@ -9,7 +9,6 @@ use crate::text::{listed, quoted};
 use crate::value::syntax::selector_fault;
 
 pub fn are_sound(node: Node, out: &mut Findings) -> Known<()> {
-    let component = node.component.ok_or(AlreadyReported)?;
     if node.page.origin == Origin::Fragment && node.bindings().next().is_some() {
         out.add(Code::UnknownField, node.written.bindings.at_key(), |finding| {
             finding
@@ -19,7 +18,9 @@ pub fn are_sound(node: Node, out: &mut Findings) -> Known<()> {
         return Ok(());
     }
     for binding in node.bindings() {
-        if !binding.is_bindable {
+        if let Some(component) = node.component
+            && !binding.is_bindable
+        {
             out.add(Code::NotBindable, binding.written.at_key(), |finding| {
                 let bindable =
                     component.props.iter().filter(|(_, prop)| prop.is_bindable).map(|(name, _)| name.as_str());

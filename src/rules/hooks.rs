@@ -3,7 +3,7 @@
 use super::nodes;
 use crate::catalog::spec::ANY_COMPONENT;
 use crate::finding::{Code, Findings};
-use crate::page::{AlreadyReported, DoesNotApply, Form, Known, Node, Timelines};
+use crate::page::{DoesNotApply, Form, Known, Node, Timelines};
 use crate::text::{CHOICE_LIMIT, listed_up_to, quoted};
 
 pub fn is_not_nested(hook: Node, out: &mut Findings) -> Known<()> {
@@ -34,9 +34,8 @@ pub fn name_is_unique(node: Node, out: &mut Findings) -> Known<()> {
     let hook = node.as_hook().ok_or(DoesNotApply)?;
     let Some(first) = node.page.hook(hook.name()).filter(|first| first.node != node) else { return Ok(()) };
     // Two slots of one name, and both slots and a view, are errors already.
-    if [first.node.form, node.form] == [Form::SlotHook; 2] || first.node.is_in_slots != node.is_in_slots {
-        return Err(AlreadyReported);
-    }
+    let are_both_slots = first.node.form == Form::SlotHook && node.form == Form::SlotHook;
+    node.page.unless_explained(are_both_slots || first.node.is_in_slots != node.is_in_slots)?;
     out.add(Code::DuplicateName, hook.name_at(), |finding| {
         finding
             .problem(format!("an earlier hook is already named {}", quoted(hook.name())))
@@ -71,9 +70,7 @@ pub fn allows_components(hook: Node, out: &mut Findings) -> Known<()> {
 
 pub fn step_exists(hook: Node, out: &mut Findings) -> Known<()> {
     let (page, step) = (hook.page, hook.text("step")?);
-    if page.trees.len() > 1 {
-        return Err(AlreadyReported);
-    }
+    page.unless_explained(page.trees.len() > 1)?;
     if step.is_empty() {
         return Ok(());
     }

@@ -23,6 +23,7 @@ pub mod types;
 mod unused;
 
 pub use input::Input;
+pub use manifest::neighbour::check as check_neighbour;
 
 use crate::bundle::{Bundle, Neighbours};
 use crate::catalog::Kind;
@@ -67,13 +68,17 @@ pub fn find(page: &Page, input: &Input, neighbours: &dyn Neighbours, out: Findin
             runner.page(page);
             bundle::page_fits(page, &Bundle::of(name, neighbours), &mut runner.out);
         }
-        Input::Manifest { object, is_typed_by_list } => {
+        Input::Manifest { object, name, is_typed_by_list, set_at_install } => {
+            manifest::answers::set_aside(*object, set_at_install, &mut runner.out);
             manifest::repeats::check(object.document(), &mut runner.out);
             runner.out.set_in_schema(true);
             if manifest::envelope::check(*object, *is_typed_by_list, &mut runner.out).is_ok() {
                 runner.page(page);
-                bundle::page_fits(page, &Bundle::of(&input.name(), neighbours), &mut runner.out);
+                manifest::booleans::in_arguments(page, &mut runner.out);
+                bundle::page_fits(page, &Bundle::of(name, neighbours), &mut runner.out);
             }
+            // The error that a quiet rule counts on may lie in a field that is set aside.
+            runner.expects_error &= set_at_install.is_empty();
         }
         Input::Filled { rest, .. } => {
             event::holds_nothing_else(*rest, &mut runner.out);
@@ -119,7 +124,10 @@ impl Runner {
         match (node.form, node.component) {
             (Form::SlotsRoot, _) => {}
             (Form::SlotHook, _) => self.run(WRITABLE_SLOT, node),
-            (Form::Written, None) => self.run(EVERY_NODE, node),
+            (Form::Written, None) => {
+                self.run(EVERY_NODE, node);
+                self.run(&[bindings::are_sound], node);
+            }
             (Form::Written, Some(component)) if node.is_in_fill && component.is_structural() => {
                 self.run(&[hooks::fill_is_allowed], node);
             }

@@ -52,8 +52,10 @@ pub fn count(page: &Page, out: &mut Findings) -> Known<()> {
 }
 
 pub fn depth(node: Node, out: &mut Findings) -> Known<()> {
-    if node.depth > MAX_DEPTH && !out.has(Code::PageTooDeep) {
-        out.add_about(Code::PageTooDeep, node.source, Identity::Amount(node.depth), |finding| {
+    if node.depth == MAX_DEPTH + 1 {
+        node.page.unless_explained(out.has(Code::PageTooDeep))?;
+        let deepest = node.descendants().map(|inner| inner.depth).max().unwrap_or(node.depth);
+        out.add_about(Code::PageTooDeep, node.source, Identity::Amount(deepest), |finding| {
             let added = if node.is_in_slots { ", with the root and hook that slots add" } else { "" };
             finding
                 .problem(format!("this node lies {} deep{added}, over the limit of {MAX_DEPTH}", node.depth))

@@ -93,7 +93,7 @@ fn check_record(node: Node, known: &Props, source: Json, out: &mut Findings) {
             }),
         }
     }
-    let record = Record { source, keys: Some(known) };
+    let record = Record { source, keys: Some(known), reading: node.page.reading };
     for (key, prop) in needed(known).filter(|(key, _)| record.lacks(key) == Ok(true)) {
         limits::check_absent(prop, record.at(key), out);
     }

@@ -7,9 +7,7 @@ use crate::value::{Json, Set};
 
 pub fn actions(page: &Page, out: &mut Findings) -> Known<()> {
     // A broken reference was probably meant for the one that looks unused.
-    if out.has(Code::UnknownAction) {
-        return Err(AlreadyReported);
-    }
+    page.unless_explained(out.has(Code::UnknownAction))?;
     let unused = page.actions.all()?.iter().filter(|(_, action)| !action.is_used);
     for (name, action) in surely_unused(page, unused, Json::default(), out)? {
         out.add(Code::UnusedAction, action.source.at("name"), |finding| {
@@ -22,9 +20,7 @@ pub fn actions(page: &Page, out: &mut Findings) -> Known<()> {
 }
 
 pub fn tools(page: &Page, out: &mut Findings) -> Known<()> {
-    if out.has(Code::UnknownTool) {
-        return Err(AlreadyReported);
-    }
+    page.unless_explained(out.has(Code::UnknownTool))?;
     let unused = page.tools.iter().filter(|(_, tool)| !tool.is_used);
     for (name, tool) in surely_unused(page, unused, page.spec.value().get("actions"), out)? {
         out.add(Code::UnusedTool, tool.first, |finding| {

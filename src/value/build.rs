@@ -5,6 +5,17 @@ use super::{Document, Extent, Id, Json, Span, Token};
 /// About what a page takes, so that its tokens seldom have to move.
 const BYTES_PER_TOKEN: usize = 10;
 
+/// A document without its text.
+#[derive(Debug)]
+pub struct Detached(Document<'static>);
+
+impl Detached {
+    /// Returns a copy that can be read. `text` must be the text that the document was read from.
+    pub fn attach<'t>(&self, text: &'t str) -> Document<'t> {
+        Document { text, ..self.0.clone() }
+    }
+}
+
 impl Token {
     pub(super) fn number(number: f64) -> Token {
         let whole = number as i64;
@@ -147,10 +158,10 @@ impl<'a> Document<'a> {
         self.shared = spans;
     }
 
-    /// Returns one that outlives its text, and still knows where in that text each value stood.
-    pub fn into_owned_with_spans(mut self) -> Document<'static> {
-        let spans = self.spans.take();
-        Document { spans, ..self.into_owned() }
+    /// Takes the text away, so that the document can be stored beside it.
+    pub fn detach(self) -> Detached {
+        let Document { decoded, tokens, spans, shared, repeats, is_cut, parents, .. } = self;
+        Detached(Document { text: "", decoded, tokens, spans, shared, repeats, is_cut, parents })
     }
 
     /// Returns a document that outlives its text. It loses its places, its repeated keys and its too-deep values.

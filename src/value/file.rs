@@ -5,10 +5,41 @@ pub use super::found::{Fault, Found, MAX_FILE};
 use super::yaml::scalar::Scalars;
 use super::{Document, json, yaml};
 
+/// Each broken document costs another pass over the file, so the reading stops after this many.
+const MAX_BROKEN_DOCUMENTS: usize = 20;
+
 /// Hands over each document in turn. The `items` of a list object come first, one by one, and
 /// are left out of it, so that a dump of a cluster need not be one tree in memory.
 pub fn read<'a>(text: &'a str, each: &mut dyn FnMut(Found<'a>)) -> Result<(), Fault> {
     read_as(text, Scalars::AsKubectl, each)
+}
+
+/// Reads as [`read`] does, but goes on at the next document after a syntax error. Returns those errors.
+pub fn read_past_errors<'a>(text: &'a str, each: &mut dyn FnMut(Found<'a>)) -> Vec<Fault> {
+    let Err(mut error) = read(text, each) else { return Vec::new() };
+    if text.len() > MAX_FILE || json::is_json(text) {
+        return vec![error];
+    }
+    let mut errors = Vec::new();
+    let mut start = 0;
+    loop {
+        let next = next_separator(text, error.span.start.max(start + 1));
+        errors.push(error);
+        start = match next {
+            Some(next) if errors.len() < MAX_BROKEN_DOCUMENTS => next,
+            _ => return errors,
+        };
+        match yaml::read_file(text, start, Scalars::AsKubectl, each) {
+            Ok(()) => return errors,
+            Err(next_error) => error = next_error,
+        }
+    }
+}
+
+/// Returns the offset of the first `---` line at or after `from`.
+fn next_separator(text: &str, from: usize) -> Option<usize> {
+    let mut starts = text.match_indices("\n---").map(|(offset, _)| offset + 1).filter(|start| *start >= from);
+    starts.find(|start| text.as_bytes().get(start + "---".len()).is_none_or(u8::is_ascii_whitespace))
 }
 
 fn read_as<'a>(text: &'a str, scalars: Scalars, each: &mut dyn FnMut(Found<'a>)) -> Result<(), Fault> {
@@ -17,7 +48,7 @@ fn read_as<'a>(text: &'a str, scalars: Scalars, each: &mut dyn FnMut(Found<'a>))
     } else if json::is_json(text) {
         json::read_file(text, each)
     } else {
-        yaml::read_file(text, scalars, each)
+        yaml::read_file(text, 0, scalars, each)
     }
 }
 

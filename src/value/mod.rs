@@ -18,6 +18,7 @@ pub mod yaml;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+pub use build::Detached;
 pub use path::{At, Path, Step};
 use repeats::Repeats;
 pub use view::{Id, Json, Value, sorted_entries};
@@ -95,10 +96,5 @@ pub struct Document<'a> {
 impl Document<'_> {
     pub fn root(&self) -> Json<'_> {
         self.get(Id::ROOT)
-    }
-
-    /// Returns how many keys and values it holds.
-    pub fn size(&self) -> usize {
-        self.tokens.len()
     }
 }

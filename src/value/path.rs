@@ -176,6 +176,27 @@ impl Path {
         Path(keys.iter().map(|key| Step::Key((*key).into())).collect())
     }
 
+    /// Returns the value at this path, or else the last one on the way to it, and how many steps are missing from there.
+    pub fn follow<'a>(&self, root: Json<'a>) -> (Json<'a>, usize) {
+        let mut value = root;
+        for (taken, step) in self.0.iter().enumerate() {
+            let inner = match step {
+                Step::Key(key) => value.get(key),
+                Step::Index(index) => value.items().nth(*index).unwrap_or_default(),
+            };
+            if !inner.is_present() {
+                return (value, self.0.len() - taken);
+            }
+            value = inner;
+        }
+        (value, 0)
+    }
+
+    /// Whether this path is `other`, or leads into it.
+    pub fn starts_with(&self, other: &Path) -> bool {
+        self.0.starts_with(&other.0)
+    }
+
     /// From the last key on, such as `columns[0]`.
     pub fn tail(&self) -> Path {
         let start = self.0.iter().rposition(|step| matches!(step, Step::Key(_))).unwrap_or_default();

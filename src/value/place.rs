@@ -15,6 +15,7 @@ const CONTEXT: usize = 100;
 
 #[derive(Debug, Clone)]
 pub struct Place {
+    pub span: Span,
     pub line: usize,
     /// In characters, from 1.
     pub column: usize,
@@ -41,19 +42,14 @@ impl<'a> Places<'a> {
     pub fn find(&self, span: &Span) -> Place {
         let text = &*self.text;
         let start = text.floor_char_boundary(span.start);
-        let checkpoints = self.checkpoints.get_or_init(|| {
-            let starts = (0..=text.len()).step_by(STRIDE);
-            let advance = |position: &mut _, from| {
-                Some(std::mem::replace(position, self.advance(*position, from..from + STRIDE)))
-            };
-            starts.scan((1, 1), advance).collect()
-        });
+        let checkpoints = self.checkpoints.get_or_init(|| self.checkpoints());
         let (line, column) = self.advance(checkpoints[start / STRIDE], start - start % STRIDE..start);
 
         let window = text.floor_char_boundary(start.saturating_sub(CONTEXT))..text.floor_char_boundary(start + CONTEXT);
         let before = text[window.start..start].rsplit(['\n', '\r']).next().unwrap_or_default();
         let after = text[start..window.end].split(['\n', '\r']).next().unwrap_or_default();
         Place {
+            span: span.clone(),
             line,
             column,
             excerpt: format!("{before}{after}"),
@@ -62,6 +58,21 @@ impl<'a> Places<'a> {
         }
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn checkpoints(&self) -> Vec<(usize, usize)> {
+        let mut checkpoints = Vec::new();
+        let mut position = (1, 1);
+        for start in (0..=self.text.len()).step_by(STRIDE) {
+            checkpoints.push(position);
+            position = self.advance(position, start..start + STRIDE);
+        }
+        checkpoints
+    }
+
+    /// Returns the line and column at the end of a span, given those at its start.
     fn advance(&self, (line, column): (usize, usize), over: Span) -> (usize, usize) {
         let bytes = self.text.as_bytes();
         let passed = bytes.get(over.start..over.end.min(bytes.len())).unwrap_or_default();

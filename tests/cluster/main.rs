@@ -16,6 +16,7 @@ mod policy;
 mod recovery;
 mod reports;
 mod tutorial;
+mod units;
 mod upgrades;
 mod warnings;
 mod watches;

@@ -8,6 +8,7 @@
 pub mod cluster;
 pub mod costly;
 pub mod costly_bundles;
+pub mod folder;
 pub mod http;
 pub mod pki;
 pub mod process;

@@ -1,41 +1,38 @@
 //! `agentui check`
 
-mod input;
 mod run;
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use clap::ArgGroup;
-use clap::builder::BoolishValueParser;
-use time::Date;
+use clap::{ArgGroup, ValueEnum};
+use run::{Fixing, Run, echo_input};
 
-use super::flags::{BundleArgs, CatalogArgs, ExcludeArgs, LevelArgs, PolicyArgs};
 use super::output::{Format, Reported};
-use super::parallel::in_order;
-use crate::catalog::Catalog;
-use crate::clock::today;
-use crate::files::LoadedPolicy;
-use crate::files::bundle::{BundleFile, dependent_files, read_samples};
-use crate::files::folders::{Entry, Found};
+use super::project::{ProjectArgs, Resolved};
+use crate::edit::fix_in_units;
+use crate::files::parallel::in_order;
 use crate::files::source::STDIN;
 use crate::finding::Safety;
 use crate::judge::Context;
-use crate::manifest::{Checker, Inventory, Parsed, fix_in_context};
-use crate::page::Samples;
-use crate::policy::{Enforcement, Flags};
-use input::{File, first_pass};
-use run::{Run, echo_input};
+use crate::project::{Content, Loaded, LoadedCriteria, Plan, Project};
+use crate::value::Map;
+use crate::workspace::{File, SharedFindings, Unit, judge_alone};
+
+/// A file of more bytes than this may have more findings than should wait in memory.
+const LARGE_FILE: usize = 256 * 1024;
 
 #[derive(clap::Args)]
 #[command(
     group = ArgGroup::new("fixing").args(["fix", "diff"]).multiple(true),
-    after_help = "Exit status: 0 when every page would be admitted, 1 when one would be denied, 2 when a file cannot be read or written."
+    after_help = "Flags that are not given come from the nearest .agentui.yaml.\n\n\
+        Exit status: 0 when every page would be admitted, 1 when one would be denied, 2 when a file cannot be read or written."
 )]
 pub struct Args {
-    /// Files, folders to search for .yaml, .yml and .json, or - for standard input (the default)
+    /// Files, packed agents, folders to search, or - for standard input (the default)
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Write the safe fixes into the files, then check the result; standard input goes to standard output
@@ -47,89 +44,30 @@ pub struct Args {
     /// Print the fixes as a unified diff, and write nothing
     #[arg(long)]
     diff: bool,
-    /// How to print findings
-    #[arg(long, value_enum, env = "AGENTUI_FORMAT", default_value = "text")]
-    format: Format,
-    /// Also deny on warnings
-    #[arg(long, env = "AGENTUI_STRICT", value_parser = BoolishValueParser::new())]
-    strict: bool,
-    /// What tools, memories and artifacts give, to check bindings against
-    #[arg(long, value_name = "FILE")]
-    data: Option<PathBuf>,
+    /// How to print findings [default: text]
+    #[arg(long, value_enum, env = "AGENTUI_FORMAT")]
+    format: Option<Format>,
     #[command(flatten)]
-    bundle: BundleArgs,
-    /// Also check each file of --bundle with a page that depends on a class or server in a PATH
-    #[arg(long, requires = "bundle", conflicts_with = "fixing")]
-    dependents: bool,
-    #[command(flatten)]
-    levels: LevelArgs,
-    #[command(flatten)]
-    policy: PolicyArgs,
-    #[command(flatten)]
-    exclude: ExcludeArgs,
-    #[command(flatten)]
-    catalog: CatalogArgs,
+    project: ProjectArgs,
 }
 
 impl Args {
-    fn fixes_up_to(&self) -> Option<Safety> {
-        (self.fix || self.diff).then_some(if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe })
-    }
-
-    /// Whether standard input goes to standard output.
-    fn is_filter(&self) -> bool {
-        self.fix && !self.diff && self.paths.iter().any(|path| path == STDIN)
-    }
-}
-
-/// All that the flags name, read before any page is.
-struct Settings {
-    policy: LoadedPolicy,
-    today: Date,
-    catalog: Catalog,
-    samples: Option<Samples>,
-    bundle: Vec<BundleFile>,
-    namespace: String,
-}
-
-impl Settings {
-    fn read(args: &Args) -> Result<(Settings, Vec<Found>)> {
-        let enforcement = if args.strict { Enforcement::Strict } else { Enforcement::Enforce };
-        let settings = Settings {
-            policy: args.policy.load(args.levels.policy(Flags { enforcement, ..Flags::default() })?)?,
-            today: today(),
-            catalog: args.catalog.load()?,
-            samples: args.data.as_deref().map(read_samples).transpose().map_err(Reported::from)?,
-            bundle: args.bundle.read()?,
-            namespace: args.bundle.namespace.clone(),
-        };
-        let excludes = args.exclude.parse()?;
-        let mut found = excludes.find(&args.paths)?;
-        if args.dependents {
-            let dependents = dependent_files(&settings.bundle, &found, &settings.namespace);
-            if !dependents.is_empty() {
-                found = excludes.find(&[args.paths.clone(), dependents].concat())?;
-            }
+    fn fixing(&self) -> Fixing {
+        let safety = if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
+        Fixing {
+            up_to: (self.fix || self.diff).then_some(safety),
+            is_diff: self.diff,
+            is_filter: self.fix && !self.diff && self.paths.iter().any(|path| path == STDIN),
         }
-        Ok((settings, found))
     }
+}
 
-    fn first_pass<'t>(&self, files: &'t [File]) -> (Vec<Option<Parsed<'t>>>, Inventory) {
-        let parsed = first_pass(files, self.bundle.iter().any(|file| file.survey.has_neighbours()));
-        let surveys = parsed.iter().flatten().map(|file| &file.survey);
-        let inventory = Inventory::new(surveys.chain(self.bundle.iter().map(|file| &file.survey)), &self.namespace);
-        (parsed, inventory)
-    }
-
-    fn checker<'c>(&'c self, inventory: &'c Inventory) -> Checker<'c> {
-        let context = Context {
-            policy: &self.policy.policy,
-            today: self.today,
-            samples: self.samples.as_ref(),
-            ..Context::new(&self.catalog)
-        };
-        Checker::new(context, inventory)
-    }
+struct Input {
+    project: Project,
+    plan: Plan,
+    loaded: Loaded,
+    criteria: LoadedCriteria,
+    format: Format,
 }
 
 pub fn run(mut args: Args) -> Result<ExitCode> {
@@ -137,56 +75,130 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         ensure!(!io::stdin().is_terminal(), "name a file or folder to check, or pipe manifests in");
         args.paths.push(STDIN.into());
     }
-    let (settings, found) = Settings::read(&args).inspect_err(|_| {
-        if args.is_filter() {
-            echo_input(&[]);
-        }
-    })?;
-    let (mut run, mut files) = (Run::new(&args), Vec::new());
-    in_order(found, File::open, |file| files.push(file));
-    if let Some(up_to) = args.fixes_up_to() {
-        fix(&mut files, &settings, up_to, &mut run);
+    let fixing = args.fixing();
+    let mut read_from_stdin = Vec::new();
+    let Input { mut project, plan, mut loaded, criteria, format } = Input::load(&args, &mut read_from_stdin)
+        .inspect_err(|_| {
+            if fixing.is_filter {
+                echo_input(&read_from_stdin);
+            }
+        })?;
+    let context = criteria.context();
+    let mut run = Run::new(format, fixing);
+    if let Some(up_to) = fixing.up_to
+        && fix(&mut project, &plan, &loaded.units, context, up_to, &mut run)
+    {
+        project.render(&plan);
+        loaded = project.units(&plan);
     }
 
-    let (parsed, inventory) = settings.first_pass(&files);
-    let checker = settings.checker(&inventory);
-    let mut jobs = files.iter().zip(parsed).peekable();
-    loop {
-        // Small files are checked side by side. A large one is printed page by page, so it needs this thread.
-        let small = std::iter::from_fn(|| jobs.next_if(|(file, _)| !file.is_large()));
-        let check = |(file, parsed): (&File, _)| {
-            let mut pages = Vec::new();
-            let outcome = file.check(parsed, checker, &mut |page| pages.push(page));
-            (pages, outcome)
-        };
-        in_order(small, check, |(pages, outcome)| {
-            for page in pages {
-                run.page(page);
-            }
-            run.file(outcome);
-        });
-        let Some((file, parsed)) = jobs.next() else { break };
-        let outcome = file.check(parsed, checker, &mut |page| run.page(page));
-        run.file(outcome);
+    for fault in loaded.unreadable {
+        run.unreadable(vec![fault]);
     }
-    for note in &settings.policy.notes {
-        run.note(note);
+    run.skip_foreign(loaded.foreign);
+    let mut shared = SharedFindings::default();
+    for unit in &loaded.units {
+        if unit.parts.origins.is_some() {
+            check_rendered(unit, context, &mut run, &mut shared);
+        } else {
+            check_as_written(unit, context, &mut run);
+        }
     }
-    run.finish(&inventory)
+    run.rendered_findings(shared.finish());
+    for note in &criteria.notes {
+        run.object(judge_alone(note.clone(), &project.options.surroundings.namespace, context));
+    }
+    run.finish()
 }
 
-/// Writes the fixes one file at a time, and leaves in `files` the texts that are to be checked.
-fn fix(files: &mut [File], settings: &Settings, up_to: Safety, run: &mut Run) {
-    let (_, inventory) = settings.first_pass(files);
-    let context = settings.checker(&inventory).context;
-    for file in files {
-        file.edit(|entry| match entry {
-            Entry::Manifest { source, .. } => run.write(source, fix_in_context(&source.text, &context, up_to)),
-            Entry::Unreadable { fault, bytes, .. } => {
-                run.pass_through(fault, bytes);
-                false
+impl Input {
+    /// Leaves in `read_from_stdin` what it has taken from there, since an error must not lose that.
+    fn load(args: &Args, read_from_stdin: &mut Vec<u8>) -> Result<Input> {
+        let Resolved { options, criteria, file } = args.project.resolve(args.paths.clone())?;
+        let in_file = file.format.and_then(|name| Format::from_str(&name, false).ok());
+        let format = args.format.or(in_file).unwrap_or(Format::Text);
+        let criteria = criteria.load().map_err(Reported::from)?;
+        let mut project = Project::new(options);
+        let plan = project.plan()?;
+        project.render(&plan);
+        let loaded = project.units(&plan);
+        if let Some(fault) = loaded.broken_bundle.first() {
+            *read_from_stdin = piped_bytes(&project, &plan);
+            return Err(Reported::from(Box::new(fault.clone())).into());
+        }
+        Ok(Input { project, plan, loaded, criteria, format })
+    }
+}
+
+fn piped_bytes(project: &Project, plan: &Plan) -> Vec<u8> {
+    match project.contents.get(Path::new(STDIN)) {
+        Content::Unreadable { bytes, .. } | Content::Archive(bytes) => bytes.to_vec(),
+        _ => {
+            let source = project.contents.source(&plan.listing.file(Path::new(STDIN)));
+            source.map(|source| source.encode(&source.text)).unwrap_or_default()
+        }
+    }
+}
+
+/// Fixes the files that the paths name, one at a time, and says whether any has changed.
+fn fix(project: &mut Project, plan: &Plan, units: &[Unit], context: Context, up_to: Safety, run: &mut Run) -> bool {
+    let mut users = Map::<&str, (&File, Vec<&Unit>)>::default();
+    for unit in units {
+        for file in unit.sources() {
+            users.entry(&file.name).or_insert((file, Vec::new())).1.push(unit);
+        }
+    }
+    let mut has_changed = false;
+    for found in plan.listing.files.values() {
+        project.contents.read_all(std::slice::from_ref(found), false);
+        let Some(source) = project.contents.source(found) else {
+            if found.path == *STDIN && !run.fixing.is_diff {
+                echo_input(&piped_bytes(project, plan));
             }
-            Entry::Skipped(_) => false,
-        });
+            continue;
+        };
+        let Some((file, units)) = users.get(&*source.name).filter(|(file, _)| file.text() == source.text) else {
+            continue;
+        };
+        let fixed = fix_in_units(file, units, context, up_to);
+        if run.write(&source, &fixed) {
+            project.contents.pin(&found.real, File::new(source.name, fixed.text));
+            has_changed = true;
+        }
+    }
+    has_changed
+}
+
+fn check_as_written(unit: &Unit, context: Context, run: &mut Run) {
+    let mut files = unit.parts.files.iter().peekable();
+    loop {
+        // Small files are checked side by side. A large one is printed page by page, so it needs this thread.
+        let small = std::iter::from_fn(|| files.next_if(|file| file.text().len() <= LARGE_FILE));
+        let check = |file: &Arc<File>| {
+            let mut objects = Vec::new();
+            let remainder = unit.check_file(file, context, &mut |checked| objects.push(checked));
+            (objects, remainder)
+        };
+        in_order(small, check, |(objects, remainder)| run.file(objects, remainder));
+        let Some(file) = files.next() else { break };
+        let remainder = unit.check_file(file, context, &mut |checked| run.object(checked));
+        run.file(Vec::new(), remainder);
+    }
+    for checked in unit.check_whole(&run.take_pages(), context) {
+        run.object(checked);
+    }
+}
+
+fn check_rendered(unit: &Unit, context: Context, run: &mut Run, shared: &mut SharedFindings) {
+    let mut objects = Vec::new();
+    for output in &unit.parts.files {
+        let remainder = unit.check_file(output, context, &mut |checked| objects.push(checked));
+        run.unreadable(remainder.unreadable);
+    }
+    let pages: Vec<_> = objects.iter().filter(|checked| checked.is_page).map(|page| page.name.clone()).collect();
+    objects.extend(unit.check_whole(&pages, context));
+    for checked in objects {
+        run.count_verdict(&checked);
+        shared.add(unit.parts.label.as_ref(), checked);
     }
 }

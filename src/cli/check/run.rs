@@ -7,57 +7,70 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::Args;
-use super::input::Outcome;
 use crate::cli::output::{Format, Printer, render, say};
-use crate::cli::summary::Summary;
+use crate::cli::summary::{Skip, Summary};
 use crate::cli::{DENIED, FAILED, diff};
-use crate::files::folders::Skip;
-use crate::files::source::{STDIN, STDIN_NAME, Source};
-use crate::finding::{Group, Obstacle, Severity};
-use crate::manifest::{CheckedPage, Diagnostic, Fixed, Inventory, Remainder};
+use crate::edit::Fixed;
+use crate::files::source::{STDIN, Source};
+use crate::finding::{Obstacle, Safety, Severity};
+use crate::manifest::Diagnostic;
 use crate::resource::ObjectName;
 use crate::text::file_name;
+use crate::workspace::{CheckedObject, Remainder};
+
+/// What the flags say about fixes.
+#[derive(Clone, Copy)]
+pub struct Fixing {
+    /// The least safe fixes that are written. With `None`, none are.
+    pub up_to: Option<Safety>,
+    /// The fixes are only shown.
+    pub is_diff: bool,
+    /// Standard input goes to standard output.
+    pub is_filter: bool,
+}
 
 pub struct Run {
+    pub fixing: Fixing,
     printer: Printer<Box<dyn Write>>,
     format: Format,
     /// Findings go to standard error as JSON, so no sentence may stand there.
     is_stderr_json: bool,
-    /// The flags ask for pages to be held against their classes.
-    expects_classes: bool,
     write_error: Option<io::Error>,
     /// The files whose fixes could not be written.
     unwritten: HashSet<Arc<str>>,
+    /// The files whose faults have been printed, since several units may use one.
+    unreadable: HashSet<(Arc<str>, Option<usize>)>,
+    /// The pages of the unit that is being checked.
     pages: Vec<ObjectName>,
     summary: Summary,
 }
 
 impl Run {
-    pub fn new(args: &Args) -> Run {
-        let is_stdout_taken = args.diff || args.is_filter();
+    pub fn new(format: Format, fixing: Fixing) -> Run {
+        let is_stdout_taken = fixing.is_diff || fixing.is_filter;
         // Taking out colours would also take DEL out of JSON's strings.
-        let out: Box<dyn Write> = match (args.format, is_stdout_taken) {
+        let out: Box<dyn Write> = match (format, is_stdout_taken) {
             (Format::Json, true) => Box::new(io::stderr()),
             (Format::Json, false) => Box::new(io::stdout().lock()),
             (_, true) => Box::new(anstream::stderr()),
             (_, false) => Box::new(anstream::stdout().lock()),
         };
         Run {
-            printer: Printer::new(out, args.format),
-            format: args.format,
-            is_stderr_json: is_stdout_taken && args.format == Format::Json,
-            expects_classes: !args.bundle.bundle.is_empty() || args.levels.denies(Group::Bundle),
+            fixing,
+            printer: Printer::new(out, format),
+            format,
+            is_stderr_json: is_stdout_taken && format == Format::Json,
             write_error: None,
             unwritten: HashSet::new(),
+            unreadable: HashSet::new(),
             pages: Vec::new(),
-            summary: Summary { tried: args.fixes_up_to(), is_diff: args.diff, ..Summary::default() },
+            summary: Summary { tried: fixing.up_to, is_diff: fixing.is_diff, ..Summary::default() },
         }
     }
 
-    /// Leaves in `source` the text that is to be checked, and says whether that has changed.
-    pub fn write(&mut self, source: &mut Source, fixed: Fixed) -> bool {
-        let written = if self.summary.is_diff {
+    /// Writes or shows a file's fixes, and says whether the text to check is now the fixed one.
+    pub fn write(&mut self, source: &Source, fixed: &Fixed) -> bool {
+        let written = if self.fixing.is_diff {
             to_stdout(diff::unified(source, &fixed.text).as_bytes())
         } else if source.path == *STDIN {
             to_stdout(&source.encode(&fixed.text))
@@ -72,66 +85,82 @@ impl Run {
             say(format_args!("error: cannot write the fixes of {}: {error:#}\n", file_name(&source.name)));
             return false;
         }
-        self.summary.fixed += fixed.count;
-        self.summary.fixed_files += usize::from(fixed.count > 0);
-        source.text = fixed.text;
+        if fixed.count > 0 {
+            self.summary.fixed += fixed.count;
+            self.summary.fixed_files += 1;
+        }
         fixed.count > 0
     }
 
-    /// Prints standard input as it is, where it cannot be read and `--fix` should print it fixed.
-    pub fn pass_through(&self, fault: &Diagnostic, bytes: &[u8]) {
-        if !self.summary.is_diff && *fault.file == *STDIN_NAME {
-            echo_input(bytes);
+    pub fn count_verdict(&mut self, checked: &CheckedObject) {
+        self.summary.is_partial |= checked.report.omitted() > 0;
+        if checked.is_page {
+            self.summary.pages += 1;
+        }
+        match (checked.report.fails_file(), checked.is_page) {
+            (true, true) => self.summary.denied += 1,
+            (true, false) => self.summary.fails_elsewhere = true,
+            (false, _) => {}
         }
     }
 
-    pub fn page(&mut self, CheckedPage { name, report, diagnostics }: CheckedPage) {
-        self.pages.push(name);
-        self.summary.pages += 1;
-        self.summary.denied += usize::from(report.fails_file());
-        self.summary.errors += report.count(Severity::Error);
-        self.summary.warnings += report.count(Severity::Warning);
-        self.summary.notes += report.count(Severity::Note);
-        self.summary.is_partial |= report.omitted() > 0;
+    pub fn object(&mut self, checked: CheckedObject) {
+        self.count_verdict(&checked);
+        for severity in [Severity::Error, Severity::Warning, Severity::Note] {
+            self.summary.count(severity, checked.report.count(severity));
+        }
+        for mut diagnostic in checked.diagnostics {
+            self.count_fix(&mut diagnostic);
+            self.print(&diagnostic);
+        }
+        if checked.is_page {
+            self.pages.push(checked.name);
+        }
+    }
+
+    pub fn file(&mut self, objects: Vec<CheckedObject>, remainder: Remainder) {
+        for mut checked in objects {
+            if remainder.is_broken {
+                for fix in checked.diagnostics.iter_mut().filter_map(|diagnostic| diagnostic.finding.fix.as_mut()) {
+                    fix.obstacle = Some(Obstacle::BrokenFile);
+                }
+            }
+            self.object(checked);
+        }
+        self.summary.skipped.add(Skip::Encrypted, remainder.encrypted - remainder.encrypted_of_ours.len());
+        self.unreadable(remainder.unreadable);
+    }
+
+    pub fn rendered_findings(&mut self, diagnostics: Vec<Diagnostic>) {
         for mut diagnostic in diagnostics {
+            if let Some(fix) = diagnostic.finding.fix.as_mut().filter(|fix| Some(fix.safety) <= self.fixing.up_to) {
+                // A diff changes no file, so the render still has what the diff would fix.
+                if self.fixing.is_diff && fix.obstacle.is_none() {
+                    continue;
+                }
+                fix.obstacle = Some(Obstacle::Rendered);
+            }
+            self.summary.count(diagnostic.finding.severity(), 1);
             self.count_fix(&mut diagnostic);
             self.print(&diagnostic);
         }
     }
 
-    pub fn file(&mut self, outcome: Outcome) {
-        match outcome {
-            Outcome::Skipped(reason) => self.summary.skipped.add(reason, 1),
-            Outcome::Unreadable(fault) => self.unreadable(vec![*fault]),
-            Outcome::Read { remainder: Remainder { unreadable, encrypted, .. }, is_ours } => {
-                self.summary.skipped.add(Skip::Encrypted, encrypted);
-                if is_ours {
-                    self.unreadable(unreadable);
-                } else if !unreadable.is_empty() {
-                    self.summary.skipped.add(Skip::Foreign, 1);
-                }
-            }
-        }
+    pub fn skip_foreign(&mut self, count: usize) {
+        self.summary.skipped.add(Skip::Foreign, count);
     }
 
-    pub fn note(&mut self, note: &Diagnostic) {
-        self.summary.notes += 1;
-        self.print(note);
+    pub fn take_pages(&mut self) -> Vec<ObjectName> {
+        std::mem::take(&mut self.pages)
     }
 
-    pub fn finish(mut self, inventory: &Inventory) -> Result<ExitCode> {
-        for note in inventory.notes_on_definitions(&self.pages) {
-            self.note(&note);
-        }
-        if self.expects_classes && !self.pages.is_empty() && !inventory.has_classes() {
-            self.say("no AgentClass was found, so no tool was checked; name its file with --bundle".into());
-        }
+    pub fn finish(self) -> Result<ExitCode> {
         let Run { printer, summary, write_error, is_stderr_json, .. } = self;
         // A reader that has gone away must not change the verdict.
         match write_error.map_or_else(|| printer.finish((!is_stderr_json).then(|| summary.text())), Err) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
             _ if summary.unreadable + summary.unwritable > 0 => Ok(FAILED.into()),
-            _ if summary.denied > 0 => Ok(DENIED.into()),
+            _ if summary.denied > 0 || summary.fails_elsewhere => Ok(DENIED.into()),
             _ => Ok(ExitCode::SUCCESS),
         }
     }
@@ -160,8 +189,12 @@ impl Run {
     }
 
     /// Reports the faults of one file: on standard error, and in the output where a program reads that.
-    fn unreadable(&mut self, diagnostics: Vec<Diagnostic>) {
-        self.summary.unreadable += usize::from(!diagnostics.is_empty());
+    pub fn unreadable(&mut self, diagnostics: Vec<Diagnostic>) {
+        let Some(first) = diagnostics.first() else { return };
+        if !self.unreadable.insert((first.file.clone(), first.line())) {
+            return;
+        }
+        self.summary.unreadable += 1;
         for mut diagnostic in diagnostics {
             self.count_fix(&mut diagnostic);
             if self.format != Format::Concise {

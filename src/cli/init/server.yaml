@@ -9,6 +9,13 @@ spec:
   server: {url: "https://desk.example.com/mcp", transport: streamable-http}
   # Lets pages call this server.
   mcpUiAppTools: {enabled: true}
+  # Each type that a permission's check names must be defined here.
+  spicedbSchema:
+    resources:
+      - name: desk
+        standing: session-only
+        relations: [{name: member, subjectType: user}]
+        permissions: [{name: view, expr: member}, {name: edit, expr: member}]
   tools:
     - name: list
       intent: List the open tickets.

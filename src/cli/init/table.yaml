@@ -5,4 +5,4 @@
             - {key: subject, header: Subject}
         # The rows are the list "tickets" in what the tool gives.
         bindings:
-          rows: {source: tool, ref: desk_list, select: tickets}
+          rows: {source: tool, ref: desk_list, args: {}, select: tickets}

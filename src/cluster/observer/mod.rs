@@ -16,6 +16,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use assessment::{Assessment, Verdict};
 use counts::Counts;
 use futures::future::OptionFuture;
 use kube::Client;
@@ -33,6 +34,7 @@ use super::kind::{PAGES, Resource};
 use super::watch::{Object, Owner, Watches};
 use crate::catalog::Catalog;
 use crate::clock::today;
+use crate::finding::Report;
 use crate::judge::Context;
 use crate::policy::Policy;
 use crate::resource::ObjectName;
@@ -138,6 +140,13 @@ impl Observer {
             writer.add(page.clone(), Instant::now());
         }
     }
+}
+
+/// Whether an observer counts this stored object as denied. Tests hold that against the webhook's verdict.
+pub fn counts_as_denied(object: &str, catalog: &Catalog, policy: &Policy) -> bool {
+    let Ok(object) = Object::read(object) else { return false };
+    let page = StoredPage::read(&object, &Context { policy, ..Context::new(catalog) }, false);
+    Assessment { page: &page, of_bundle: Report::default() }.verdict(None) == Verdict::Denied
 }
 
 impl Owner for Observer {

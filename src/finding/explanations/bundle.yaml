@@ -18,12 +18,17 @@ tool-not-offered:
     kind: MCPServer
     metadata: {name: desk-api}
     spec:
+      spicedbSchema:
+        resources:
+          - {name: desk, standing: session-only, relations: [{name: member, subjectType: user}], permissions: [{name: view, expr: member}]}
       mcpUiAppTools: {enabled: true}
       tools:
         - name: count
           visibility: [app]
           effects: {readOnly: true}
-          permission: {stateImpact: readonly}
+          permission:
+            stateImpact: readonly
+            check: {resourceType: desk, resourceIDExpr: '"main"', permission: view}
   wrong: |
     apiVersion: agentprimitives.authzed.com/v1alpha1
     kind: AgentUI
@@ -37,7 +42,7 @@ tool-not-offered:
     metadata: {name: desk}
     spec:
       tools: [desk_count]
-      view: {component: ap:text, bindings: {text: {source: tool, ref: desk_count}}}
+      view: {component: ap:text, bindings: {text: {source: tool, ref: desk_count, args: {}}}}
 
 tool-not-app-only:
   meaning: >-
@@ -51,7 +56,7 @@ tool-not-app-only:
     metadata: {name: desk}
     spec:
       tools: [desk_count]
-      view: {component: ap:text, bindings: {text: {source: tool, ref: desk_count}}}
+      view: {component: ap:text, bindings: {text: {source: tool, ref: desk_count, args: {}}}}
     ---
     apiVersion: agentprimitives.authzed.com/v1alpha1
     kind: AgentClass
@@ -64,23 +69,33 @@ tool-not-app-only:
     kind: MCPServer
     metadata: {name: desk-api}
     spec:
+      spicedbSchema:
+        resources:
+          - {name: desk, standing: session-only, relations: [{name: member, subjectType: user}], permissions: [{name: view, expr: member}]}
       mcpUiAppTools: {enabled: true}
       tools:
         - name: count
           visibility: [app, model]
           effects: {readOnly: true}
-          permission: {stateImpact: readonly}
+          permission:
+            stateImpact: readonly
+            check: {resourceType: desk, resourceIDExpr: '"main"', permission: view}
   right: |
     apiVersion: agentprimitives.authzed.com/v1alpha1
     kind: MCPServer
     metadata: {name: desk-api}
     spec:
+      spicedbSchema:
+        resources:
+          - {name: desk, standing: session-only, relations: [{name: member, subjectType: user}], permissions: [{name: view, expr: member}]}
       mcpUiAppTools: {enabled: true}
       tools:
         - name: count
           visibility: [app]
           effects: {readOnly: true}
-          permission: {stateImpact: readonly}
+          permission:
+            stateImpact: readonly
+            check: {resourceType: desk, resourceIDExpr: '"main"', permission: view}
 
 app-tools-disabled:
   meaning: >-
@@ -93,7 +108,7 @@ app-tools-disabled:
     metadata: {name: desk}
     spec:
       tools: [desk_count]
-      view: {component: ap:text, bindings: {text: {source: tool, ref: desk_count}}}
+      view: {component: ap:text, bindings: {text: {source: tool, ref: desk_count, args: {}}}}
     ---
     apiVersion: agentprimitives.authzed.com/v1alpha1
     kind: AgentClass
@@ -106,22 +121,32 @@ app-tools-disabled:
     kind: MCPServer
     metadata: {name: desk-api}
     spec:
+      spicedbSchema:
+        resources:
+          - {name: desk, standing: session-only, relations: [{name: member, subjectType: user}], permissions: [{name: view, expr: member}]}
       tools:
         - name: count
           visibility: [app]
           effects: {readOnly: true}
-          permission: {stateImpact: readonly}
+          permission:
+            stateImpact: readonly
+            check: {resourceType: desk, resourceIDExpr: '"main"', permission: view}
   right: |
     apiVersion: agentprimitives.authzed.com/v1alpha1
     kind: MCPServer
     metadata: {name: desk-api}
     spec:
+      spicedbSchema:
+        resources:
+          - {name: desk, standing: session-only, relations: [{name: member, subjectType: user}], permissions: [{name: view, expr: member}]}
       mcpUiAppTools: {enabled: true}
       tools:
         - name: count
           visibility: [app]
           effects: {readOnly: true}
-          permission: {stateImpact: readonly}
+          permission:
+            stateImpact: readonly
+            check: {resourceType: desk, resourceIDExpr: '"main"', permission: view}
 
 tool-always-denied:
   meaning: >-
@@ -148,24 +173,34 @@ tool-always-denied:
     kind: MCPServer
     metadata: {name: desk-api}
     spec:
+      spicedbSchema:
+        resources:
+          - {name: desk, standing: session-only, relations: [{name: member, subjectType: user}], permissions: [{name: view, expr: member}]}
       mcpUiAppTools: {enabled: true}
       tools:
         - name: count
           visibility: [app]
           effects: {destructive: true}
-          permission: {stateImpact: readonly}
+          permission:
+            stateImpact: readonly
+            check: {resourceType: desk, resourceIDExpr: '"main"', permission: view}
           deny: {effects: {destructive: true}}
   right: |
     apiVersion: agentprimitives.authzed.com/v1alpha1
     kind: MCPServer
     metadata: {name: desk-api}
     spec:
+      spicedbSchema:
+        resources:
+          - {name: desk, standing: session-only, relations: [{name: member, subjectType: user}], permissions: [{name: view, expr: member}]}
       mcpUiAppTools: {enabled: true}
       tools:
         - name: count
           visibility: [app]
           effects: {destructive: true}
-          permission: {stateImpact: readonly}
+          permission:
+            stateImpact: readonly
+            check: {resourceType: desk, resourceIDExpr: '"main"', permission: view}
 
 binding-not-read-only:
   meaning: >-
@@ -180,7 +215,7 @@ binding-not-read-only:
     metadata: {name: desk}
     spec:
       tools: [desk_count]
-      view: {component: ap:text, bindings: {text: {source: tool, ref: desk_count}}}
+      view: {component: ap:text, bindings: {text: {source: tool, ref: desk_count, args: {}}}}
     ---
     apiVersion: agentprimitives.authzed.com/v1alpha1
     kind: AgentClass
@@ -193,23 +228,33 @@ binding-not-read-only:
     kind: MCPServer
     metadata: {name: desk-api}
     spec:
+      spicedbSchema:
+        resources:
+          - {name: desk, standing: session-only, relations: [{name: member, subjectType: user}], permissions: [{name: view, expr: member}]}
       mcpUiAppTools: {enabled: true}
       tools:
         - name: count
           visibility: [app]
           effects: {}
-          permission: {stateImpact: readonly}
+          permission:
+            stateImpact: readonly
+            check: {resourceType: desk, resourceIDExpr: '"main"', permission: view}
   right: |
     apiVersion: agentprimitives.authzed.com/v1alpha1
     kind: MCPServer
     metadata: {name: desk-api}
     spec:
+      spicedbSchema:
+        resources:
+          - {name: desk, standing: session-only, relations: [{name: member, subjectType: user}], permissions: [{name: view, expr: member}]}
       mcpUiAppTools: {enabled: true}
       tools:
         - name: count
           visibility: [app]
           effects: {readOnly: true}
-          permission: {stateImpact: readonly}
+          permission:
+            stateImpact: readonly
+            check: {resourceType: desk, resourceIDExpr: '"main"', permission: view}
 
 argument-not-allowed:
   meaning: >-
@@ -229,12 +274,17 @@ argument-not-allowed:
     kind: MCPServer
     metadata: {name: desk-api}
     spec:
+      spicedbSchema:
+        resources:
+          - {name: desk, standing: session-only, relations: [{name: member, subjectType: user}], permissions: [{name: view, expr: member}]}
       mcpUiAppTools: {enabled: true}
       tools:
         - name: count
           visibility: [app]
           effects: {readOnly: true}
-          permission: {stateImpact: readonly}
+          permission:
+            stateImpact: readonly
+            check: {resourceType: desk, resourceIDExpr: '"main"', permission: view}
           args: {allowedFields: [queue]}
   wrong: |
     apiVersion: agentprimitives.authzed.com/v1alpha1
@@ -263,7 +313,7 @@ class-lacks-grant:
     metadata: {name: desk}
     spec:
       tools: [desk_count]
-      view: {component: ap:text, bindings: {text: {source: tool, ref: desk_count}}}
+      view: {component: ap:text, bindings: {text: {source: tool, ref: desk_count, args: {}}}}
     ---
     apiVersion: agentprimitives.authzed.com/v1alpha1
     kind: AgentClass
@@ -276,12 +326,17 @@ class-lacks-grant:
     kind: MCPServer
     metadata: {name: desk-api}
     spec:
+      spicedbSchema:
+        resources:
+          - {name: desk, standing: session-only, relations: [{name: member, subjectType: user}], permissions: [{name: view, expr: member}]}
       mcpUiAppTools: {enabled: true}
       tools:
         - name: count
           visibility: [app]
           effects: {readOnly: true}
-          permission: {stateImpact: readonly}
+          permission:
+            stateImpact: readonly
+            check: {resourceType: desk, resourceIDExpr: '"main"', permission: view}
   wrong: |
     apiVersion: agentprimitives.authzed.com/v1alpha1
     kind: AgentClass
@@ -334,18 +389,23 @@ missing-grant:
     metadata: {name: desk}
     spec:
       tools: [desk_count]
-      view: {component: ap:text, bindings: {text: {source: tool, ref: desk_count}}}
+      view: {component: ap:text, bindings: {text: {source: tool, ref: desk_count, args: {}}}}
     ---
     apiVersion: agentprimitives.authzed.com/v1alpha1
     kind: MCPServer
     metadata: {name: desk-api}
     spec:
+      spicedbSchema:
+        resources:
+          - {name: desk, standing: session-only, relations: [{name: member, subjectType: user}], permissions: [{name: view, expr: member}]}
       mcpUiAppTools: {enabled: true}
       tools:
         - name: count
           visibility: [app]
           effects: {readOnly: true}
-          permission: {stateImpact: readonly}
+          permission:
+            stateImpact: readonly
+            check: {resourceType: desk, resourceIDExpr: '"main"', permission: view}
   wrong: |
     apiVersion: agentprimitives.authzed.com/v1alpha1
     kind: AgentClass
@@ -398,7 +458,7 @@ server-unknown:
     metadata: {name: desk}
     spec:
       tools: [desk_count]
-      view: {component: ap:text, bindings: {text: {source: tool, ref: desk_count}}}
+      view: {component: ap:text, bindings: {text: {source: tool, ref: desk_count, args: {}}}}
   wrong: |
     apiVersion: agentprimitives.authzed.com/v1alpha1
     kind: AgentClass
@@ -418,12 +478,17 @@ server-unknown:
     kind: MCPServer
     metadata: {name: desk-api}
     spec:
+      spicedbSchema:
+        resources:
+          - {name: desk, standing: session-only, relations: [{name: member, subjectType: user}], permissions: [{name: view, expr: member}]}
       mcpUiAppTools: {enabled: true}
       tools:
         - name: count
           visibility: [app]
           effects: {readOnly: true}
-          permission: {stateImpact: readonly}
+          permission:
+            stateImpact: readonly
+            check: {resourceType: desk, resourceIDExpr: '"main"', permission: view}
 
 definitions-differ:
   meaning: >-
@@ -437,7 +502,7 @@ definitions-differ:
     metadata: {name: desk}
     spec:
       tools: [desk_count]
-      view: {component: ap:text, bindings: {text: {source: tool, ref: desk_count}}}
+      view: {component: ap:text, bindings: {text: {source: tool, ref: desk_count, args: {}}}}
     ---
     apiVersion: agentprimitives.authzed.com/v1alpha1
     kind: AgentClass
@@ -450,38 +515,53 @@ definitions-differ:
     kind: MCPServer
     metadata: {name: desk-api}
     spec:
+      spicedbSchema:
+        resources:
+          - {name: desk, standing: session-only, relations: [{name: member, subjectType: user}], permissions: [{name: view, expr: member}]}
       mcpUiAppTools: {enabled: true}
       tools:
         - name: count
           visibility: [app]
           effects: {readOnly: true}
-          permission: {stateImpact: readonly}
+          permission:
+            stateImpact: readonly
+            check: {resourceType: desk, resourceIDExpr: '"main"', permission: view}
   wrong: |
     apiVersion: agentprimitives.authzed.com/v1alpha1
     kind: MCPServer
     metadata: {name: desk-api}
     spec:
+      spicedbSchema:
+        resources:
+          - {name: desk, standing: session-only, relations: [{name: member, subjectType: user}], permissions: [{name: view, expr: member}]}
       mcpUiAppTools: {enabled: true}
       tools:
         - name: count
           visibility: [model]
           effects: {readOnly: true}
-          permission: {stateImpact: readonly}
+          permission:
+            stateImpact: readonly
+            check: {resourceType: desk, resourceIDExpr: '"main"', permission: view}
   right: |
     apiVersion: agentprimitives.authzed.com/v1alpha1
     kind: MCPServer
     metadata: {name: desk-api}
     spec:
+      spicedbSchema:
+        resources:
+          - {name: desk, standing: session-only, relations: [{name: member, subjectType: user}], permissions: [{name: view, expr: member}]}
       mcpUiAppTools: {enabled: true}
       tools:
         - name: count
           visibility: [app]
           effects: {readOnly: true}
-          permission: {stateImpact: readonly}
+          permission:
+            stateImpact: readonly
+            check: {resourceType: desk, resourceIDExpr: '"main"', permission: view}
 
-bundle-not-checked:
+not-packed:
   meaning: >-
-    The webhook did not hold this write against the pages, classes and servers around it.
+    An agent's class names a page or a server that stands only in a file which is never packed.
   why: >-
-    Its namespace is too large for the webhook's cache, or the write reaches more pages than one review has time
-    for. The page's own rules were checked. `agentui check` on the files tells the rest.
+    Only the files `manifests/*.yaml` are installed. Those that end in `.yml` or `.json`, or lie in a subfolder, are
+    skipped in silence, and the class then starts no session.

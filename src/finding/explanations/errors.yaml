@@ -537,3 +537,10 @@ internal-error:
     The webhook failed while it checked the page. This is a bug in the webhook.
   why: >-
     The write is denied so that no unchecked page gets in. Please report it, with the page.
+
+invalid-agent:
+  meaning: >-
+    An agent's folder cannot be packed or installed.
+  why: >-
+    Its `manifests/*.yaml` must hold exactly one AgentClass and no List, and each dependency must be an agent's folder
+    below it.

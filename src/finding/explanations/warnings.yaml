@@ -244,3 +244,20 @@ policy-file:
   why: >-
     Only the first override that matches a namespace applies, so one after `["*"]` leaves its team on the earlier
     settings. And a file in UTF-16 works here, while Helm cannot put it into the chart.
+
+bare-boolean:
+  meaning: >-
+    A key or value in `args` is a bare `y`, `n`, `yes`, `no`, `on` or `off`.
+  why: >-
+    kubectl reads these as `true` or `false`, so the tool gets another argument than the one that you see. Quote the
+    word, or write `true` or `false` if you mean that.
+  wrong: |
+    tools: [desk_click]
+    actions:
+      - {name: click, tool: desk_click, args: {x: 10, y: 20}}
+    view: {component: ap:button, props: {action: click}}
+  right: |
+    tools: [desk_click]
+    actions:
+      - {name: click, tool: desk_click, args: {x: 10, "y": 20}}
+    view: {component: ap:button, props: {action: click}}

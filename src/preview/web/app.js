@@ -5,13 +5,13 @@ import { isObject, messageOf } from "../../renderer/values.js";
 import { read, showBindings } from "./bindings.js";
 import { offerFills, refusePaste, showFills } from "./fills.js";
 import { showFindings, showTrouble } from "./findings.js";
-import { act, open, say } from "./outgoing.js";
-import { choosePage } from "./pages.js";
+import { act, closeRequests, open, say } from "./outgoing.js";
+import { choosePage, showPageOrList } from "./pages.js";
 import { Refused, askForPage } from "./server.js";
 import { part } from "./shell.js";
 
 /** @import { Host } from "../../renderer/types.js" */
-/** @import { Listed, Question, Snapshot } from "./server.js" */
+/** @import { PageId, Question, Snapshot } from "./server.js" */
 
 const POLL_MS = 250;
 const LIST_POLL_MS = 700;
@@ -22,9 +22,13 @@ const PARAMETER = "p.";
 
 /** @type {Question} */
 const question = { played: null, pasted: [], seen: "" };
-/** @type {Listed | undefined} */
+/** @type {PageId | undefined} */
 let openPage;
-/** @type {Snapshot | undefined} */
+/** @type {PageId[]} */
+let allPages = [];
+/** The page is gone, and no fault explains that. */
+let isGone = false;
+/** @type {Snapshot | undefined} The last answer that had a page, or else the last answer. */
 let snapshot;
 
 /** @type {Host} */
@@ -60,11 +64,16 @@ addEventListener("pageshow", () => setTimeout(followSwitches));
 
 /** @param {Snapshot} next */
 async function show(next) {
+  question.seen = next.version;
+  isGone = !next.page && next.fileFaults.length === 0;
+  if (!next.page) closeRequests();
+  if (isGone) return;
+  // The last good page stays on show, under the faults that keep it from being current.
+  if (!next.page && snapshot?.page) return showFindings(next, true);
   if (next.components !== (snapshot?.components ?? null)) await loadComponents(next.components);
   // A recording that has been saved again is played whole, also after its fills were removed.
   if (snapshot && next.recording !== snapshot.recording) question.played = null;
   snapshot = next;
-  question.seen = next.version;
   host.catalog = next.catalog;
   host.isHalfWritten = !next.page?.isValid;
   view.show(next.page?.tree ?? { component: "ap:stack" });
@@ -72,7 +81,7 @@ async function show(next) {
   part("title").textContent = next.page?.title || (openPage?.file ?? "");
   document.title = `${part("title").textContent} · agentui preview`;
   part("switches").hidden = part("tools").hidden = false;
-  showFindings(next);
+  showFindings(next, false);
   showBindings(next, view);
   showFills(next);
 }
@@ -105,7 +114,8 @@ async function ask() {
     } catch (error) {
       showTrouble([messageOf(error)], "server");
       // One that has been started again may have other files.
-      [openPage, question.seen] = [undefined, ""];
+      openPage = undefined;
+      question.seen = "";
     }
     clearTimeout(patience);
   });
@@ -117,20 +127,36 @@ async function ask() {
 let answeredPastes = 0;
 
 async function catchUp() {
-  if (!openPage || polls++ % POLLS_FOR_EACH_LIST === 0) openPage = await choosePage();
-  if (!openPage) {
+  if (!openPage || isGone || polls++ % POLLS_FOR_EACH_LIST === 0) await relist();
+  if (openPage) await askForChanges(openPage);
+  const hasPage = !!openPage && !isGone;
+  showPageOrList(allPages, hasPage);
+  const notice = `The page ${JSON.stringify(openPage?.name)} is no longer there. It will show again when it is back.`;
+  showTrouble(openPage && isGone ? [notice] : [], "page");
+  if (!hasPage) {
     part("switches").hidden = part("tools").hidden = part("tally").hidden = true;
-    question.seen = "";
-    return showTrouble([], "files");
+    showTrouble([], "files");
   }
+}
+
+async function relist() {
+  const { chosen, pages } = await choosePage();
+  openPage = chosen;
+  allPages = pages;
+}
+
+/** @param {PageId} page */
+async function askForChanges(page) {
   const pastes = question.pasted.length;
   try {
-    const answer = await askForPage(openPage, question);
+    let answer = await askForPage(page, question);
+    if (answer !== "unchanged" && !answer.page) {
+      // A file that could not be read may have a page by now.
+      await relist();
+      answer = await askForPage(openPage ?? page, question);
+    }
     answeredPastes = pastes;
-    if (answer === "unchanged") return;
-    // A rename is told by comparing two lists, so each save needs its own.
-    openPage = await choosePage();
-    if (openPage && answer !== "missing") await show(answer);
+    if (answer !== "unchanged") await show(answer);
   } catch (error) {
     if (!(error instanceof Refused) || pastes <= answeredPastes) throw error;
     // Every later question would hold that paste, and be refused too.
@@ -141,7 +167,7 @@ async function catchUp() {
 
 async function follow() {
   await ask();
-  setTimeout(follow, openPage ? POLL_MS : LIST_POLL_MS);
+  setTimeout(follow, openPage && !isGone ? POLL_MS : LIST_POLL_MS);
 }
 
 showTrouble([], "server");

@@ -5,8 +5,11 @@ import { part, update } from "./shell.js";
 
 /** @import { Finding, Snapshot } from "./server.js" */
 
-/** @param {Snapshot} snapshot */
-export function showFindings({ findings, fileFaults, isCurrent, page }) {
+/**
+ * @param {Snapshot} snapshot
+ * @param {boolean} isStale The stage shows an earlier version of the page.
+ */
+export function showFindings({ findings, fileFaults, page }, isStale) {
   const all = [...fileFaults, ...findings];
   update(part("findings"), all, () => {
     mark(null);
@@ -21,18 +24,33 @@ export function showFindings({ findings, fileFaults, isCurrent, page }) {
     ];
   });
 
-  const counts = ["error", "warning"].flatMap((severity) => {
-    const count = all.filter((finding) => finding.severity === severity).length;
-    return count > 0 ? `${count} ${severity}${count > 1 ? "s" : ""}` : [];
-  });
+  const { text, severity } = verdict(all, page?.hasDeadCalls ?? false);
   const tally = part("tally");
   tally.hidden = false;
-  tally.textContent = counts.join(", ") || "Valid";
-  tally.dataset.severity =
-    ["error", "warning"].find((severity) => all.some((finding) => finding.severity === severity)) ?? "";
+  tally.textContent = text;
+  tally.dataset.severity = severity;
 
-  const stale = !isCurrent && page ? ["Below is the last page that could be read."] : [];
+  const stale = isStale ? ["Below is the last page that could be read."] : [];
   showTrouble([...fileFaults.map((fault) => `${placeOf(fault)}: ${fault.problem}; ${fault.help}`), ...stale], "files");
+}
+
+/**
+ * Returns the words and the colour of the header. It is green only where the page is known to work.
+ * @param {Finding[]} findings
+ * @param {boolean} hasDeadCalls
+ * @returns {{text: string, severity: string}}
+ */
+function verdict(findings, hasDeadCalls) {
+  const severities = ["error", "warning"].filter((severity) => findings.some((found) => found.severity === severity));
+  const counts = severities.map((severity) => {
+    const count = findings.filter((finding) => finding.severity === severity).length;
+    return `${count} ${severity}${count > 1 ? "s" : ""}`;
+  });
+  const [worst] = severities;
+  if (worst) return { text: counts.join(", "), severity: worst };
+  if (hasDeadCalls || findings.some(({ group }) => group === "bundle")) return { text: "Does not work", severity: "warning" };
+  if (findings.some(({ group }) => group === "unchecked")) return { text: "Not fully checked", severity: "note" };
+  return { text: "Valid", severity: "" };
 }
 
 /** @type {Map<string, string[]>} */
@@ -54,20 +72,14 @@ export function showTrouble(lines, subject) {
  * @returns {HTMLElement}
  */
 function entry(finding) {
-  const { severity, code, problem, help, isFixSafe, edit, node } = finding;
+  const { severity, code, problem, help, fixCommand, edit, node } = finding;
   const parts = [
     h("span", { class: "meta" }, h("strong", {}, severity), " ", h("code", {}, code)),
     h("span", { class: "problem" }, problem),
     h("span", {}, help),
     h("code", { class: "note" }, placeOf(finding)),
     edit !== null && h("span", { class: "note" }, "Edit ", h("code", {}, placeOf(edit))),
-    isFixSafe !== null &&
-      h(
-        "span",
-        { class: "note" },
-        "Fix with ",
-        h("code", {}, `agentui check --fix${isFixSafe ? "" : " --unsafe-fixes"}`),
-      ),
+    fixCommand !== null && h("span", { class: "note" }, "Fix with ", h("code", {}, fixCommand)),
   ];
   const attributes = { class: "finding", "data-severity": severity };
   if (node === null) return h("div", attributes, parts);

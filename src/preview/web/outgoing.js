@@ -105,6 +105,11 @@ document.addEventListener("keydown", ({ key }) => {
   if (key === "Escape" && card) cancels.get(card)?.();
 });
 
+/** Takes back every request that is on show, since its page is gone or has changed. */
+export function closeRequests() {
+  for (const card of [...part("outgoing").children]) cancels.get(card)?.();
+}
+
 /** @param {Request} request */
 function show({ title, body, choices = [], report }) {
   const [panel, control] = [part("outgoing"), opener];

@@ -1,83 +1,81 @@
-// Which page to show. A tab stays with one page, known by its file and its name, and never shows another in its place.
+// Which page to show. A page is its unit, namespace and name, and a tab never shows another in its place.
 
 import { h } from "../../renderer/index.js";
-import { showTrouble } from "./findings.js";
 import { listPages } from "./server.js";
 import { part, update } from "./shell.js";
 
-/** @import { Listed } from "./server.js" */
+/** @import { PageId } from "./server.js" */
 
-/** @type {Listed[]} The last list that held the tab's page. */
-let before = [];
+/** The parts of a page's identity, by their names in the address. */
+const KEYS = /** @type {const} */ ({ unit: "unit", namespace: "namespace", page: "name", file: "file" });
 
 /**
- * Returns the page that the address names, or the only one where it names none. Without a page, it lists them.
- * @returns {Promise<Listed | undefined>}
+ * Returns the page that the address names, even while it is missing, or the only page where the address names none.
+ * @returns {Promise<{chosen: PageId | undefined, pages: PageId[]}>}
  */
 export async function choosePage() {
   const pages = await listPages();
   const address = new URL(location.href);
-  const [file, name, index] = ["file", "page", "index"].map((key) => address.searchParams.get(key));
-  const only = pages.length === 1 && !address.searchParams.has("all") ? pages[0] : undefined;
-  const chosen = file === null ? only : (find(pages, file, name, Number(index)) ?? renamed(pages, file, name));
+  const chosen = named(pages, address.searchParams);
   if (chosen) {
-    before = pages;
+    for (const key of Object.keys(KEYS)) address.searchParams.delete(key);
     for (const [key, value] of queryOf(chosen)) address.searchParams.set(key, value);
     if (address.href !== location.href) history.replaceState(null, "", address);
   }
-  const notice = `${file} no longer holds the page ${JSON.stringify(name)}. It will show again when it is back.`;
-  showTrouble(chosen || file === null ? [] : [notice], "page");
-  part("stage").hidden = !chosen;
-  part("all-pages").hidden = !chosen || pages.length === 1;
-  part("pages").hidden = !!chosen;
-  update(part("pages"), chosen ? null : pages, () => (chosen ? [] : list(pages)));
-  return chosen;
+  return { chosen, pages };
 }
 
 /**
- * @param {Listed[]} pages
- * @param {string} file
- * @param {string | null} name It is empty for a file that could not be read, which any of its pages then stands for.
- * @param {number} index
- * @returns {Listed | undefined}
+ * Shows either the stage or the list of pages.
+ * @param {PageId[]} pages
+ * @param {boolean} hasPage
  */
-function find(pages, file, name, index) {
-  const named = pages.filter((page) => page.file === file && (!name || page.name === name));
-  return named.find((page) => page.index === index) ?? named[0];
+export function showPageOrList(pages, hasPage) {
+  part("stage").hidden = !hasPage;
+  part("all-pages").hidden = !hasPage || pages.length === 1;
+  part("pages").hidden = hasPage;
+  update(part("pages"), hasPage ? null : pages, () => (hasPage ? [] : list(pages)));
 }
 
 /**
- * Returns the page that has just taken this one's place: under a new name in its file, or with its name in a new file.
- * @param {Listed[]} pages
- * @param {string} file
- * @param {string | null} name
- * @returns {Listed | undefined}
+ * @param {PageId[]} pages
+ * @param {URLSearchParams} query
+ * @returns {PageId | undefined}
  */
-function renamed(pages, file, name) {
-  const old = find(before, file, name, 0);
-  const added = pages.filter((page) => page.run === old?.run && !find(before, page.file, page.name, 0));
-  const [count, oldCount] = [pages, before].map((list) => list.filter((page) => page.file === file).length);
-  const inSameFile = added.find((page) => page.file === file && page.index === old?.index && count === oldCount);
-  return inSameFile ?? added.find((page) => page.name === name);
+function named(pages, query) {
+  const name = query.get("page");
+  const namespace = query.get("namespace");
+  const file = query.get("file");
+  if (name === null && file === null) return pages.length === 1 && !query.has("all") ? pages[0] : undefined;
+  const asked = { unit: query.get("unit") ?? "", namespace: namespace ?? "", name: name ?? "", file: file ?? "" };
+  // An address that was typed by hand, or that names a file which could not be read, is completed by its first match.
+  const matches = pages.filter((page) =>
+    namespace === null
+      ? (name === null || page.name === name) && (file === null || page.file === file)
+      : page.unit === asked.unit && page.namespace === namespace && page.name === asked.name,
+  );
+  return matches.find((page) => page.file === file) ?? matches[0] ?? asked;
 }
 
 /**
- * @param {Listed} page
+ * @param {PageId} page
  * @returns {URLSearchParams}
  */
-function queryOf({ file, name, index }) {
-  return new URLSearchParams({ file, page: name, index: String(index) });
+function queryOf(page) {
+  const entries = Object.entries(KEYS).map(([key, field]) => [key, page[field]]);
+  return new URLSearchParams(entries.filter(([, value]) => value !== ""));
 }
 
 /**
- * @param {Listed[]} pages
+ * @param {PageId[]} pages
  * @returns {Node[]}
  */
 function list(pages) {
   if (pages.length === 0)
     return [h("p", { class: "au-empty" }, "There is no AgentUI here yet. Save one, and it will show.")];
   const items = pages.map((page) => {
-    const words = [h("strong", {}, page.name || "(unreadable)"), " ", h("code", {}, page.file)];
+    const where = [page.namespace && `in ${page.namespace}`, page.unit].filter(Boolean).join(", ");
+    const words = [h("strong", {}, page.name || "(unreadable)"), ` ${where} `, h("code", {}, page.file)];
     return h("li", {}, h("a", { href: `?${queryOf(page)}` }, words));
   });
   return [h("ul", {}, items)];

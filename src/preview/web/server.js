@@ -3,11 +3,11 @@
 /** @import { Catalog, PageNode } from "../../renderer/types.js" */
 
 /**
- * @typedef {{file: string, index: number, name: string, run: number}} Listed `run` differs for each start of the server.
+ * @typedef {{unit: string, namespace: string, name: string, file: string}} PageId
  * @typedef {{played: number | null, pasted: string[], seen: string}} Question
  * @typedef {{caption: string, reason: string}} Refusal Why the class or server lets no such call through.
  * @typedef {{tool: string, prompt: string, args: unknown, inputs: string[], refusal: Refusal | null}} Action
- * @typedef {{title: string | null, isValid: boolean, tree: PageNode | null, actions: Record<string, Action>, hooks: string[]}} Page
+ * @typedef {{title: string | null, isValid: boolean, hasDeadCalls: boolean, tree: PageNode | null, actions: Record<string, Action>, hooks: string[]}} Page
  * @typedef {{line: number | null, passed: boolean, hook?: string | null, messages: string[]}} Verdict
  */
 
@@ -17,7 +17,8 @@
  * @property {string} code
  * @property {string} problem
  * @property {string} help
- * @property {boolean | null} isFixSafe Null without a fix.
+ * @property {string | null} group
+ * @property {string | null} fixCommand This is null where no fix can be written.
  * @property {string} file
  * @property {number | null} line
  * @property {{file: string, line: number} | null} edit The place in a class or server that causes it.
@@ -27,9 +28,7 @@
 /**
  * @typedef {object} Snapshot
  * @property {string} version
- * @property {Page | null} page
- * @property {boolean} isMissing The file holds pages, and none of that name.
- * @property {boolean} isCurrent False when this is the last good page of a file that no longer parses.
+ * @property {Page | null} page This is null while the page is missing. `fileFaults` then say why, if a fault is why.
  * @property {Finding[]} findings
  * @property {Finding[]} fileFaults
  * @property {Verdict[]} verdicts
@@ -52,25 +51,21 @@ async function send(path, options) {
   const response = await fetch(path, options).catch(() => {
     throw new Error("No answer from agentui preview. Is it still running?");
   });
-  if (response.ok || response.status === 404) return response;
+  if (response.ok) return response;
   throw new Refused(`agentui preview answered with ${response.status}: ${(await response.text()).trim()}`);
 }
 
-/** @returns {Promise<Listed[]>} */
+/** @returns {Promise<PageId[]>} */
 export async function listPages() {
   return (await send("api/pages")).json();
 }
 
 /**
- * @param {Listed} page
+ * @param {PageId} page
  * @param {Question} question
- * @returns {Promise<Snapshot | "unchanged" | "missing">}
+ * @returns {Promise<Snapshot | "unchanged">}
  */
 export async function askForPage(page, question) {
   const response = await send("api/page", { method: "POST", body: JSON.stringify({ ...page, ...question }) });
-  if (response.status === 404) return "missing";
-  if (response.status === 204) return "unchanged";
-  /** @type {Snapshot} */
-  const snapshot = await response.json();
-  return snapshot.isMissing ? "missing" : snapshot;
+  return response.status === 204 ? "unchanged" : response.json();
 }

@@ -32,9 +32,11 @@ pub fn bindings_only_read(fit: &Fit, out: &mut Findings) {
 fn what_makes_read_only(offer: &Offer) -> (ToEdit, &'static str) {
     let effects = in_tool(offer, &["effects", "readOnly"]);
     match (offer.tool.has_read_only_effects, offer.tool.has_read_only_impact) {
-        (Some(false), Some(false)) => (effects, "true, and its permission.stateImpact to readonly"),
+        (Some(false), Some(false)) => {
+            (effects, "true, and its permission.stateImpact to readonly, which needs a permission.check")
+        }
         (Some(false), _) => (effects, "true"),
-        _ => (in_tool(offer, &["permission", "stateImpact"]), "readonly"),
+        _ => (in_tool(offer, &["permission", "stateImpact"]), "readonly, which needs a permission.check"),
     }
 }
 

@@ -164,6 +164,10 @@ impl<'a> Fit<'a> {
         by_tool.get(&tool).map_or(&[], Vec::as_slice)
     }
 
+    pub fn at_spec(&self) -> At<'a> {
+        self.source.map(|source| source.page.spec).unwrap_or_default()
+    }
+
     /// Returns the place of `spec.tools`.
     pub fn at_tools(&self) -> At<'a> {
         self.source.map(|source| source.page.spec.at("tools")).unwrap_or_default()

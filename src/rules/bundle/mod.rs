@@ -8,6 +8,7 @@ mod grants;
 mod offers;
 mod renames;
 mod tools;
+mod unchecked;
 mod usable;
 
 use std::cell::LazyCell;
@@ -17,7 +18,7 @@ use fit::{Fit, Source};
 pub use usable::{UsableTool, usable_tools};
 
 use crate::bundle::{Bundle, Class, Lookup, Usage};
-use crate::finding::{Code, Findings, Report};
+use crate::finding::{Findings, Report};
 use crate::page::{Origin, Page};
 use crate::value::Set;
 
@@ -33,6 +34,10 @@ const RULES: &[fn(&Fit, &mut Findings)] = &[
     calls::arguments_are_allowed,
     grants::some_class_fills_hooks,
 ];
+
+/// A cluster's caches fill by themselves, and a model can do nothing about a gap. So these run only on a page's file.
+const IN_FILES: &[fn(&Fit, &mut Findings)] =
+    &[unchecked::all_classes_are_checked, unchecked::tools_are_checked, unchecked::hooks_are_checked];
 
 /// A stored page as a cache has it.
 pub struct Summary<'a> {
@@ -51,7 +56,7 @@ impl<'a> Summary<'a> {
 
 pub fn page_fits(page: &Page, bundle: &Bundle, out: &mut Findings) {
     if matches!(bundle.classes, Lookup::Unknown) {
-        return is_in_cache(page, bundle, out);
+        return unchecked::classes_are_known(page, bundle, out);
     }
     let calls = page.tool_calls();
     let usage = Usage::new(page.requested_tools(), &calls, page.has_hook() == Ok(true));
@@ -94,14 +99,9 @@ fn run(summary: &Summary, bundle: &Bundle, source: Option<Source>, out: &mut Fin
     for rule in RULES {
         rule(&fit, out);
     }
-}
-
-fn is_in_cache(page: &Page, bundle: &Bundle, out: &mut Findings) {
-    if page.origin == Origin::Apiserver && bundle.neighbours.has_given_up(&bundle.page.namespace) {
-        out.add(Code::BundleNotChecked, page.spec, |finding| {
-            finding
-                .problem("its classes and servers were not checked, since this namespace is too large for the webhook's cache")
-                .help("run \"agentui check\" on its files")
-        });
+    if source.is_some_and(|source| source.page.origin == Origin::File && source.bindable.is_none()) {
+        for rule in IN_FILES {
+            rule(&fit, out);
+        }
     }
 }

@@ -85,6 +85,8 @@ pub fn servers_exist(fit: &Fit, out: &mut Findings) {
         }
         finding
             .problem(format!("{} would come from MCPServer {names}, which {verb} not found", fit.listed_tools(&tools)))
-            .help(format!("give {them} with --bundle, or correct the ref in {field}"))
+            .help(format!(
+                "correct the ref in {field}, give {them} with --bundle, or list {them} in --external-servers"
+            ))
     });
 }

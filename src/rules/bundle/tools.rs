@@ -39,7 +39,10 @@ pub fn are_app_only(fit: &Fit, out: &mut Findings) {
                 finding
                     .problem(format!("{name} is not an app-only tool, so every call of it from a page fails"))
                     .caused_by(&field)
-                    .help(format!("set {field} to [app], which also hides the tool from the model"))
+                    .help(format!(
+                        "set {field} to [app], which hides the tool from the model; if the model needs it too, \
+                         list it as [app] in a second MCPServer with the same URL, and give that its own prefix"
+                    ))
             });
         }
     }

@@ -91,7 +91,7 @@ fn each_missing_key<'a>(
             missing.swap_remove(key);
         }
     }
-    let survey = || Data::of(items.clone(), &named.clone().map(|(_, name)| name).collect());
+    let survey = || Data::of(items.clone(), &named.clone().map(|(_, name)| name).collect(), samples.is_some());
     let data = LazyCell::new(&survey as &dyn Fn() -> Data<'a>);
     named.clone().filter(|(_, name)| missing.contains(name)).for_each(|(key, name)| each(key, name, &data));
     Ok(())
@@ -103,12 +103,13 @@ type LazyData<'a, 'f> = LazyCell<Data<'a>, &'f dyn Fn() -> Data<'a>>;
 /// The keys that a list's items do have.
 struct Data<'a> {
     unused: CaseIndex<'a>,
+    is_sample: bool,
     /// The entries whose key YAML read as a boolean or number, by what was typed, and the fix that quotes them all.
     retyped: Map<&'a str, (Vec<Json<'a>>, OnceCell<Option<Fix>>)>,
 }
 
 impl<'a> Data<'a> {
-    fn of(items: impl Iterator<Item = Json<'a>>, used: &Set<&str>) -> Self {
+    fn of(items: impl Iterator<Item = Json<'a>>, used: &Set<&str>, is_sample: bool) -> Self {
         let (mut unused, mut retyped) = (Set::default(), Map::<_, (Vec<_>, _)>::default());
         for (key, value) in items.flat_map(Json::entries).filter(|(key, _)| !used.contains(key)) {
             unused.insert(key);
@@ -116,7 +117,7 @@ impl<'a> Data<'a> {
                 retyped.entry(typed).or_default().0.push(value);
             }
         }
-        Data { unused: CaseIndex::of(unused.into_iter()), retyped }
+        Data { unused: CaseIndex::of(unused.into_iter()), is_sample, retyped }
     }
 
     fn unused(&self) -> impl Iterator<Item = &str> + Clone {
@@ -124,6 +125,9 @@ impl<'a> Data<'a> {
     }
 
     fn suggest<'d, 's>(&self, finding: Draft<'d, 's>, name: &str) -> Draft<'d, 's> {
+        if self.is_sample {
+            return finding.guess(self.unused.candidates(name)).rests_on_samples();
+        }
         let Some((values, fix)) = self.retyped.get(name) else { return finding.guess(self.unused.candidates(name)) };
         let help =
             format!("quote the key in the data: {} (without quotes, YAML does not read it as text)", quoted(name));

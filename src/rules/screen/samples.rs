@@ -71,6 +71,7 @@ fn misses(binding: Binding, selector: &str, miss: &Miss, out: &mut Findings) {
                     *segment = segment.replacen(miss.key, near, 1);
                     is_one_segment(near).then(|| Edit::replace(binding.select, segments.join(".").into()))
                 });
+                let finding = finding.rests_on_samples();
                 if guess == Guess::None && miss.found.keys().next().is_some() {
                     finding.help(format!("use {}", listed(miss.found.keys(), "or")))
                 } else {
@@ -145,7 +146,7 @@ fn select_deeper<'a, 's, 'r>(
     let help = format!("set select to {}", listed(selectors.iter().map(String::as_str), "or"));
     match selectors.as_slice() {
         [] => finding.help("select another part of the result, or change what the tool gives"),
-        [only] => finding.fix(help, || Edit::set(binding.written, "select", only.as_str().into())),
+        [only] => finding.fix(help, || Edit::set(binding.written, "select", only.as_str().into())).rests_on_samples(),
         _ => finding.help(help),
     }
 }

@@ -18,7 +18,9 @@ impl<'a> Reader<'a> {
 
     pub(super) fn eat(&mut self, byte: u8) -> bool {
         let is_next = self.byte() == Some(byte) || self.peek() == Some(byte);
-        self.offset += usize::from(is_next);
+        if is_next {
+            self.offset += 1;
+        }
         is_next
     }
 
@@ -101,7 +103,9 @@ impl<'a> Reader<'a> {
 
     fn one_of<const N: usize>(&mut self, bytes: &[u8; N]) -> bool {
         let is_next = self.byte().is_some_and(|byte| bytes.contains(&byte));
-        self.offset += usize::from(is_next);
+        if is_next {
+            self.offset += 1;
+        }
         is_next
     }
 
@@ -113,46 +117,18 @@ impl<'a> Reader<'a> {
 }
 
 /// Returns how many bytes come before a quote, a backslash or a control character.
-///
-/// Most of a review is short strings, for which a call of `memchr` costs more than it saves.
-#[inline(always)]
 fn plain_length(bytes: &[u8]) -> usize {
-    let (words, tail) = bytes.as_chunks::<8>();
-    let each = |byte: u8| u64::from_le_bytes([byte; 8]);
-    // This sets the top bit of the first byte that is under the limit, and of no byte before it.
-    let under = |word: u64, limit: u8| word.wrapping_sub(each(limit)) & !word & each(0x80);
-    for (index, word) in words.iter().map(|word| u64::from_le_bytes(*word)).enumerate() {
-        let stops = under(word ^ each(b'"'), 1) | under(word ^ each(b'\\'), 1) | under(word, b' ');
-        if stops != 0 {
-            return index * 8 + stops.trailing_zeros() as usize / 8;
-        }
-    }
-    words.len() * 8 + tail.iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | ..b' ')).count()
+    bytes.iter().position(|byte| matches!(byte, b'"' | b'\\' | ..b' ')).unwrap_or(bytes.len())
 }
 
-/// `bytes` start at an escape inside a string.
+/// Returns how many bytes come before the end of a string. `bytes` start at an escape inside it.
 fn length_to_closing_quote(bytes: &[u8]) -> Result<usize> {
     let mut rest = bytes;
     while rest.first() != Some(&b'"') {
-        let length = escape_length(rest)?.max(escaped_quotes_length(rest));
-        rest = rest.get(length..).unwrap_or_default();
+        rest = rest.get(escape_length(rest)?..).unwrap_or_default();
         rest = rest.get(plain_length(rest)..).unwrap_or_default();
     }
     Ok(bytes.len() - rest.len())
-}
-
-/// Returns how many bytes can be passed over in blocks that hold only plain text and `\"`.
-///
-/// `kubectl apply` keeps the whole page in an annotation, where about every sixth byte is such a quote.
-fn escaped_quotes_length(bytes: &[u8]) -> usize {
-    const BLOCK: usize = 32;
-    let is_simple = |block: &&[u8]| {
-        let pairs = block.iter().zip(block.iter().skip(1));
-        pairs.fold(true, |is_simple, (byte, next)| is_simple & (*byte >= b' ') & ((*byte == b'\\') == (*next == b'"')))
-    };
-    let length = BLOCK * bytes.windows(BLOCK + 1).step_by(BLOCK).take_while(is_simple).count();
-    // The last block may end between a backslash and its quote.
-    length + usize::from(bytes.get(length) == Some(&b'"'))
 }
 
 /// Returns the length of the escape with which `bytes` start.
@@ -204,10 +180,10 @@ mod tests {
     use crate::value::json::Reader;
 
     #[test]
-    fn a_string_ends_where_serde_json_ends_it_wherever_the_blocks_fall() {
+    fn a_string_ends_where_serde_json_ends_it() {
         let pieces = ["", "a", "é", "\\\"", "\\\\", "\\n", "\\u0022", "\"", "\\", "\u{1f}", "\\x"];
         let mut accepted = 0;
-        for (opening, padding) in ["", "\\\""].into_iter().flat_map(|opening| (0..36).map(move |n| (opening, n))) {
+        for (opening, padding) in ["", "\\\""].into_iter().flat_map(|opening| (0..3).map(move |n| (opening, n))) {
             for index in 0..pieces.len().pow(3) {
                 let middle = [1, pieces.len(), pieces.len().pow(2)].map(|place| pieces[index / place % pieces.len()]);
                 let text = format!("\"{opening}{}{}\"{}", "x".repeat(padding), middle.concat(), " ".repeat(index % 41));
@@ -217,6 +193,6 @@ mod tests {
                 accepted += usize::from(ours.is_some());
             }
         }
-        assert!(accepted > 20_000, "{accepted}");
+        assert!(accepted > 1500, "{accepted}");
     }
 }

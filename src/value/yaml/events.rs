@@ -7,25 +7,15 @@ use std::ops::Range;
 use granit_parser::{Event as Parsed, Parser, ScalarStyle, ScanError, StrInput, StructureStyle};
 
 use super::leniency::as_written;
+use super::parser::parser;
 use super::portability::Lint;
 use super::scalar::Style;
 use crate::value::Span;
 use crate::value::found::{Fault, MIB};
 
-/// The apiserver stores JSON 10,000 levels deep, so a dump may hold that much.
-const MAX_PARSED_DEPTH: usize = 10_100;
-
 /// Aliases may expand a file by this much, plus [`ALIAS_FACTOR`] times its size.
 const ALIAS_ALLOWANCE: usize = 4 * MIB;
 const ALIAS_FACTOR: usize = 16;
-
-pub fn parser(text: &str) -> Parser<'_, StrInput<'_>> {
-    let options = granit_parser::options! {
-        flow_nesting_limit: MAX_PARSED_DEPTH,
-        block_nesting_limit: MAX_PARSED_DEPTH,
-    };
-    Parser::new_from_str_with_options(text, options)
-}
 
 pub enum Stop {
     Syntax(Box<ScanError>),

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use granit_parser::{ErrorKind, Event, ScalarStyle, ScanError};
 
-use super::events::parser;
+use super::parser::parser;
 use crate::text::escaped;
 use crate::value::Span;
 use crate::value::found::Fault;

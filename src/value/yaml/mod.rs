@@ -5,6 +5,7 @@
 
 mod events;
 mod leniency;
+mod parser;
 mod portability;
 pub mod scalar;
 mod tree;
@@ -19,13 +20,26 @@ use scalar::Scalars;
 /// Each costs another reading of the file. Past them, the parser's own error stands.
 const MAX_RETRIES: usize = 32;
 
-pub(super) fn read_file<'a>(text: &'a str, scalars: Scalars, each: &mut dyn FnMut(Found<'a>)) -> Result<(), Fault> {
+/// Reads the documents from `start` on, which is 0 or the offset of a `---` line.
+pub(super) fn read_file<'a>(
+    text: &'a str,
+    start: usize,
+    scalars: Scalars,
+    each: &mut dyn FnMut(Found<'a>),
+) -> Result<(), Fault> {
     let mut parser_input: Cow<str> = leniency::around_separators(text);
+    if start > 0 {
+        // The parser gets blank lines in place of what is skipped, so that its offsets stay those of the text.
+        parser_input.to_mut().replace_range(..start, &"\n".repeat(start));
+    }
     let (mut handed_over, mut retries) = (0, 0);
     loop {
         leniency::keep_colons_in_text(&mut parser_input);
         let mut seen = 0;
         let result = tree::read(text, &parser_input, scalars, &mut |found| {
+            if matches!(&found, Found::Unportable(fault) if fault.span.start < start) {
+                return;
+            }
             seen += 1;
             if seen > handed_over {
                 each(found);

@@ -53,6 +53,12 @@ pub fn is_retyped(key: Json) -> bool {
     key.source().is_some_and(|typed| matches!(resolve(typed), Ok(Some(_))))
 }
 
+/// Whether a value or key is a word such as `y`, `no` or `on`, which kubectl reads as a boolean.
+pub fn is_bare_boolean(value: Json) -> bool {
+    let is_other_word = |typed: &&str| !typed.eq_ignore_ascii_case("true") && !typed.eq_ignore_ascii_case("false");
+    value.source().filter(is_other_word).is_some_and(|typed| matches!(resolve(typed), Ok(Some(Value::Boolean(_)))))
+}
+
 fn integer(text: &str) -> Option<Value<'static>> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let (radix, digits) = match unsigned.split_at_checked(2) {

@@ -1,0 +1,6 @@
+//! Rewrites manifests, and keeps every byte that need not change.
+
+mod fix;
+pub mod migrate;
+
+pub use fix::{Fixed, fix, fix_in_units};

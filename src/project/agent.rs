@@ -1,0 +1,179 @@
+//! An agent as the platform packs it: an `oap.yaml`, and the files `manifests/*.yaml`.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use super::contents::{Content, Contents};
+use crate::files::folders::Listing;
+use crate::files::paths::{real, shown};
+use crate::files::source::Source;
+use crate::finding::{Code, Finding};
+use crate::manifest::Diagnostic;
+use crate::manifest::objects::Role;
+use crate::resource::{MAX_NAME, NeighbourKind};
+use crate::text::quoted_up_to;
+use crate::value::file::read_all;
+use crate::value::{self, Json, Set};
+use crate::workspace::{File, Object, Parts, questions};
+
+pub const MANIFEST: &str = "oap.yaml";
+pub const OBJECTS: &str = "manifests";
+
+/// Returns the files that are packed, in the order in which they are.
+pub fn packed_files(agent: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(agent.join(OBJECTS)).into_iter().flatten().flatten();
+    let mut files: Vec<_> = entries.map(|entry| entry.path()).collect();
+    files.retain(|path| path.as_os_str().as_encoded_bytes().ends_with(b".yaml") && path.is_file());
+    files.sort();
+    files
+}
+
+/// Returns the folders of the agents that this one embeds.
+pub fn dependencies(agent: &Path) -> Vec<PathBuf> {
+    let text = Source::read(&agent.join(MANIFEST)).map(|source| source.text).unwrap_or_default();
+    let documents = read_all(&text).unwrap_or_default();
+    let written = documents.iter().flat_map(|document| dependency_paths(document.root()));
+    written.filter_map(|path| dependency_folder(agent, path.as_str()?)).collect()
+}
+
+fn dependency_paths(manifest: Json<'_>) -> impl Iterator<Item = Json<'_>> {
+    manifest.get("requires").get("agents").items().map(|entry| entry.get("path")).filter(|path| !path.is_null())
+}
+
+/// Returns `None` for a path that the platform refuses: one that leads out, through a link, or to no agent.
+fn dependency_folder(agent: &Path, written: &str) -> Option<PathBuf> {
+    let folder: PathBuf = agent.join(written).components().collect();
+    let is_below =
+        folder != agent && folder.starts_with(agent) && !folder.components().any(|part| part == Component::ParentDir);
+    (is_below && real(&folder) == folder && folder.join(MANIFEST).is_file()).then_some(folder)
+}
+
+/// Makes the parts of the agent in a folder. `members` are its `oap.yaml` and all files below `manifests`.
+pub fn from_folder(
+    folder: &Path,
+    members: &Set<PathBuf>,
+    listing: &Listing,
+    contents: &Contents,
+    unreadable: &mut Vec<Diagnostic>,
+) -> Parts {
+    let packed: Set<_> = packed_files(folder).iter().map(|path| real(path)).collect();
+    let mut files = Vec::new();
+    for path in &packed {
+        match contents.get(path) {
+            Content::Text(file) => files.push(file),
+            Content::Unreadable { fault, .. } => unreadable.push(*fault),
+            Content::Archive(_) | Content::Foreign { .. } => {}
+        }
+    }
+    let manifest_path = real(&folder.join(MANIFEST));
+    let skipped = members.iter().filter(|path| !packed.contains(*path) && **path != manifest_path);
+    let skipped: Vec<_> = skipped.filter_map(|path| contents.text(path)).collect();
+
+    let found = listing.file(&manifest_path);
+    let source = Source::read(&found.path).map_err(|fault| unreadable.push(*fault));
+    let manifest = File::new(found.path.to_string_lossy(), source.map(|source| source.text).unwrap_or_default());
+    let label = format!("agent {}", shown(folder).display());
+    let mut parts = assemble(label, &manifest, files, &skipped);
+    for document in
+        read_all(manifest.text()).map_err(|fault| unreadable.push(manifest.diagnose(fault))).unwrap_or_default()
+    {
+        for path in dependency_paths(document.root()) {
+            if path.as_str().and_then(|path| dependency_folder(folder, path)).is_none() {
+                let problem = "this dependency is no agent's folder below this one";
+                let help = format!("name a folder that has an {MANIFEST}, with no link and no \"..\" on the way");
+                let finding = Finding::new(Code::InvalidAgent, value::At::from(path).path(), problem, help);
+                parts.findings.push(Diagnostic::new(
+                    manifest.name.clone(),
+                    path.span().map(|span| manifest.place(&span)),
+                    finding,
+                ));
+            }
+        }
+    }
+    parts
+}
+
+/// Makes the parts of an agent from its `oap.yaml`, the files that are packed, and those that the packer skips.
+pub fn assemble(label: String, manifest: &File, files: Vec<Arc<File>>, skipped: &[Arc<File>]) -> Parts {
+    let documents = read_all(manifest.text()).unwrap_or_default();
+    let targets = documents.iter().flat_map(|document| questions::targets(document.root())).collect();
+    let mut findings = packing_errors(manifest, &files);
+    findings.extend(outside_objects(&files, skipped));
+    Parts { label: Some(label.into()), files, install_targets: Some(targets), findings, ..Parts::default() }
+}
+
+fn packing_errors(manifest: &File, files: &[Arc<File>]) -> Vec<Diagnostic> {
+    let error = |file: &File, problem: String, help: &str| {
+        Diagnostic::new(
+            file.name.clone(),
+            None,
+            Finding::new(Code::InvalidAgent, value::Path::default(), problem, help),
+        )
+    };
+    let mut errors = Vec::new();
+    for file in files.iter().filter(|file| file.remainder().has_list) {
+        errors.push(error(file, "an agent cannot hold a List".into(), "separate its items with \"---\""));
+    }
+    let classes = files.iter().flat_map(|file| file.objects()).filter(|object| object.class.is_some()).count();
+    if classes != 1 && !files.iter().any(|file| file.remainder().may_hide_class) {
+        let problem = format!("the agent's files {OBJECTS}/*.yaml hold {classes} AgentClasses");
+        errors.push(error(manifest, problem, "keep exactly one there; .yml, .json and subfolders are not packed"));
+    }
+    errors
+}
+
+/// Tells of what the class names and no packed file holds, and of pages that only a skipped file holds.
+fn outside_objects(files: &[Arc<File>], skipped: &[Arc<File>]) -> Vec<Diagnostic> {
+    let key = |object: &Object| (object.role, object.name.name.clone());
+    let packed: Set<_> = files.iter().flat_map(|file| file.objects()).map(key).collect();
+    let mut named = Set::default();
+    for class in files.iter().flat_map(|file| file.objects()).filter_map(|object| object.class.as_ref()) {
+        named.extend(class.page.clone().map(|page| (Role::Page, page)));
+        named.extend(class.server_names().map(|server| (Role::Neighbour(NeighbourKind::Server), server.to_owned())));
+    }
+
+    let help = format!("move it to a file that matches {OBJECTS}/*.yaml");
+    let mut findings = Vec::new();
+    for file in skipped {
+        for object in file.objects().iter().filter(|object| !packed.contains(&key(object))) {
+            let (code, problem) = if named.swap_remove(&key(object)) {
+                (
+                    Code::NotPacked,
+                    "the agent's class names this object, but this file is never packed, so no session starts",
+                )
+            } else if object.role == Role::Page {
+                (Code::FileNotChecked, "this file is never packed, so its page was not checked")
+            } else {
+                continue;
+            };
+            findings.push(at_field(file, object, &["metadata", "name"], code, problem.into(), &help));
+        }
+    }
+    for file in files.iter().filter(|_| files.iter().all(|file| !file.remainder().is_broken)) {
+        for object in file.objects() {
+            let Some(page) = object.class.as_ref().and_then(|class| class.page.clone()) else { continue };
+            let page = (Role::Page, page);
+            if named.contains(&page) && !packed.contains(&page) {
+                let problem =
+                    format!("AgentUI {} is not in this agent, so it was not checked", quoted_up_to(&page.1, MAX_NAME));
+                let help = "add it to the agent, or correct the ref; without it, no session starts";
+                findings.push(at_field(
+                    file,
+                    object,
+                    &["spec", "agentUI", "ref"],
+                    Code::BundleNotChecked,
+                    problem,
+                    help,
+                ));
+            }
+        }
+    }
+    findings
+}
+
+fn at_field(file: &File, object: &Object, keys: &[&str], code: Code, problem: String, help: &str) -> Diagnostic {
+    let path = value::Path::of_keys(keys);
+    let place = path.follow(file.document(object).root()).0.span().map(|span| file.place(&span));
+    let finding = Finding::new(code, path, problem, help);
+    Diagnostic { name: Some(object.name.name.clone()), ..Diagnostic::new(file.name.clone(), place, finding) }
+}

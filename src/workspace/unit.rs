@@ -1,0 +1,85 @@
+//! A set of files whose objects are applied together.
+
+use std::sync::Arc;
+
+use super::file::File;
+use super::inventory::{Inventory, Naming};
+use super::origins::Origins;
+use super::questions::Target;
+use super::surroundings::Surroundings;
+use crate::judge::Context;
+use crate::manifest::Diagnostic;
+use crate::resource::ObjectName;
+use crate::text::without_mark;
+use crate::value::Set;
+
+/// All that a unit is made from.
+#[derive(Debug, Default)]
+pub struct Parts {
+    /// What findings call the unit, such as `overlay deploy/prod`. Files that are applied as they stand have none.
+    pub label: Option<Arc<str>>,
+    /// The files whose objects are checked. A rendered unit has one, which holds the renderer's output.
+    pub files: Vec<Arc<File>>,
+    /// Files that only add classes and servers.
+    pub bundle: Vec<Arc<File>>,
+    /// Where the objects of a rendered unit come from.
+    pub origins: Option<Origins>,
+    /// What an agent's questions set at install. It is `None` for a unit that is no agent.
+    pub install_targets: Option<Vec<Target>>,
+    /// The names of the source files whose objects are reported. With `None`, all are.
+    pub selected: Option<Set<Arc<str>>>,
+    /// Findings about the unit itself, before any policy is applied.
+    pub findings: Vec<Diagnostic>,
+}
+
+#[derive(Debug)]
+pub struct Unit {
+    pub parts: Parts,
+    pub(super) inventory: Inventory,
+}
+
+impl Unit {
+    pub fn new(parts: Parts, surroundings: &Surroundings) -> Unit {
+        // Install puts all of an agent's objects into one namespace, whatever they say.
+        let naming = Naming { namespace: surroundings.namespace.clone(), is_forced: parts.install_targets.is_some() };
+        let mut inventory = Inventory::new(naming, surroundings);
+        if parts.has_neighbours() {
+            let targets = parts.install_targets.as_deref().unwrap_or_default();
+            // A render is the whole truth about what it holds, so --bundle only fills its gaps.
+            inventory.fill(&parts.files, &parts.bundle, parts.origins.is_some(), targets);
+        }
+        Unit { parts, inventory }
+    }
+
+    /// Makes the unit of one text, for the library's functions.
+    pub fn of_text(text: &str) -> (Unit, Arc<File>) {
+        let file = Arc::new(File::new("", without_mark(text)));
+        (Unit::new(Parts { files: vec![file.clone()], ..Parts::default() }, &Surroundings::default()), file)
+    }
+
+    /// Returns a context in which pages see this unit's classes and servers.
+    pub fn context<'c>(&'c self, context: Context<'c>) -> Context<'c> {
+        Context { neighbours: &self.inventory, ..context }
+    }
+
+    /// Returns the name that an object has once it is applied.
+    pub fn applied_name(&self, written: &ObjectName) -> ObjectName {
+        self.inventory.applied_name(written)
+    }
+
+    /// Returns the files that an author edits.
+    pub fn sources(&self) -> &[Arc<File>] {
+        self.parts.origins.as_ref().map_or(&self.parts.files, |origins| &origins.sources)
+    }
+
+    pub fn is_selected(&self, file: &str) -> bool {
+        self.parts.selected.as_ref().is_none_or(|selected| selected.contains(file))
+    }
+}
+
+impl Parts {
+    /// Whether any file may hold a class or server. Without one, no file need be parsed before it is checked.
+    pub fn has_neighbours(&self) -> bool {
+        self.files.iter().chain(&self.bundle).any(|file| file.may_hold_neighbours())
+    }
+}
