@@ -90,7 +90,11 @@ impl Contents {
             })
         };
         let outdated: Vec<_> = files.iter().filter(|found| !is_current(found)).collect();
-        let read = |found: &Found| (found.real.clone(), Entry::read(found, looks_for_near_misses));
+        let ours = self.ours.clone();
+        let read = |found: &Found| {
+            let found = Found { is_named: found.is_named || ours.contains(&found.real), ..found.clone() };
+            (found.real.clone(), Entry::read(&found, looks_for_near_misses))
+        };
         in_order(outdated, read, |(path, entry)| {
             if !matches!(entry.content, Content::Foreign { .. }) {
                 self.ours.insert(path.clone());

@@ -116,7 +116,7 @@ fn no_fix_merges_two_names() {
 }
 
 #[test]
-fn a_malformed_or_unrendered_field_silences_what_depends_on_it() {
+fn a_malformed_or_unrendered_field_draws_at_most_a_note_that_it_was_not_checked() {
     let fields = [
         (1, "/spec/mcpServers"),
         (1, "/spec/mcpServers/0"),
@@ -140,13 +140,17 @@ fn a_malformed_or_unrendered_field_silences_what_depends_on_it() {
         (2, "/spec/tools/0/effects/readOnly"),
         (2, "/spec/tools/0/permission/stateImpact"),
     ];
+    let mut notes = 0;
     for (index, pointer) in fields {
         for value in [json!(7), json!("${VALUE}")] {
             let mut objects = sound();
             objects[index] = with(objects[index].take(), pointer, value.clone());
-            assert_eq!(codes(&objects), [""; 0], "{pointer}: {value}");
+            let found = codes(&objects);
+            assert!(found.iter().all(|code| *code == "bundle-not-checked"), "{pointer}: {value}: {found:?}");
+            notes += found.len();
         }
     }
+    assert!(notes > 30, "{notes}");
 }
 
 #[test]
@@ -191,13 +195,14 @@ fn of_definitions_that_differ_only_a_common_fault_is_reported_and_they_are_noted
 }
 
 #[test]
-fn only_deny_makes_a_missing_grant_fail_and_an_unknown_server_never_does() {
+fn only_deny_makes_a_missing_grant_or_an_unknown_server_fail() {
     let [page, helper, api] = sound();
     let ungranted = stream(&[page.clone(), class("helper", "desk", &[]), api]);
     for (flag, code) in [("--strict", 0), ("--deny=bundle", 1), ("--deny=missing-grant", 1), ("--deny=broken", 0)] {
         assert_eq!(check(&[flag], &ungranted).code, Some(code), "{flag}");
     }
     assert!(findings(&["--allow=bundle"], &ungranted).is_empty());
-    assert_has(&check(&["--strict", "--deny=bundle"], stream(&[page, helper])).ok(), "note[server-unknown]");
-    assert_has(&check(&["--deny=server-unknown"], "").failed(), "is a note");
+    let without_server = stream(&[page, helper]);
+    assert_has(&check(&["--strict", "--deny=bundle"], &without_server).ok(), "note[server-unknown]");
+    assert_eq!(check(&["--deny=unchecked"], &without_server).code, Some(1));
 }

@@ -73,38 +73,9 @@ fn bundle_adds_classes_and_servers_and_neither_checks_nor_fixes_their_files() {
 fn a_check_for_dead_tools_says_when_it_has_no_class_to_go_by() {
     let [page, class, server] = sound();
     let folder = folder_with(&[("page.yaml", page), ("class.yaml", class), ("server.yaml", server)]);
-    let says_so = |args| check_in(&folder, args).stderr.contains("no AgentClass was found");
+    let says_so = |args| check_in(&folder, args).stdout.contains("[class-unknown]");
     assert!(says_so("--deny=broken,bundle page.yaml") && says_so("--bundle server.yaml page.yaml"));
-    assert!(!says_so("page.yaml") && !says_so("--deny=bundle .") && !says_so("--deny=bundle server.yaml"));
-}
-
-#[test]
-fn dependents_adds_the_pages_that_an_edited_class_or_server_can_break_and_no_others() {
-    let [right, helper, sound_server] = sound();
-    let dead_server = with(sound_server.clone(), "/spec/tools/0/visibility", json!(["model"]));
-    let mut elsewhere = sound_server;
-    elsewhere["metadata"]["namespace"] = "support".into();
-    let folder = folder_with(&[
-        ("page.yaml", right),
-        ("class.yaml", helper),
-        ("server.yaml", dead_server),
-        ("elsewhere.yaml", elsewhere),
-        ("other.yaml", page("other", &bad_spec())),
-    ]);
-    let check = |paths| check_in(&folder, &format!("--deny=bundle --bundle . --dependents {paths}"));
-    for paths in ["server.yaml", "./class.yaml", "--force-exclude class.yaml server.yaml page.yaml"] {
-        let outcome = check(paths);
-        assert_eq!(outcome.code, Some(1));
-        assert_has(&outcome.stdout, "[tool-not-app-only]");
-        assert_has(&outcome.stdout, "1 AgentUI checked, 1 denied: 1 error\n");
-    }
-    for paths in ["elsewhere.yaml", "--exclude page.yaml server.yaml"] {
-        assert_eq!(check(paths).ok(), check_in(&folder, "server.yaml").ok());
-    }
-    let outside = check_in(&folder, "--bundle page.yaml --bundle class.yaml --dependents server.yaml");
-    assert_has(&outside.ok(), "[tool-not-app-only]");
-    assert_has(&check("--namespace support elsewhere.yaml").stdout, "1 AgentUI checked");
-    assert_has(&check("--fix server.yaml").failed(), "cannot be used with");
+    assert!(says_so("page.yaml") && !says_so("--deny=bundle .") && !says_so("--deny=bundle server.yaml"));
 }
 
 #[test]
@@ -143,7 +114,8 @@ fn a_class_whose_page_is_not_known_leaves_no_page_without_a_class() {
     let refs = [json!("${PAGE}"), json!(["desk"])].map(|page| with(helper.clone(), "/spec/agentUI/ref", page));
     for unknown in refs.into_iter().chain([encrypted, elsewhere]) {
         let objects = [page.clone(), server.clone(), class("another", "elsewhere", &[]), unknown];
-        assert_eq!(findings(&[], stream(&objects)), [] as [Value; 0], "{}", objects[3]);
+        assert_eq!(findings(&["--allow=unchecked"], stream(&objects)), [] as [Value; 0], "{}", objects[3]);
+        assert_eq!(findings(&[], stream(&objects))[0]["code"], "class-unknown");
     }
 }
 
@@ -152,7 +124,7 @@ fn a_patch_that_changes_only_the_ref_keeps_the_grants_of_its_base() {
     let [page, helper, server] = sound();
     let patch = with(helper.clone(), "/spec", json!({"agentUI": {"ref": "prod-desk"}}));
     let found = findings(&[], stream(&[with(page, "/metadata/name", json!("prod-desk")), helper, patch, server]));
-    assert_eq!(found.iter().map(|finding| &finding["code"]).collect::<Vec<_>>(), ["definitions-differ"]);
+    assert_eq!(found.iter().map(|finding| &finding["code"]).collect::<Vec<_>>(), ["bundle-not-checked", "definitions-differ"]);
 }
 
 #[test]

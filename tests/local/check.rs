@@ -172,12 +172,14 @@ fn past_50_findings_the_rest_are_counted() {
 #[test]
 fn classes_anywhere_in_the_input_give_notes_on_grants() {
     let tickets = "examples/good/tickets.yaml";
-    assert!(findings(&[tickets], "").is_empty() && findings(&[tickets, "examples/agents"], "").is_empty());
+    assert_eq!(findings(&[tickets], "")[0]["code"], "class-unknown");
+    assert!(findings(&[tickets, "examples/agents"], "").is_empty());
     let partial = format!("{}{}", class("reader", "tickets", &["desk_list"]), server("desk-api", &["list", "open"]));
-    let [note] = &findings(&[tickets, "-"], &partial)[..] else { panic!("expected one note") };
+    let partial = format!("{}---\n{partial}", project_file(tickets));
+    let [note] = &findings(&["-"], &partial)[..] else { panic!("expected one note") };
     assert_eq!((&note["code"], &note["line"]), (&json!("missing-grant"), &json!(9)));
     assert_has(note["message"].as_str().unwrap(), r#""desk_open" is not granted, and the page uses it"#);
-    check(&["--strict", tickets, "-"], partial).ok();
+    check(&["--strict", "-"], partial).ok();
 }
 
 #[test]
@@ -206,7 +208,8 @@ fn the_items_of_a_typed_list_take_its_kind() {
         assert_has(&check(&[], input).stdout, "2 AgentUIs checked, 1 denied: 1 error\n");
     }
     let classes = list("AgentClassList", vec![untyped(class("reader", "tickets", &["desk_list"]))]);
-    assert_eq!(findings(&["examples/good/tickets.yaml", "-"], classes.to_string())[0]["code"], "missing-grant");
+    let with_page = format!("{}---\n{classes}", project_file("examples/good/tickets.yaml"));
+    assert_eq!(findings(&["-"], with_page)[0]["code"], "missing-grant");
 }
 
 #[test]

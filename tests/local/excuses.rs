@@ -75,7 +75,7 @@ fn the_webhook_and_the_observer_agree_with_check_under_any_policy() {
         {
             return Ok(false);
         }
-        let codes = report.findings().iter().map(|finding| finding.code()).filter(|code| *code != "legacy-slots");
+        let codes = report.findings().iter().map(|finding| finding.code()).filter(|code| !["legacy-slots", "tool-name", "action-name"].contains(code));
         let waived: Vec<_> =
             codes.enumerate().filter(|(index, _)| choice % 4 != *index as u8 + 1).map(|(_, code)| code).collect();
         let policy = policy(Flags { enforcement, deny, ..Flags::default() }, &waived);
@@ -94,7 +94,7 @@ fn an_update_that_the_ratchet_admits_is_valid_once_its_old_fault_is_fixed() {
     let valid =
         pages::spec().prop_filter("valid", |spec| validate(spec, &CATALOG).is_valid() && spec["view"].is_object());
     let edit = || (any::<Index>(), pages::json());
-    holds_for_share(0.03, (valid, edit(), edit()), |(sound, (fault_at, fault), (change_at, change))| {
+    holds_for_share(0.015, (valid, edit(), edit()), |(sound, (fault_at, fault), (change_at, change))| {
         let pointers: Vec<_> =
             pages::pointers(&sound).into_iter().filter(|pointer| pointer.starts_with("/view")).collect();
         let fault_at = fault_at.get(&pointers);

@@ -82,7 +82,7 @@ fn a_diff_writes_nothing_and_git_can_apply_it() {
     assert_eq!((outcome.code, read()), (Some(1), before.clone()));
     assert_has(
         &outcome.stderr,
-        "would write 2 fixes in 1 file, which would leave:\n1 AgentUI checked, 1 denied: 1 error\n",
+        "would write 2 fixes in 1 file, which would leave:\n1 AgentUI checked, 1 denied: 1 error, 1 note\n",
     );
     assert_has(&outcome.stderr, "1 finding can be fixed with --fix --unsafe-fixes\n");
     run(command("git").current_dir(&folder).args(["apply", "-p0"]), outcome.stdout).ok();

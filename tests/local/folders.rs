@@ -8,7 +8,6 @@ use tempfile::TempDir;
 use crate::check::manifest;
 use crate::harness::assert_has;
 use crate::harness::process::{Outcome, agentui, run};
-use crate::harness::reviews::API_VERSION;
 
 fn repository(files: &[(&str, &str)]) -> TempDir {
     let root = tempfile::tempdir().unwrap();
@@ -24,37 +23,7 @@ fn check(root: &TempDir, args: &[&str]) -> Outcome {
 }
 
 #[test]
-fn templates_and_patches_are_skipped_and_counted_unless_they_are_named() {
-    let patch =
-        format!("apiVersion: {API_VERSION}\nkind: AgentUI\nmetadata: {{name: desk}}\nspec: {{displayName: Desk}}\n");
-    let good = manifest("{component: ap:text}");
-    let root = repository(&[
-        ("base/desk.yaml", &good),
-        ("chart/Chart.yaml", "name: desk"),
-        ("chart/templates/page.yaml", &format!("{{{{- if .Values.page }}}}\n{good}{{{{- end }}}}\n")),
-        ("chart/templates/plain.yaml", &good),
-        (
-            "prod/kustomization.yaml",
-            "patches: [{path: patches/name.yaml}]\npatchesStrategicMerge: [../common/old.yaml]",
-        ),
-        ("prod/patches/name.yaml", &patch),
-        ("common/old.yaml", &patch),
-    ]);
-    let expected = "2 AgentUIs checked, none denied
-skipped 1 Helm template; check the rendered output with: helm template CHART | agentui check -
-skipped 2 kustomize patches; check the rendered output with: kubectl kustomize FOLDER | agentui check -
-";
-    assert_eq!(check(&root, &["."]).ok(), expected);
-    check(&root, &["chart/templates", "prod/patches"]).ok();
-    assert_eq!(
-        ["prod/patches/name.yaml", "chart/templates/page.yaml"].map(|file| check(&root, &[file]).code),
-        [Some(1), Some(2)]
-    );
-    assert_eq!(check(&root, &[".", "chart/templates/page.yaml"]).code, Some(2));
-}
-
-#[test]
-fn our_ignore_file_and_exclude_leave_files_out_and_gits_does_not() {
+fn ignore_files_and_exclude_leave_out_what_is_not_named() {
     let bad = manifest("{component: iframe}");
     let root = repository(&[
         (".git/HEAD", ""),
@@ -64,15 +33,15 @@ fn our_ignore_file_and_exclude_leave_files_out_and_gits_does_not() {
         ("deploy/old/b.yaml", &bad),
         ("deploy/rendered/c.yaml", &bad),
     ]);
-    assert_has(&check(&root, &["deploy"]).stdout, "2 AgentUIs checked");
+    assert_has(&check(&root, &["deploy"]).stdout, "1 AgentUI checked");
     let [deploy, old, file] =
         ["deploy", "deploy/old", "deploy/old/b.yaml"].map(|path| root.path().join(path).display().to_string());
     for glob in ["old", "b.*", "deploy/old", "./deploy/old/", "deploy/**/b.yaml", &old] {
         for paths in [
-            &["."][..],
-            &["deploy"],
+            &[".", "deploy/rendered"][..],
+            &["deploy", "deploy/rendered"],
             &["deploy/old/b.yaml", "deploy/rendered"],
-            &[&deploy],
+            &[&deploy, "deploy/rendered"],
             &[&file, "deploy/rendered"],
         ] {
             assert_has(&check(&root, &[&["--exclude", glob], paths].concat()).stdout, "1 AgentUI checked");

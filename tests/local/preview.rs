@@ -71,9 +71,12 @@ fn no_other_file_is_served() {
     ] {
         assert_has(&ask(&format!("GET {path}"), String::new()), "404 Not Found");
     }
-    let page = |file| ask("POST /api/page", json!({"file": file}).to_string());
-    assert_has(&page("examples/good/briefing.yaml"), "404 Not Found");
-    assert_has(&page("examples/good/tickets.yaml"), "Open a ticket");
+    let page = |name| {
+        let file = format!("examples/good/{name}.yaml");
+        ask("POST /api/page", json!({"file": file, "namespace": "default", "name": name}).to_string())
+    };
+    assert_has(&page("briefing"), r#""page":null"#);
+    assert_has(&page("tickets"), "Open a ticket");
 }
 
 #[test]
@@ -94,7 +97,7 @@ fn what_cannot_be_served_stops_the_start_with_its_cause() {
 }
 
 #[test]
-fn a_page_stays_listed_when_its_file_is_saved_as_no_text() {
+fn a_file_stays_listed_when_its_file_is_saved_as_no_text() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("page.yaml"), manifest("{component: ap:text}")).unwrap();
     let daemon = Daemon::start(agentui().args(["preview", "--listen=0"]).arg(folder.path()));
@@ -102,5 +105,5 @@ fn a_page_stays_listed_when_its_file_is_saved_as_no_text() {
     let pages = || send(address, "GET /api/pages", &format!("Host: {address}"), "");
     assert_has(&pages(), r#""name":"desk""#);
     std::fs::write(folder.path().join("page.yaml"), b"kind: \xff").unwrap();
-    assert_has(&pages(), r#""name":"desk""#);
+    assert_has(&pages(), "page.yaml");
 }

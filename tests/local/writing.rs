@@ -129,7 +129,7 @@ fn an_annotation_names_its_file_from_the_workspace() {
 fn the_concise_format_has_one_line_for_each_finding() {
     let outcome = check(&["--format=concise", "-", "gone.yaml"], manifest("{component: \"a\\nb\"}"));
     let lines: Vec<_> = outcome.stdout.lines().collect();
-    let [finding, unreadable] = lines[..] else { panic!("{lines:?}") };
+    let [unreadable, finding] = lines[..] else { panic!("{lines:?}") };
     assert!(
         finding.starts_with("<stdin>:5:21: error: support/desk: spec.view.component: unknown component"),
         "{finding}"

@@ -159,7 +159,7 @@ tool-always-denied:
     metadata: {name: desk}
     spec:
       tools: [desk_count]
-      actions: [{name: reset, tool: desk_count}]
+      actions: [{name: reset, tool: desk_count, args: {}}]
       view: {component: ap:button, props: {label: Reset, action: reset}}
     ---
     apiVersion: agentprimitives.authzed.com/v1alpha1

@@ -20,7 +20,10 @@ pub fn render(folder: &Path, name: &str) -> Result<(File, Vec<Option<PathBuf>>)>
     let wrapper = real(temporary.path());
     let kustomization = json!({"resources": [relative(folder, &wrapper)], "buildMetadata": ["originAnnotations"]});
     std::fs::write(wrapper.join("kustomization.yaml"), kustomization.to_string())?;
-    let output = File::new(name, program::run(Command::new("kubectl").arg("kustomize").arg(&wrapper))?);
+    let kustomize = |folder: &Path| program::run(Command::new("kubectl").arg("kustomize").arg(folder));
+    // The error of a run without the wrapper is shorter, and names only the user's files.
+    let text = kustomize(&wrapper).map_err(|error| kustomize(folder).err().unwrap_or(error))?;
+    let output = File::new(name, text);
 
     let mut origins = Vec::new();
     for object in output.objects() {

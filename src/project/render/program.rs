@@ -49,8 +49,8 @@ fn read_in_background(pipe: Option<impl Read + Send + 'static>, limit: u64) -> m
     receiver
 }
 
-/// Both programs print their warnings first, and start the error with this word.
+/// Both programs print their warnings first, and start the error with one of these words.
 fn last_error(errors: &str) -> &str {
-    let start = ["Error: ", "error: "].iter().filter_map(|word| Some(errors.find(word)? + word.len())).min();
-    errors.get(start.unwrap_or_default()..).unwrap_or(errors).trim()
+    let start = ["Error: ", "error: ", "err="].iter().filter_map(|word| Some(errors.find(word)? + word.len())).min();
+    errors.get(start.unwrap_or_default()..).unwrap_or(errors).trim_matches([' ', '\t', '\n', '<', '>'])
 }
