@@ -87,6 +87,8 @@ mod server;
 
 #[cfg(feature = "preview")]
 mod preview;
+#[cfg(feature = "authoring")]
+mod record;
 
 #[cfg(feature = "cli")]
 mod cli;

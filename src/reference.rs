@@ -2,7 +2,11 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use serde_json::json;
+
+use crate::bundle::Recording;
 use crate::catalog::{Catalog, describe};
 use crate::finding::explain::{Example, Explanation, Form};
 use crate::finding::{Code, Detail};
@@ -10,12 +14,12 @@ use crate::gate::Gate;
 use crate::judge::{self, Context};
 use crate::page::Samples;
 use crate::policy::Levels;
-use crate::resource::API_VERSION;
+use crate::resource::{API_VERSION, ObjectName};
 use crate::rules::Input;
 use crate::value::file::read_all;
 use crate::value::yaml::write::inline;
 use crate::value::{Document, Json};
-use crate::workspace::check;
+use crate::workspace::{File, Parts, Unit, check};
 
 const MARK: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test docs -->\n";
 
@@ -30,6 +34,9 @@ const WITHOUT_EXAMPLE: &[Code] = &[
     Code::FileNotChecked,
     Code::SetAtInstall,
     Code::PolicyFile,
+    Code::CallNotChecked,
+    Code::UnusedData,
+    Code::ToolNotServed,
 ];
 
 fn path_of(file: &str) -> PathBuf {
@@ -74,6 +81,10 @@ fn the_docs_page_on_findings_explains_every_code() {
                 Form::WithData(data) => format!("# The data\n{data}\n"),
                 Form::WithCatalog(catalog) => format!("# The catalog\n{catalog}\n"),
                 Form::Beside(objects) => format!("# Beside\n{objects}\n"),
+                Form::WithServer { server, tool_list } => {
+                    let list = tool_list.map(|list| format!("# The tool list\n{list}\n")).unwrap_or_default();
+                    format!("# The tools of the MCPServer\n{server}\n{list}")
+                }
                 Form::Spec | Form::Manifest => String::new(),
             };
             text += &format!("\n```yaml\n{page}# Wrong\n{wrong}\n# Right\n{right}```\n");
@@ -101,6 +112,7 @@ fn codes_of(form: Form, example: &str) -> Vec<&'static str> {
             let report = judge::check(Input::Spec(Document::of_spec(&spec).root()), &context, Detail::Fixes).report;
             return report.findings().iter().map(|finding| finding.code()).collect();
         }
+        Form::WithServer { server, tool_list } => return codes_with_server(&manifest(example), server, tool_list),
         Form::Event(spec) => {
             let verdict = Gate::for_hook(&catalog, &manifest(spec), "main").unwrap().admit(example);
             assert!(verdict.as_ref().map_or(true, |passed| passed.remarks().is_empty()), "{verdict:?}");
@@ -109,6 +121,24 @@ fn codes_of(form: Form, example: &str) -> Vec<&'static str> {
     };
     let mut codes: Vec<_> = check(&text, &catalog).iter().map(|found| found.finding().code()).collect();
     codes.dedup();
+    codes
+}
+
+fn codes_with_server(page: &str, tools: &str, tool_list: Option<&str>) -> Vec<&'static str> {
+    let tools = read_all(tools).unwrap()[0].root().to_value();
+    let granted = read_all(page).unwrap()[0].root().get("spec").get("tools").to_value();
+    let class = json!({"mcpServers": [{"name": "desk", "ref": "api"}], "agentUI": {"ref": "example", "grantedTools": granted}});
+    let server = json!({"mcpUiAppTools": {"enabled": true}, "tools": tools});
+    let object = |kind, spec| json!({"apiVersion": API_VERSION, "kind": kind, "metadata": {"name": "api"}, "spec": spec});
+    let text = format!("{page}---\n{}\n---\n{}", object("AgentClass", class), object("MCPServer", server));
+    let file = Arc::new(File::new("", text));
+    let name = ObjectName { namespace: String::new(), name: "api".into() };
+    let recordings = tool_list.map(|list| (name, Arc::new(Recording::read(list).unwrap()))).into_iter().collect();
+    let unit = Unit::new(Parts { files: vec![file.clone()], recordings, ..Parts::default() }, &Default::default());
+    let mut codes = Vec::new();
+    unit.check_file(&file, Context::new(&Catalog::builtin()), &mut |checked| {
+        codes.extend(checked.diagnostics.iter().map(|found| found.finding().code()));
+    });
     codes
 }
 

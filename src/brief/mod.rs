@@ -1,5 +1,6 @@
 //! What to tell a model about the fills that will pass: as a schema, as instructions, or as data.
 
+mod arguments;
 mod example;
 mod prompt;
 mod schema;
@@ -43,7 +44,13 @@ impl<'g> Brief<'g> {
         data["actions"] = self.actions().map(action).collect();
         data["tools"] = self.tools.keys().map(String::as_str).collect();
         if self.tools.values().any(UsableTool::is_described) {
-            let about = |tool: &UsableTool| json!({"intent": tool.intent, "arguments": tool.arguments, "bindable": tool.can_be_bound});
+            let about = |tool: &UsableTool| {
+                let mut about = json!({"intent": tool.intent, "arguments": tool.arguments, "bindable": tool.can_be_bound});
+                if let Some(input) = &tool.input {
+                    about["inputSchema"] = input.json.clone();
+                }
+                about
+            };
             data["toolDetails"] = self.tools.iter().map(|(name, tool)| (name, about(tool))).collect();
         }
         data["parameters"] = self.page.parameters.names().collect();

@@ -1,6 +1,7 @@
 //! The catalog as instructions for a model.
 
 use super::Brief;
+use crate::bundle::Argument;
 use crate::catalog::{Prop, Props, Shape};
 use crate::page::{Action, MAX_DEPTH, MAX_NODES};
 use crate::rules::bundle::UsableTool;
@@ -85,11 +86,21 @@ impl Brief<'_> {
 /// Says what a tool is for, and which arguments it takes.
 pub(super) fn about(tool: &UsableTool) -> String {
     let arguments = match tool.arguments.as_deref() {
+        _ if let Some(typed) = tool.typed_arguments().filter(|typed| !typed.is_empty()) => {
+            let words: Vec<_> = typed.iter().map(|(name, argument, is_required)| about_argument(name, argument, *is_required)).collect();
+            format!("Its args may have only {}. A placeholder can stand only for a string.", words.join(", "))
+        }
         None => String::new(),
         Some([]) => "It takes no args.".into(),
         Some(names) => format!("Its args may have only {}.", all(names.iter().map(String::as_str))),
     };
     format!("{} {arguments}", one_line(&tool.intent, MAX_INTENT)).trim().to_owned()
+}
+
+fn about_argument(name: &str, argument: &Argument, is_required: bool) -> String {
+    let choices: Vec<_> = argument.choices().iter().map(ToString::to_string).collect();
+    let kind = if choices.is_empty() { argument.type_text() } else { choices.join(" or ") };
+    one_line(&format!("{name:?} ({kind}{})", if is_required { ", required" } else { "" }), MAX_INTENT)
 }
 
 fn kind(prop: &Prop) -> String {

@@ -4,7 +4,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::Brief;
+use super::{Brief, arguments};
 use super::prompt::about;
 use crate::catalog::spec::{MEMORY_KINDS, PARAM};
 use crate::catalog::{Component, Kind, Limits, Prop, Props, Shape};
@@ -126,13 +126,15 @@ impl Brief<'_> {
     fn binding(&self) -> Value {
         let text = || json!({"type": "string"});
         let mut args = object();
-        if let Some(names) = one_of(self.page.parameters.names()) {
-            let literal = json!({"type": ["string", "number", "boolean", "array"]});
-            args["additionalProperties"] = json!({"anyOf": [closed(json!({PARAM: names}), &[PARAM]), literal]});
+        let placeholder = one_of(self.page.parameters.names()).map(|names| closed(json!({PARAM: names}), &[PARAM]));
+        if let Some(placeholder) = &placeholder {
+            let [scalar, list] = arguments::any_literal();
+            args["additionalProperties"] = json!({"anyOf": [placeholder, scalar, list]});
         }
         let own_tools = self.bindable_tools().filter(|tool| tool.is_described()).map(|tool| {
             let value = args.get("additionalProperties").cloned().unwrap_or(json!({}));
             let args = match &tool.arguments {
+                _ if let Some(real) = arguments::of_real_tool(tool, placeholder.as_ref()) => real,
                 Some(names) => closed(names.iter().map(|name| (name, value.clone())).collect(), &[]),
                 None => args.clone(),
             };

@@ -22,6 +22,8 @@ pub struct Class {
     pub has_all_servers: bool,
     /// This is `None` where `update_view` is null or a placeholder.
     pub fills_hooks: Option<bool>,
+    /// Whether a call without a resource id is known to be denied.
+    pub enforces_checks: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +46,7 @@ impl Class {
             servers: Vec::new(),
             has_all_servers: list(spec, &["mcpServers"]).is_some(),
             fills_hooks: fills_hooks(spec),
+            enforces_checks: matches!(text(spec, &["authz", "toolCalls", "mode"]), Some("" | "enforcing")),
         };
         for entry in spec.get("mcpServers").items() {
             match name(entry, &["name"]) {
@@ -69,6 +72,7 @@ impl Class {
             servers: Vec::new(),
             has_all_servers: false,
             fills_hooks: None,
+            enforces_checks: false,
         }
     }
 

@@ -6,9 +6,12 @@
 mod class;
 mod classes;
 mod fields;
+mod input_schema;
 mod names;
 mod neighbours;
 mod offers;
+mod permissions;
+mod recording;
 mod server;
 mod usage;
 
@@ -16,5 +19,8 @@ pub use class::Class;
 pub use classes::{Classes, Grant};
 pub use neighbours::{Lookup, Neighbours, NoNeighbours, StrayClass, name_of};
 pub use offers::{Bundle, Doubt, Offer, Offers};
-pub use server::{Intents, Server, Tool};
+pub use input_schema::{Argument, InputSchema};
+pub use permissions::{Permission, Permissions, ResourceId};
+pub use recording::{RECORDING_VERSION, Recording};
+pub use server::{Details, Server, Tool};
 pub use usage::{Call, Usage};

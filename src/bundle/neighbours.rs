@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
-use super::{Classes, Server};
+use super::{Classes, Recording, Server};
 use crate::resource::ObjectName;
 use crate::value::Json;
 
@@ -54,6 +54,11 @@ pub trait Neighbours: Debug + Send + Sync + RefUnwindSafe {
 
     /// Returns each definition of a server. Only files can hold more than one.
     fn server(&self, name: &ObjectName) -> Lookup<Vec<Arc<Server>>>;
+
+    /// Returns what the real server behind an MCPServer has said. Only files can know that.
+    fn recording(&self, _server: &ObjectName) -> Option<Arc<Recording>> {
+        None
+    }
 
     /// Whether look-ups in this namespace answer unknown because it is too large for the cache.
     fn has_given_up(&self, _namespace: &str) -> bool {

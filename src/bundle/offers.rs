@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-use super::{Class, Classes, Lookup, Neighbours, Server, Tool};
+use super::{Class, Classes, InputSchema, Lookup, Neighbours, Recording, Server, Tool};
 use crate::resource::ObjectName;
 use crate::value::Map;
 use crate::value::syntax::MAX_TOOL_NAME;
@@ -70,6 +70,24 @@ impl<'a> Bundle<'a> {
         let found = self.neighbours.server(&self.page.beside(name)).map(Arc::from);
         self.servers.borrow_mut().insert(name.to_owned(), found.clone());
         found
+    }
+
+    pub fn recording(&self, server: &str) -> Option<Arc<Recording>> {
+        self.neighbours.recording(&self.page.beside(server))
+    }
+
+    /// Returns what a name stands for under the first of the page's classes that has it.
+    pub fn first_offer(&self, name: &str) -> Option<Offer> {
+        let Lookup::Found(classes) = &self.classes else { return None };
+        classes.iter().take(MAX_CANDIDATES).find_map(|class| match self.offers(class, name) {
+            Offers::Found(offers) => offers.into_iter().next(),
+            _ => None,
+        })
+    }
+
+    /// Returns the `inputSchema` that the real server gives for a tool.
+    pub fn input_schema(&self, offer: &Offer) -> Option<Arc<InputSchema>> {
+        Some(self.recording(&offer.server.name)?.tools.get(offer.tool.name())?.input.clone())
     }
 
     pub fn offers(&self, class: &Class, name: &str) -> Offers {

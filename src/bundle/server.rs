@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Permissions;
 use super::fields::{flag, known_texts, list, name, text, texts};
 use super::names::NameSet;
 use crate::heap;
@@ -26,7 +27,8 @@ pub struct Tool {
     pub key: Box<str>,
     /// Its position in `spec.tools`.
     pub index: usize,
-    pub intent: Box<str>,
+    /// A cluster's cache does not keep these.
+    pub details: Option<Box<ToolDetails>>,
     pub is_app_only: Option<bool>,
     pub has_read_only_effects: Option<bool>,
     pub has_read_only_impact: Option<bool>,
@@ -36,19 +38,27 @@ pub struct Tool {
     pub takes_any_argument: bool,
 }
 
-/// Only a model's brief needs the tools' intents, which are most of a server's text.
+#[derive(Debug, PartialEq)]
+pub struct ToolDetails {
+    /// The name as it is written, and as the server is sent it.
+    pub name: String,
+    pub intent: String,
+    pub permissions: Permissions,
+}
+
+/// Only files need the tools' details, which are most of a server's text.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Intents {
+pub enum Details {
     Keep,
     Drop,
 }
 
 impl Server {
-    pub fn read(server_name: &str, spec: Json, intents: Intents) -> Server {
+    pub fn read(server_name: &str, spec: Json, details: Details) -> Server {
         let mut tools = Vec::new();
         let mut has_all_tools = spec.get("tools").is_list();
         for (index, entry) in spec.get("tools").items().enumerate() {
-            match Tool::read(index, entry, intents) {
+            match Tool::read(index, entry, details) {
                 Some(tool) => tools.push(Arc::new(tool)),
                 None => has_all_tools = false,
             }
@@ -63,7 +73,7 @@ impl Server {
     pub fn bytes(&self) -> usize {
         let of_tool = |tool: &Arc<Tool>| {
             let allowed = tool.allowed.as_ref().map_or(0, NameSet::bytes);
-            heap::shared::<Tool>() + heap::text(&tool.key) + heap::text(&tool.intent) + allowed
+            heap::shared::<Tool>() + heap::text(&tool.key) + allowed
         };
         let tools: usize = self.tools.iter().map(of_tool).sum();
         heap::shared::<Server>() + heap::text(&self.name) + heap::list(&self.tools) + tools
@@ -77,14 +87,19 @@ impl Server {
 }
 
 impl Tool {
-    fn read(index: usize, entry: Json, intents: Intents) -> Option<Tool> {
-        let intent = if intents == Intents::Keep { entry.get("intent").as_str() } else { None };
+    fn read(index: usize, entry: Json, details: Details) -> Option<Tool> {
+        let tool_name = name(entry, &["name"])?;
+        let read_details = || ToolDetails {
+            name: tool_name.to_owned(),
+            intent: entry.get("intent").as_str().unwrap_or_default().to_owned(),
+            permissions: Permissions::read(entry),
+        };
         let destructive =
             flag(entry, &["effects", "destructive"]).zip(flag(entry, &["deny", "effects", "destructive"]));
         Some(Tool {
-            key: tool_key(name(entry, &["name"])?).into(),
+            key: tool_key(tool_name).into(),
             index,
-            intent: intent.unwrap_or_default().into(),
+            details: (details == Details::Keep).then(read_details).map(Box::new),
             is_app_only: is_app_only(entry),
             has_read_only_effects: flag(entry, &["effects", "readOnly"]),
             has_read_only_impact: has_read_only_impact(entry),
@@ -92,6 +107,11 @@ impl Tool {
             allowed: allowed(entry),
             takes_any_argument: flag(entry, &["args", "unconstrainedArgs"]) == Some(true),
         })
+    }
+
+    /// Returns the name that the server is sent. Without details, that is the key.
+    pub fn name(&self) -> &str {
+        self.details.as_ref().map_or(&self.key, |details| &details.name)
     }
 
     pub fn is_surely_not_read_only(&self) -> bool {

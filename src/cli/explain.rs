@@ -53,9 +53,14 @@ fn explain(out: &mut impl Write, code: Code) -> io::Result<()> {
             Form::WithData(data) => (Some(("With the data", data)), "  spec:\n"),
             Form::WithCatalog(catalog) => (Some(("With the catalog", catalog)), "  spec:\n"),
             Form::Beside(objects) => (Some(("Beside", objects)), ""),
+            Form::WithServer { server, .. } => (Some(("With these tools in the MCPServer", server)), "  spec:\n"),
         };
-        let given = page.map(|(title, text)| (title, text, ""));
-        for (title, text, heading) in given.into_iter().chain([("Wrong", wrong, heading), ("Right", right, heading)]) {
+        let tool_list = match form {
+            Form::WithServer { tool_list, .. } => tool_list.map(|text| ("And this tool list", text)),
+            _ => None,
+        };
+        let given = page.into_iter().chain(tool_list).map(|(title, text)| (title, text, ""));
+        for (title, text, heading) in given.chain([("Wrong", wrong, heading), ("Right", right, heading)]) {
             write!(out, "\n{title}:\n\n{heading}")?;
             text.lines()
                 .try_for_each(|line| writeln!(out, "{}{line}", if heading.is_empty() { "  " } else { "    " }))?;
@@ -65,6 +70,7 @@ fn explain(out: &mut impl Write, code: Code) -> io::Result<()> {
         let group = match code.group() {
             Some(Group::Broken) => " It belongs to the group \"broken\".",
             Some(Group::Bundle) => " It belongs to the group \"bundle\", which never denies in a cluster.",
+            Some(Group::Likely) => " It belongs to the group \"likely\".",
             Some(Group::Unchecked) => " It belongs to the group \"unchecked\", which never denies in a cluster.",
             None => "",
         };

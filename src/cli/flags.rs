@@ -11,7 +11,7 @@ use crate::catalog::Catalog;
 use crate::files::{LoadedPolicy, read_catalog, read_policy};
 use crate::metrics::NextWaiverEnd;
 use crate::policy::{Enforcement, Flags, Policy};
-use crate::value::syntax::is_label;
+use crate::value::syntax::{is_label, is_subdomain};
 
 #[derive(clap::Args, Clone)]
 pub struct CatalogArgs {
@@ -117,9 +117,19 @@ pub struct BundleArgs {
     /// More AgentClasses and MCPServers, in a file or folder; the pages there are not checked
     #[arg(long, value_name = "PATH")]
     pub bundle: Vec<PathBuf>,
+    /// A saved tool list for the MCPServer of this name, in place of its recording
+    #[arg(long, value_name = "SERVER=FILE", value_parser = named::<PathBuf>)]
+    pub tools: Vec<(String, PathBuf)>,
     /// The namespace of objects that name none [default: default]
     #[arg(long, short, value_name = "NAME", value_parser = namespace)]
     pub namespace: Option<String>,
+}
+
+/// Reads `SERVER=VALUE`.
+pub fn named<T: From<String>>(text: &str) -> Result<(String, T)> {
+    let parts = text.split_once('=').filter(|(name, value)| is_subdomain(name) && !value.is_empty());
+    let (name, value) = parts.ok_or(anyhow!("start with the metadata.name of an MCPServer and \"=\""))?;
+    Ok((name.to_owned(), value.to_owned().into()))
 }
 
 fn namespace(name: &str) -> Result<String> {

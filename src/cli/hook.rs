@@ -12,6 +12,7 @@ use crate::finding::Code;
 use crate::gate::Gate;
 use crate::judge::Context;
 use crate::manifest::Diagnostic;
+use crate::project::recordings::unused_tool_lists;
 use crate::project::{Options, Project};
 
 #[derive(clap::Args)]
@@ -50,11 +51,14 @@ pub fn open_gate<'c>(
 ) -> Result<(Gate<'c>, Vec<Diagnostic>)> {
     args.needs_page(page.is_some())?;
     let Some(path) = page else { return Ok((Gate::anywhere(context), Vec::new())) };
-    let mut options = Options { bundle: args.bundle.clone(), ..Options::default() };
+    let mut options = Options { bundle: args.bundle.clone(), tools: args.tools.clone(), ..Options::default() };
     if let Some(namespace) = &args.namespace {
         options.surroundings.namespace.clone_from(namespace);
     }
     let (unit, file) = Project::new(options).load_alone(path)?.map_err(|faults| Reported::all(&faults))?;
+    if let Some(unused) = unused_tool_lists(&args.tools, std::slice::from_ref(&unit)).pop() {
+        return Err(Reported::from(Box::new(unused)).into());
+    }
     let refuse = |faults| {
         let faults = Reported::in_file(&file.name, faults);
         Reported(format!("{faults}\n\nthe page is invalid or lacks the hook, so no event could fill it"))
@@ -67,6 +71,7 @@ pub fn open_gate<'c>(
 impl BundleArgs {
     pub fn needs_page(&self, has_page: bool) -> Result<()> {
         ensure!(has_page || self.bundle.is_empty(), "--bundle needs --page, since tools belong to a page");
+        ensure!(has_page || self.tools.is_empty(), "--tools needs --page, since tools belong to a page");
         Ok(())
     }
 }

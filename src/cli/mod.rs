@@ -16,6 +16,8 @@ mod output;
 #[cfg(feature = "preview")]
 mod preview;
 mod project;
+#[cfg(feature = "authoring")]
+mod record;
 mod schema;
 mod self_test;
 mod serve;
@@ -52,6 +54,9 @@ enum Command {
     /// Show pages in a browser, and follow their edits
     #[cfg(feature = "preview")]
     Preview(preview::Args),
+    /// Save a real MCP server's tool list, which every command then checks pages against
+    #[cfg(feature = "authoring")]
+    Record(record::Args),
     /// Say what a finding's code means, with a wrong and a right example
     Explain(explain::Args),
     /// List the components or one component's props, for a person or a model
@@ -78,6 +83,8 @@ pub fn run() -> ExitCode {
         Command::Check(args) => check::run(args),
         #[cfg(feature = "preview")]
         Command::Preview(args) => preview::run(args),
+        #[cfg(feature = "authoring")]
+        Command::Record(args) => record::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Catalog(args) => catalog::run(args),
         Command::Schema(args) => schema::run(args),

@@ -25,7 +25,7 @@ pub struct ProjectArgs {
     #[arg(long, value_name = "FILE")]
     data: Option<PathBuf>,
     #[command(flatten)]
-    bundle: BundleArgs,
+    pub bundle: BundleArgs,
     /// The names of MCPServers that live outside these files, so that nothing is said about them
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     external_servers: Vec<String>,
@@ -67,6 +67,7 @@ impl ProjectArgs {
             paths,
             excludes: self.excludes(&file)?,
             bundle: flag_or(&self.bundle.bundle, &file.bundle),
+            tools: flag_or(&self.bundle.tools, &file.tools),
             surroundings,
             charts: file.charts.clone(),
             settings_folder: file.folder.clone(),

@@ -1,7 +1,7 @@
 //! Manifests on disk: finding them, reading them and writing them back.
 
 pub mod folders;
-mod interrupts;
+pub mod interrupts;
 pub mod parallel;
 pub mod paths;
 mod replace;

@@ -29,12 +29,14 @@ pub enum Group {
     Broken,
     /// The page does not fit its classes and servers.
     Bundle,
+    /// A real server is likely to refuse a call, or to ignore a part of it.
+    Likely,
     /// Something could not be checked.
     Unchecked,
 }
 
 impl Group {
-    pub const ALL: [Group; 3] = [Group::Broken, Group::Bundle, Group::Unchecked];
+    pub const ALL: [Group; 4] = [Group::Broken, Group::Bundle, Group::Likely, Group::Unchecked];
 
     pub fn named(name: &str) -> Option<Group> {
         Group::ALL.into_iter().find(|group| group.as_str() == name)
@@ -44,6 +46,7 @@ impl Group {
         match self {
             Group::Broken => "broken",
             Group::Bundle => "bundle",
+            Group::Likely => "likely",
             Group::Unchecked => "unchecked",
         }
     }
@@ -59,6 +62,7 @@ enum Section {
     Warning,
     BrokenWarning,
     BundleWarning,
+    LikelyWarning,
     BundleNote,
     UncheckedNote,
     Note,
@@ -91,7 +95,7 @@ impl Code {
     pub fn severity(self) -> Severity {
         match self.section() {
             Section::Error => Severity::Error,
-            Section::Warning | Section::BrokenWarning | Section::BundleWarning => Severity::Warning,
+            Section::Warning | Section::BrokenWarning | Section::BundleWarning | Section::LikelyWarning => Severity::Warning,
             Section::BundleNote | Section::UncheckedNote | Section::Note => Severity::Note,
         }
     }
@@ -100,6 +104,7 @@ impl Code {
         match self.section() {
             Section::BrokenWarning => Some(Group::Broken),
             Section::BundleWarning | Section::BundleNote => Some(Group::Bundle),
+            Section::LikelyWarning => Some(Group::Likely),
             Section::UncheckedNote => Some(Group::Unchecked),
             Section::Error | Section::Warning | Section::Note => None,
         }
@@ -107,7 +112,7 @@ impl Code {
 
     /// Whether the finding depends on objects other than its own, which may be applied later.
     pub fn depends_on_others(self) -> bool {
-        matches!(self.group(), Some(Group::Bundle | Group::Unchecked))
+        matches!(self.group(), Some(Group::Bundle | Group::Likely | Group::Unchecked))
     }
 
     /// Whether `--deny` and `--allow` take it.
@@ -226,6 +231,8 @@ codes! {
         RoundedInteger "rounded-integer"
         SelectorMisses "selector-misses"
         WrongShape "wrong-shape"
+        ObjectInCell "object-in-cell"
+        SeriesNotNumbers "series-not-numbers"
     }
     BundleWarning {
         ToolNotOffered "tool-not-offered"
@@ -237,6 +244,21 @@ codes! {
         ClassLacksGrant "class-lacks-grant"
         HooksNeverFilled "hooks-never-filled"
         NotPacked "not-packed"
+        ToolNotServed "tool-not-served"
+        ArgumentMissing "argument-missing"
+        ArgumentWrongType "argument-wrong-type"
+        ArgumentBadValue "argument-bad-value"
+        OptionNotAccepted "option-not-accepted"
+        CallRefused "call-refused"
+        VariantNotReadOnly "variant-not-read-only"
+        ConstraintFails "constraint-fails"
+        ResourceIdMissing "resource-id-missing"
+    }
+    LikelyWarning {
+        ParamNotString "param-not-string"
+        ArgumentUnknown "argument-unknown"
+        ArgsAbsent "args-absent"
+        ReadOnlyDisputed "read-only-disputed"
     }
     BundleNote {
         MissingGrant "missing-grant"
@@ -250,10 +272,13 @@ codes! {
         NotRendered "not-rendered"
         FileNotChecked "file-not-checked"
         SetAtInstall "set-at-install"
+        CallNotChecked "call-not-checked"
+        DataNotChecked "data-not-checked"
     }
     Note {
         LegacySlots "legacy-slots"
         PolicyFile "policy-file"
+        UnusedData "unused-data"
         MoreFindings "more-findings"
     }
 }

@@ -12,6 +12,7 @@ static FILES: LazyLock<Vec<Document>> = LazyLock::new(|| {
         include_str!("explanations/warnings.yaml"),
         include_str!("explanations/screen.yaml"),
         include_str!("explanations/bundle.yaml"),
+        include_str!("explanations/calls.yaml"),
         include_str!("explanations/unchecked.yaml"),
     ];
     files.into_iter().flat_map(read_all).flatten().collect()
@@ -42,6 +43,8 @@ pub enum Form {
     WithCatalog(&'static str),
     /// An MCPServer, an AgentClass or both, beside the objects of this manifest.
     Beside(&'static str),
+    /// A spec whose class has a server with these `tools` under the prefix `desk`, and that server's saved tool list.
+    WithServer { server: &'static str, tool_list: Option<&'static str> },
 }
 
 impl Code {
@@ -56,6 +59,8 @@ impl Code {
         let whole = if entry.get("manifest").is_present() { Form::Manifest } else { Form::Spec };
         let form = page.map(Form::Event).or(data.map(Form::WithData)).or(beside.map(Form::Beside)).unwrap_or(whole);
         let form = entry.get("catalog").as_str().map_or(form, Form::WithCatalog);
+        let tool_list = entry.get("toolList").as_str();
+        let form = entry.get("server").as_str().map_or(form, |server| Form::WithServer { server, tool_list });
         let example = wrong.zip(right).map(|(wrong, right)| Example { form, wrong, right });
         Explanation { meaning: meaning.unwrap_or_default(), why: why.unwrap_or_default(), example }
     }

@@ -18,6 +18,22 @@ pub struct ToolCall<'a> {
     pub is_in_fill: bool,
 }
 
+impl<'a> ToolCall<'a> {
+    /// Returns the whole action or binding.
+    pub fn source(&self) -> Json<'a> {
+        self.reference.parent()
+    }
+
+    pub fn args(&self) -> Json<'a> {
+        self.source().get("args")
+    }
+
+    /// Returns the name of the action, or `None` for a binding.
+    pub fn action(&self) -> Option<&'a str> {
+        self.source().get("name").as_str().filter(|_| self.binding.is_none())
+    }
+}
+
 impl Page<'_> {
     /// Returns the calls of the actions, and then those of the bindings.
     pub fn tool_calls(&self) -> Vec<ToolCall<'_>> {

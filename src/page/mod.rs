@@ -10,10 +10,12 @@ mod known;
 mod node;
 mod placeholder;
 mod record;
+mod result;
 mod samples;
 mod scope;
 pub mod select;
 mod tree;
+mod values;
 
 pub use binding::{Binding, Source};
 pub use calls::ToolCall;
@@ -21,11 +23,13 @@ pub use declared::{Action, Fires, RequestedTool, Tool};
 pub use known::NoAnswer::{self, AlreadyReported, CannotBeKnown, DoesNotApply};
 pub use known::{Known, Reading, field};
 pub use node::{Form, Hook, Node};
-pub use placeholder::{Placeholder, lookalike, placeholders};
+pub use placeholder::{Placeholder, lookalike, names_in, placeholders};
 pub use record::Record;
-pub use samples::Samples;
+pub use result::{Answer, CallResult};
+pub use samples::{Sample, SampleKey, Samples, read_call};
 pub use scope::Scope;
 pub use tree::MAX_READ;
+pub use values::{Choice, fill};
 
 use crate::catalog::{Catalog, Kind};
 use crate::value::{At, Json, Map, Set};
@@ -193,6 +197,10 @@ impl<'a> Page<'a> {
             return Err(AlreadyReported);
         }
         Ok(drivers.map(Vec::as_slice))
+    }
+
+    pub fn sample(&self, binding: Binding) -> Sample<'a> {
+        self.samples.map_or(Sample::None, |samples| samples.of_binding(self, binding))
     }
 
     pub fn control(&self, driver: &Driver) -> Option<Node<'_>> {

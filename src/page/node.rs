@@ -3,7 +3,7 @@
 use std::ops::{Deref, Range};
 
 use super::select::select;
-use super::{AlreadyReported, Binding, Known, Page, Reading, Record, Source, field};
+use super::{AlreadyReported, Binding, Known, Page, Reading, Record, Sample, Source, field};
 use crate::catalog::spec::{ANY_COMPONENT, BINDING_KEYS, NODE_KEYS};
 use crate::catalog::{Component, Kind};
 use crate::value::syntax::selector_fault;
@@ -147,10 +147,11 @@ impl<'a> Node<'a> {
 
     /// Returns the items that sample data gives for a bound list, if all of them are objects.
     pub fn sample_items(self, key: &str) -> Option<Vec<Json<'a>>> {
-        let samples = self.page.samples?;
+        self.page.samples?;
         let binding = self.bindings().find(|binding| binding.prop == key)?;
-        let (source, selector) = self.sound_binding(binding).ok()?;
-        let items = select(samples.get(source, binding.reference.as_str()?)?, selector).ok()?.items()?;
+        let (_, selector) = self.sound_binding(binding).ok()?;
+        let Sample::Found(answer) = self.page.sample(binding) else { return None };
+        let items = select(answer.value()?, selector).ok()?.items()?;
         items.iter().all(|item| item.is_object()).then_some(items)
     }
 

@@ -14,6 +14,11 @@ pub struct Placeholder<'a> {
 }
 
 impl<'a> Placeholder<'a> {
+    /// Returns the name, if the value is a placeholder that the platform fills.
+    pub fn name_of(value: Json<'a>) -> Option<&'a str> {
+        Placeholder::of(value)?.name
+    }
+
     pub fn of(source: Json<'a>) -> Option<Self> {
         let param = Some(source.get(PARAM)).filter(|param| param.is_present())?;
         let has_other_keys = source.entries().nth(1).is_some();
@@ -34,7 +39,7 @@ pub fn placeholders(args: Json<'_>) -> impl Iterator<Item = Placeholder<'_>> {
     args.descendants().filter(|value| value.is_object()).filter_map(Placeholder::of)
 }
 
-fn names_in(args: Json<'_>) -> impl Iterator<Item = &str> {
+pub fn names_in(args: Json<'_>) -> impl Iterator<Item = &str> {
     placeholders(args).filter_map(|placeholder| placeholder.name)
 }
 

@@ -33,11 +33,20 @@ impl DeadCalls {
         let mut of_tool = Map::default();
         let mut of_call = Map::default();
         for dead in &checked.report.dead_calls {
-            let is_denied = matches!(dead.code, Code::ToolAlwaysDenied | Code::ArgumentNotAllowed);
+            let is_denied = matches!(dead.code, Code::ToolAlwaysDenied | Code::ArgumentNotAllowed | Code::ConstraintFails | Code::ResourceIdMissing | Code::VariantNotReadOnly);
+            let is_refused = matches!(
+                dead.code,
+                Code::ArgumentMissing | Code::ArgumentWrongType | Code::ArgumentBadValue | Code::ArgumentUnknown
+            );
+            let caption = match (is_denied, is_refused) {
+                (true, _) => "The call was denied.",
+                (_, true) => "The server refused the call.",
+                _ => "This data source is not available.",
+            };
             let failure = CallFailure {
-                caption: if is_denied { "The call was denied." } else { "This data source is not available." },
+                caption,
                 reason: dead.reason.as_deref().unwrap_or(dead.code.as_str()).to_owned(),
-                stops_fills: !is_denied,
+                stops_fills: !is_denied && !is_refused,
             };
             match dead.target {
                 Target { call: Some(call), .. } => of_call.entry(call).or_insert(failure),

@@ -17,7 +17,7 @@ use crate::manifest::Diagnostic;
 use crate::manifest::objects::Role;
 use crate::project::{Criteria, LoadedCriteria, Options, Project, Stamp, stamp};
 use crate::resource::PAGE_KIND;
-use crate::value::Path;
+use crate::value::{Map, Path};
 use crate::workspace::{File, Unit};
 
 /// A folder is searched every few seconds, and this one is vast and holds no page of the author's.
@@ -141,7 +141,7 @@ impl Session {
         let version = self.version(question);
         let mut faults = self.read_companions();
         let fix_command = FixCommand::of(&self.files.options, &self.files.criteria);
-        let mut answer = json!({"page": null, "verdicts": [], "findings": []});
+        let mut answer = json!({"page": null, "verdicts": [], "findings": [], "data": {}});
         let pages = self.pages();
         match question.page.find_in(&pages) {
             Some(listed) => {
@@ -156,7 +156,6 @@ impl Session {
         answer["catalog"] = self.criteria.catalog.to_json();
         answer["recording"] = self.files.events.as_ref().map(|path| digest(&stamp(path))).into();
         answer["components"] = self.files.components.as_ref().map(|path| digest(&stamp(path))).into();
-        answer["data"] = self.criteria.samples.as_ref().map_or(json!({}), |samples| samples.to_json());
         answer
     }
 
@@ -168,7 +167,12 @@ impl Session {
             let loaded = self.project.units(&plan);
             self.units = loaded.units.into_iter().map(Arc::new).collect();
             self.unreadable = [loaded.unreadable, loaded.broken_bundle].concat();
-            self.stamps = stamps;
+            // The units have shown which recordings matter.
+            let known: Map<_, _> = stamps.into_iter().collect();
+            self.stamps = self.project.stamps(&plan);
+            for (path, stamp) in &mut self.stamps {
+                *stamp = known.get(path).copied().unwrap_or(*stamp);
+            }
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use crate::finding::Group;
 use crate::gate::{Gate, UnknownProps};
 use crate::judge::Context;
 use crate::manifest::Diagnostic;
-use crate::page::{Action, Binding, Form, Node, Origin, Page, Source};
+use crate::page::{Action, Binding, Form, Node, Origin, Page, Samples, Source};
 use crate::value::syntax::tool_key;
 use crate::value::{At, Document, Path, Set};
 use crate::workspace::{CheckedObject, Unit};
@@ -26,6 +26,8 @@ pub fn of_page(
     events: &Events,
     fix_command: &FixCommand,
 ) -> Value {
+    let recorded = unit.recorded_samples(&checked.name, document.root(), context.samples);
+    let data = recorded.as_ref().or(context.samples).map_or(json!({}), Samples::to_json);
     let written = Page::read(document.root(), context.catalog, Origin::File);
     let dead = DeadCalls::of(&written, checked, unit.context(context).neighbours);
     let places: Set<_> = written.nodes().map(path_of).collect();
@@ -53,7 +55,7 @@ pub fn of_page(
         "actions": written.actions.iter().map(|(name, declared)| (name, action(declared, &dead))).collect::<Value>(),
         "hooks": written.hooks().map(|hook| hook.name()).collect::<Value>(),
     });
-    json!({"page": page, "verdicts": verdicts, "findings": findings.collect::<Value>()})
+    json!({"page": page, "verdicts": verdicts, "findings": findings.collect::<Value>(), "data": data})
 }
 
 pub fn finding(diagnostic: &Diagnostic, node: Option<Path>, fix_command: &FixCommand) -> Value {

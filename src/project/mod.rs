@@ -10,6 +10,7 @@ mod contents;
 mod criteria;
 mod kustomizations;
 mod plan;
+pub mod recordings;
 mod render;
 pub mod settings_file;
 
@@ -21,6 +22,7 @@ pub use contents::{Content, Contents, Stamp, stamp};
 pub use criteria::{Criteria, LoadedCriteria};
 pub use plan::{Options, Plan};
 use plan::{PlannedUnit, Recipe};
+use recordings::Recordings;
 use render::Renders;
 
 use crate::files::folders::Found;
@@ -34,6 +36,7 @@ pub struct Project {
     pub options: Options,
     pub contents: Contents,
     renders: Renders,
+    recordings: Recordings,
 }
 
 #[derive(Default)]
@@ -49,7 +52,7 @@ pub struct Loaded {
 
 impl Project {
     pub fn new(options: Options) -> Project {
-        Project { options, contents: Contents::default(), renders: Renders::default() }
+        Project { options, contents: Contents::default(), renders: Renders::default(), recordings: Recordings::default() }
     }
 
     /// Searches the paths, and reads the files that are new or have changed.
@@ -61,7 +64,7 @@ impl Project {
     pub fn stamps(&self, plan: &Plan) -> Vec<(PathBuf, Option<Stamp>)> {
         let own = plan.loose.iter().chain(&plan.bundle).filter(|found| self.contents.is_or_was_ours(&found.real));
         let members = plan.units.iter().flat_map(|unit| &unit.members).map(|path| plan.listing.file(path));
-        let paths: Set<_> = own.cloned().chain(members).map(|found| found.path).collect();
+        let paths: Set<_> = own.cloned().chain(members).map(|found| found.path).chain(self.recordings.paths()).collect();
         paths.into_iter().map(|path| (path.clone(), stamp(&path))).collect()
     }
 
@@ -106,7 +109,11 @@ impl Project {
             |file| file.objects().len(),
             drop,
         );
-        for (parts, namespace) in all_parts {
+        for (_, path) in &self.options.tools {
+            loaded.unreadable.extend(self.recordings.read(path).err().map(|fault| *fault));
+        }
+        for (mut parts, namespace) in all_parts {
+            loaded.unreadable.extend(self.recordings.attach(&mut parts, &self.options.tools));
             let own = namespace.map(|namespace| Surroundings { namespace, ..self.options.surroundings.clone() });
             loaded.units.push(Unit::new(parts, own.as_ref().unwrap_or(&self.options.surroundings)));
         }

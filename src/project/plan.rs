@@ -25,6 +25,8 @@ pub struct Options {
     pub excludes: Excludes,
     /// Files and folders with more classes and servers.
     pub bundle: Vec<PathBuf>,
+    /// The saved tool list of each MCPServer, by its name.
+    pub tools: Vec<(String, PathBuf)>,
     pub surroundings: Surroundings,
     /// The sets of values to render charts with. A chart that has none here gets its defaults.
     pub charts: Vec<ChartValues>,

@@ -12,6 +12,7 @@ use crate::finding::{Change, Code, Detail, Edit, Finding, Findings, Obstacle, Re
 use crate::judge::{self, Context, Occasion};
 use crate::manifest::objects::{FileObject, Role};
 use crate::manifest::{Diagnostic, Site};
+use crate::page::{Binding, Origin, Page, SampleKey};
 use crate::resource::{MAX_NAME, NeighbourKind, ObjectName};
 use crate::rules::{self, Input};
 use crate::text::quoted_up_to;
@@ -60,6 +61,8 @@ pub struct CheckedObject {
     pub report: Report,
     /// They are in the order of the file.
     pub diagnostics: Vec<Diagnostic>,
+    /// What the page's bindings read. It is filled only where there is a data file.
+    pub bound: Vec<SampleKey>,
 }
 
 impl Unit {
@@ -112,7 +115,12 @@ impl Unit {
         };
         let diagnostics = findings.into_iter().map(diagnose).collect();
         let source = self.source_of(file, position).name.clone();
-        CheckedObject { is_page: object.role == Role::Page, name, source, report, diagnostics }
+        let is_page = object.role == Role::Page;
+        let mut bound = Vec::new();
+        if is_page && context.samples.is_some() {
+            bound.extend(Page::read(root, context.catalog, Origin::File).bindings().filter_map(Binding::sample_key));
+        }
+        CheckedObject { is_page, name, source, report, diagnostics, bound }
     }
 
     /// Returns the findings about the unit as a whole. `pages` are those that have been checked.
@@ -150,6 +158,8 @@ impl Unit {
         let object = page.document.root();
         let targets = self.parts.install_targets.iter().flatten().filter(|target| target.is_in(Role::Page, &name.name));
         let set_at_install: Vec<_> = targets.filter_map(|target| target.path_in(object)).collect();
+        let recorded = self.recorded_samples(&name, object, context.samples);
+        let context = Context { samples: recorded.as_ref().or(context.samples), ..context };
         let input =
             Input::Manifest { object, name, is_typed_by_list: page.is_typed_by_list, set_at_install: &set_at_install };
         judge::check(input, &self.context(context), detail).report
@@ -246,7 +256,8 @@ pub fn judge_alone(diagnostic: Diagnostic, namespace: &str, context: Context) ->
     let report = judge::judge(diagnostic.finding.clone().into(), &policy, Occasion::File);
     let with_place = |finding: &Finding| Diagnostic { finding: finding.clone(), ..diagnostic.clone() };
     let diagnostics = report.findings().iter().map(with_place).collect();
-    CheckedObject { is_page: false, name: ObjectName::default(), source: diagnostic.file.clone(), report, diagnostics }
+    let source = diagnostic.file.clone();
+    CheckedObject { is_page: false, name: ObjectName::default(), source, report, diagnostics, bound: Vec::new() }
 }
 
 /// Marks each fix of a page that could not be written into its file, so that none is announced in vain.

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::bundle::{Class, Intents, Server, name_of};
+use crate::bundle::{Class, Details, Server, name_of};
 use crate::finding::MAX_SHOWN;
 use crate::manifest::Diagnostic;
 use crate::manifest::layout::Layout;
@@ -201,7 +201,7 @@ impl Object {
         let spec = document.root().get("spec");
         let is = |kind| role == Role::Neighbour(kind);
         let class = is(NeighbourKind::Class).then(|| Class::read(&name.name, spec).into());
-        let server = is(NeighbourKind::Server).then(|| Server::read(&name.name, spec, Intents::Keep).into());
+        let server = is(NeighbourKind::Server).then(|| Server::read(&name.name, spec, Details::Keep).into());
         Object { role, name, class, server, document: document.detach(), is_typed_by_list, depth }
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::file::{File, Object};
 use super::questions::{Target, with_unknown_answers};
 use super::surroundings::Surroundings;
-use crate::bundle::{Class, Classes, Intents, Lookup, Neighbours, Server, StrayClass};
+use crate::bundle::{Class, Classes, Details, Lookup, Neighbours, Recording, Server, StrayClass};
 use crate::finding::ToEdit;
 use crate::manifest::objects::Role;
 use crate::resource::{MAX_NAME, NeighbourKind, ObjectName};
@@ -45,6 +45,7 @@ pub struct Inventory {
     /// Where each class first stands, by its page and its own name.
     class_definitions: Map<(ObjectName, String), Definition>,
     servers: Map<ObjectName, Vec<(Arc<Server>, Definition)>>,
+    recordings: Map<ObjectName, Arc<Recording>>,
     /// Two definitions that differ, for each object that has such.
     differing: Map<(NeighbourKind, ObjectName), [Definition; 2]>,
     /// For each page that a class refers to and the files lack: its name, then its namespace, to one such class.
@@ -94,6 +95,12 @@ impl Inventory {
         }
         self.add_classes(&classes);
         self.find_strays(&pages);
+    }
+
+    pub fn add_recordings(&mut self, recordings: &Map<ObjectName, Arc<Recording>>) {
+        for (name, recording) in recordings {
+            self.recordings.insert(self.applied_name(name), recording.clone());
+        }
     }
 
     pub fn applied_name(&self, name: &ObjectName) -> ObjectName {
@@ -184,7 +191,7 @@ impl Inventory {
 fn server_of(file: &File, object: &Object, targets: &[Target]) -> Option<Arc<Server>> {
     let written = object.server.as_ref()?;
     Some(match with_unknown_answers(file, object, targets) {
-        Some(document) => Server::read(&written.name, document.root().get("spec"), Intents::Keep).into(),
+        Some(document) => Server::read(&written.name, document.root().get("spec"), Details::Keep).into(),
         None => written.clone(),
     })
 }
@@ -205,6 +212,10 @@ impl Neighbours for Inventory {
             None if self.is_external(&name.name) => Lookup::Unknown,
             None => Lookup::Absent,
         }
+    }
+
+    fn recording(&self, server: &ObjectName) -> Option<Arc<Recording>> {
+        self.recordings.get(&self.applied_name(server)).cloned()
     }
 
     fn expects_classes(&self) -> bool {

@@ -7,11 +7,13 @@ use super::inventory::{Inventory, Naming};
 use super::origins::Origins;
 use super::questions::Target;
 use super::surroundings::Surroundings;
+use crate::bundle::{Bundle, Recording};
 use crate::judge::Context;
 use crate::manifest::Diagnostic;
+use crate::page::Samples;
 use crate::resource::ObjectName;
 use crate::text::without_mark;
-use crate::value::Set;
+use crate::value::{Json, Map, Set};
 
 /// All that a unit is made from.
 #[derive(Debug, Default)]
@@ -28,6 +30,8 @@ pub struct Parts {
     pub install_targets: Option<Vec<Target>>,
     /// The names of the source files whose objects are reported. With `None`, all are.
     pub selected: Option<Set<Arc<str>>>,
+    /// What the real servers have said, by the name that each MCPServer has in `files` or `bundle`.
+    pub recordings: Map<ObjectName, Arc<Recording>>,
     /// Findings about the unit itself, before any policy is applied.
     pub findings: Vec<Diagnostic>,
 }
@@ -48,6 +52,7 @@ impl Unit {
             // A render is the whole truth about what it holds, so --bundle only fills its gaps.
             inventory.fill(&parts.files, &parts.bundle, parts.origins.is_some(), targets);
         }
+        inventory.add_recordings(&parts.recordings);
         Unit { parts, inventory }
     }
 
@@ -60,6 +65,29 @@ impl Unit {
     /// Returns a context in which pages see this unit's classes and servers.
     pub fn context<'c>(&'c self, context: Context<'c>) -> Context<'c> {
         Context { neighbours: &self.inventory, ..context }
+    }
+
+    /// Returns a page's classes and servers. `page` is its applied name.
+    pub fn bundle<'u>(&'u self, page: &'u ObjectName) -> Bundle<'u> {
+        Bundle::of(page, &self.inventory)
+    }
+
+    /// Returns `data` with the recorded results of a page's tools added, or `None` where no result was recorded.
+    pub fn recorded_samples(&self, name: &ObjectName, page: Json, data: Option<&Samples>) -> Option<Samples> {
+        if self.parts.recordings.values().all(|recording| recording.results.is_empty()) {
+            return None;
+        }
+        let bundle = self.bundle(name);
+        let mut samples = data.cloned().unwrap_or_default();
+        for tool in page.get("spec").get("tools").items().filter_map(Json::as_str) {
+            if let Some(offer) = bundle.first_offer(tool)
+                && let Some(recording) = bundle.recording(&offer.server.name)
+                && let Some(results) = recording.results.get(offer.tool.name())
+            {
+                samples.add_recorded(tool, results);
+            }
+        }
+        Some(samples)
     }
 
     /// Returns the name that an object has once it is applied.

@@ -125,7 +125,6 @@ fn a_malformed_or_unrendered_field_draws_at_most_a_note_that_it_was_not_checked(
         (1, "/spec/agentUI/grantedTools"),
         (1, "/spec/agentUI/grantedTools/0"),
         (1, "/spec/capabilities"),
-        (1, "/spec/capabilities/update_view"),
         (2, "/spec"),
         (2, "/spec/mcpUiAppTools"),
         (2, "/spec/mcpUiAppTools/enabled"),

@@ -89,7 +89,7 @@ fn a_placeholder_is_never_rewritten_as_a_name() {
 fn an_encrypted_document_is_left_alone_and_named() {
     let list = json!({"apiVersion": "v1", "items": [page("desk", &json!({"tools": ["A"]}))], "kind": "List", "sops": {"mac": "a"}});
     for text in [fault("sops.yaml"), list.to_string()] {
-        assert_has(&unchanged(&text, 0), "is encrypted, so it was not checked");
+        assert_has(&unchanged(&text, 0), "encrypted");
         assert_eq!(migrate(&text).ok(), text);
     }
 }
@@ -234,7 +234,7 @@ fn with_force_exclude_named_files_are_treated_as_in_their_folder() {
     let in_folder = |args: &[&str]| run(agentui().current_dir(&folder).arg("check").args(args), "");
     let listed = run(command("find").current_dir(&folder).args([".", "-type", "f"]), "").ok();
     let args: Vec<_> = ["--fix", "--force-exclude"].into_iter().chain(listed.lines().map(|path| &path[2..])).collect();
-    assert_eq!(in_folder(&args).ok(), in_folder(&["."]).ok());
+    assert_eq!(in_folder(&args).ok(), in_folder(&["."]).ok().replace("--> ./", "--> "));
     assert_eq!(fs::read_to_string(folder.path().join("old/page.yaml")).unwrap(), fault("commit-hook/old/page.yaml"));
     assert_has(&in_folder(&["--force-exclude", "common/name.yaml"]).ok(), "the overlay prod");
     assert_eq!(

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Stored;
-use crate::bundle::{Class, Classes, Intents, Lookup, Neighbours, Server};
+use crate::bundle::{Class, Classes, Details, Lookup, Neighbours, Server};
 use crate::resource::{NeighbourKind, ObjectName};
 use crate::value::Document;
 
@@ -19,7 +19,7 @@ impl Version {
         let spec = object.map(|object| object.root().get("spec"));
         match kind {
             NeighbourKind::Class => Version::Class(spec.map(|spec| Class::read(name, spec).into())),
-            NeighbourKind::Server => Version::Server(spec.map(|spec| Server::read(name, spec, Intents::Drop).into())),
+            NeighbourKind::Server => Version::Server(spec.map(|spec| Server::read(name, spec, Details::Drop).into())),
         }
     }
 

@@ -18,6 +18,7 @@ use crate::files::parallel::in_order;
 use crate::files::source::STDIN;
 use crate::finding::Safety;
 use crate::judge::Context;
+use crate::project::recordings::unused_tool_lists;
 use crate::project::{Content, Loaded, LoadedCriteria, Plan, Project};
 use crate::value::Map;
 use crate::workspace::{File, SharedFindings, Unit, judge_alone};
@@ -105,8 +106,9 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         }
     }
     run.rendered_findings(shared.finish());
-    for note in &criteria.notes {
-        run.object(judge_alone(note.clone(), &project.options.surroundings.namespace, context));
+    let unused_lists = unused_tool_lists(&args.project.bundle.tools, &loaded.units);
+    for note in [criteria.notes.clone(), criteria.unused_data(&run.bound), unused_lists].concat() {
+        run.object(judge_alone(note, &project.options.surroundings.namespace, context));
     }
     run.finish()
 }

@@ -14,8 +14,10 @@ use crate::edit::Fixed;
 use crate::files::source::{STDIN, Source};
 use crate::finding::{Obstacle, Safety, Severity};
 use crate::manifest::Diagnostic;
+use crate::page::SampleKey;
 use crate::resource::ObjectName;
 use crate::text::file_name;
+use crate::value::Set;
 use crate::workspace::{CheckedObject, Remainder};
 
 /// What the flags say about fixes.
@@ -42,6 +44,8 @@ pub struct Run {
     unreadable: HashSet<(Arc<str>, Option<usize>)>,
     /// The pages of the unit that is being checked.
     pages: Vec<ObjectName>,
+    /// What the bindings of all pages so far read.
+    pub bound: Set<SampleKey>,
     summary: Summary,
 }
 
@@ -64,6 +68,7 @@ impl Run {
             unwritten: HashSet::new(),
             unreadable: HashSet::new(),
             pages: Vec::new(),
+            bound: Set::default(),
             summary: Summary { tried: fixing.up_to, is_diff: fixing.is_diff, ..Summary::default() },
         }
     }
@@ -93,6 +98,7 @@ impl Run {
     }
 
     pub fn count_verdict(&mut self, checked: &CheckedObject) {
+        self.bound.extend(checked.bound.iter().cloned());
         self.summary.is_partial |= checked.report.omitted() > 0;
         if checked.is_page {
             self.summary.pages += 1;

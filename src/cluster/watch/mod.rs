@@ -15,7 +15,7 @@ pub use object::Object;
 
 use super::cache::{Cache, CachedPage, Item};
 use super::kind::{CLASSES, Kind, Resource, SERVERS};
-use crate::bundle::{Class, Intents, Server};
+use crate::bundle::{Class, Details, Server};
 use crate::resource::ObjectName;
 
 /// The process that owns a cache. None of its methods is called under the cache's lock.
@@ -91,7 +91,7 @@ impl<'o, O: Owner> Watches<'o, O> {
                 class.page.is_some().then(|| Item::Class(class.into()))
             }
             Resource::Servers => {
-                let server = Server::read(name, object.document().root().get("spec"), Intents::Drop);
+                let server = Server::read(name, object.document().root().get("spec"), Details::Drop);
                 Some(Item::Server(server.into()))
             }
             Resource::Reports => self.owner.read_report(object),

@@ -587,3 +587,23 @@ wrong-shape:
       props: {columns: [{key: id}]}
       bindings:
         rows: {source: tool, ref: desk_list, select: tickets}
+
+object-in-cell:
+  meaning: >-
+    A row has an object, or a list of objects, under the key of a column.
+  why: >-
+    The cell shows `[object Object]`. A dot in a column's key is not a path.
+  wrong: |
+    view: {component: ap:table, props: {columns: [{key: team}], rows: [{team: {name: Billing}}]}}
+  right: |
+    view: {component: ap:table, props: {columns: [{key: team}], rows: [{team: Billing}]}}
+
+series-not-numbers:
+  meaning: >-
+    A series of a chart has a value that is no number, such as `"1,204"`.
+  why: >-
+    That point is not drawn.
+  wrong: |
+    view: {component: ap:chart, props: {series: [{key: open}], data: [{open: "1,204"}]}}
+  right: |
+    view: {component: ap:chart, props: {series: [{key: open}], data: [{open: 1204}]}}

@@ -31,3 +31,25 @@ set-at-install:
     A question of the agent's `oap.yaml` sets this part of the page.
   why: >-
     The installer's answer replaces what is written, with or without a default, so that part was not checked.
+
+call-not-checked:
+  meaning: >-
+    A call was not held against its tool's schema, or against one of its permission rules.
+  why: >-
+    The schema is missing or cannot be read, or the expression does not parse, passes a limit, or uses a function that
+    only the platform has, such as `host.of`. The finding gives the cause.
+
+data-not-checked:
+  meaning: >-
+    The sample data has results for a binding's tool, but none that is known to belong to its arguments.
+  why: >-
+    A tool can answer in another shape for other arguments, so the binding was not checked. List each result with its
+    arguments under `calls`.
+  data: |
+    calls: [{tool: count, args: {queue: billing}, result: 4}]
+  wrong: |
+    tools: [count]
+    view: {component: ap:metric, props: {label: Open}, bindings: {value: {source: tool, ref: count, args: {queue: sales}}}}
+  right: |
+    tools: [count]
+    view: {component: ap:metric, props: {label: Open}, bindings: {value: {source: tool, ref: count, args: {queue: billing}}}}

@@ -261,3 +261,9 @@ bare-boolean:
     actions:
       - {name: click, tool: desk_click, args: {x: 10, "y": 20}}
     view: {component: ap:button, props: {action: click}}
+
+unused-data:
+  meaning: >-
+    No binding of the checked pages reads a key of the data file.
+  why: >-
+    If the key is misspelt, the binding that it is meant for was not checked against it.

@@ -1,13 +1,13 @@
 // Gives bindings their values, from the data file or from samples, and shows what each would send.
 
 import { fillArgs, h, select } from "../../renderer/index.js";
-import { own } from "../../renderer/values.js";
+import { isObject, own } from "../../renderer/values.js";
 import { emptyValue, sample } from "./samples.js";
 import { part, update } from "./shell.js";
 
 /** @import { View } from "../../renderer/index.js" */
 /** @import { Binding, PageNode, Reading } from "../../renderer/types.js" */
-/** @import { Refusal, Snapshot } from "./server.js" */
+/** @import { Answer, Data, Refusal, Snapshot } from "./server.js" */
 
 /**
  * @param {Snapshot} snapshot
@@ -32,8 +32,8 @@ export function read({ catalog, data, page }, view, binding, prop, node) {
     const { state, message } = view.page.outcome(ref);
     return select(state === "idle" || !own(page?.actions, ref)?.tool ? "" : (message ?? "Submitted."), selector);
   }
-  const result = own(own(data, source), ref);
-  if (result !== undefined) return select(result, selector);
+  const answer = findAnswer(data, source, ref, fillArgs(args, view.page.parameters).args);
+  if (answer) return answer.error === undefined ? select(answer.result, selector) : { error: answer.error };
   if (source === "memory" && selector) return select([], selector);
   return { value: sample(node, prop, rule, page?.actions ?? {}), isSample: true };
 }
@@ -45,11 +45,12 @@ export function read({ catalog, data, page }, view, binding, prop, node) {
 export function showBindings({ data }, view) {
   const { parameters } = view.page;
   const calls = view.nodes.flatMap(({ component, bindings = {} }) =>
-    Object.entries(bindings).map(([prop, { source, ref, args }]) => ({
-      title: `${source} ${ref}`,
-      target: `${prop} of ${component}${source === "action" ? "" : aboutSample(own(data, source), ref)}`,
-      ...fillArgs(source === "artifact" ? null : args, parameters),
-    })),
+    Object.entries(bindings).map(([prop, { source, ref, args }]) => {
+      const filled = fillArgs(source === "artifact" ? null : args, parameters);
+      const hasData = source === "action" || findAnswer(data, source, ref, filled.args);
+      const target = `${prop} of ${component}${hasData ? "" : aboutSample(data, source, ref)}`;
+      return { title: `${source} ${ref}`, target, ...filled };
+    }),
   );
   part("bindings-section").hidden = calls.length === 0;
   update(part("bindings"), calls, () =>
@@ -68,11 +69,49 @@ export function showBindings({ data }, view) {
 }
 
 /**
- * @param {Record<string, unknown> | undefined} results
+ * Returns the result that belongs to these arguments, or else the one that the data gives for any.
+ * @param {Data} data
+ * @param {string} source
+ * @param {string} ref
+ * @param {unknown} args
+ * @returns {Answer | undefined}
+ */
+function findAnswer(data, source, ref, args) {
+  const calls = source === "tool" ? (data.calls ?? []) : [];
+  const sent = sortedJson(args ?? {});
+  return calls.find((call) => call.tool === ref && sortedJson(call.args) === sent) ?? own(resultsOf(data, source), ref);
+}
+
+/**
+ * @param {Data} data
+ * @param {string} source
+ * @returns {Record<string, Answer> | undefined}
+ */
+function resultsOf({ tool, memory, artifact }, source) {
+  return own({ tool, memory, artifact }, source);
+}
+
+/**
+ * @param {unknown} value
+ * @returns {string}
+ */
+function sortedJson(value) {
+  /** @type {(key: string, inner: unknown) => unknown} */
+  const sortKeys = (_, inner) =>
+    isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([one], [other]) => (one < other ? -1 : 1))) : inner;
+  return JSON.stringify(value, sortKeys);
+}
+
+/**
+ * @param {Data} data
+ * @param {string} source
  * @param {string} ref
  * @returns {string}
  */
-function aboutSample(results, ref) {
-  if (own(results, ref) !== undefined) return "";
+function aboutSample(data, source, ref) {
+  if (source === "tool" && data.calls?.some((call) => call.tool === ref)) {
+    return "; a sample, since there is no result for these arguments";
+  }
+  const results = resultsOf(data, source);
   return results ? `; a sample, since --data has only ${Object.keys(results).join(", ")}` : "; a sample";
 }

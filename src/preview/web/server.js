@@ -2,6 +2,16 @@
 
 /** @import { Catalog, PageNode } from "../../renderer/types.js" */
 
+/** @typedef {{result?: unknown, error?: string}} Answer */
+
+/**
+ * @typedef {object} Data
+ * @property {Record<string, Answer>} [tool]
+ * @property {Record<string, Answer>} [memory]
+ * @property {Record<string, Answer>} [artifact]
+ * @property {(Answer & {tool: string, args: unknown})[]} [calls] The results that belong to their arguments.
+ */
+
 /**
  * @typedef {{unit: string, namespace: string, name: string, file: string}} PageId
  * @typedef {{played: number | null, pasted: string[], seen: string}} Question
@@ -33,7 +43,7 @@
  * @property {Finding[]} fileFaults
  * @property {Verdict[]} verdicts
  * @property {Catalog} catalog
- * @property {Record<string, Record<string, unknown>>} data
+ * @property {Data} data
  * @property {string | null} recording The version of the file of --events, if there is one.
  * @property {string | null} components The version of the author's module, if there is one.
  */

@@ -82,12 +82,14 @@ export function table(props, context) {
 }
 
 /**
+ * As on the platform, a list shows its items with bare commas, and an object shows nothing of its content.
  * @param {unknown} value
  * @returns {string}
  */
 function cellText(value) {
   if (isScalar(value)) return String(value);
-  return value === null || value === undefined ? "" : JSON.stringify(value);
+  if (Array.isArray(value)) return value.map(cellText).join(",");
+  return value === null || value === undefined ? "" : "[object Object]";
 }
 
 /**

@@ -7,6 +7,7 @@ mod fit;
 mod grants;
 mod offers;
 mod renames;
+mod served;
 mod tools;
 mod unchecked;
 mod usable;
@@ -15,6 +16,8 @@ use std::cell::LazyCell;
 use std::sync::Arc;
 
 use fit::{Fit, Source};
+#[cfg(feature = "authoring")]
+pub use served::is_surely_read_only;
 pub use usable::{UsableTool, usable_tools};
 
 use crate::bundle::{Bundle, Class, Lookup, Usage};
@@ -33,6 +36,7 @@ const RULES: &[fn(&Fit, &mut Findings)] = &[
     calls::bindings_only_read,
     calls::arguments_are_allowed,
     grants::some_class_fills_hooks,
+    served::check,
 ];
 
 /// A cluster's caches fill by themselves, and a model can do nothing about a gap. So these run only on a page's file.

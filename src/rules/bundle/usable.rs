@@ -1,7 +1,9 @@
 //! The tools of a page that a fill can use, as the rules on bundles find them.
 
+use std::sync::Arc;
+
 use super::{Summary, summary_fits};
-use crate::bundle::{Bundle, Call, Lookup, Offers, Usage};
+use crate::bundle::{Argument, Bundle, Call, InputSchema, Lookup, Usage};
 use crate::finding::{Detail, Findings};
 use crate::page::{Page, RequestedTool};
 use crate::value::Set;
@@ -12,6 +14,8 @@ pub struct UsableTool {
     pub intent: String,
     /// This is `None` where the tool takes any arguments, or where they are not known.
     pub arguments: Option<Vec<String>>,
+    /// The real server's schema of the arguments, where a tool list gives it.
+    pub input: Option<Arc<InputSchema>>,
     /// This is true unless the tool is known not to be read-only.
     pub can_be_bound: bool,
 }
@@ -19,7 +23,15 @@ pub struct UsableTool {
 impl UsableTool {
     /// Whether a server has told more of the tool than its name.
     pub fn is_described(&self) -> bool {
-        !self.intent.is_empty() || self.arguments.is_some() || !self.can_be_bound
+        !self.intent.is_empty() || self.arguments.is_some() || self.input.is_some() || !self.can_be_bound
+    }
+
+    /// Returns the arguments that the real server knows and the MCPServer allows, and whether each is required.
+    pub fn typed_arguments(&self) -> Option<Vec<(&str, Argument<'_>, bool)>> {
+        let args = self.input.as_ref().filter(|input| input.json["properties"].is_object())?.root();
+        let mut properties = args.properties();
+        properties.retain(|name, _| self.arguments.as_ref().is_none_or(|allowed| allowed.iter().any(|own| own == name)));
+        Some(properties.into_iter().map(|(name, argument)| (name, argument, args.requires(name))).collect())
     }
 }
 
@@ -32,10 +44,8 @@ pub fn usable_tools(page: &Page, bundle: &Bundle) -> Vec<UsableTool> {
     usage.calls = (0..usage.tools.len()).map(binding).collect();
 
     let mut findings = Findings::new(Detail::Counts);
-    let mut first_class = None;
-    if let Lookup::Found(classes) = &bundle.classes {
+    if matches!(bundle.classes, Lookup::Found(_)) {
         summary_fits(&Summary::whole(&usage), bundle, &mut findings);
-        first_class = classes.iter().next();
     }
     let mut dead = Set::default();
     let mut unbindable = Set::default();
@@ -50,12 +60,11 @@ pub fn usable_tools(page: &Page, bundle: &Bundle) -> Vec<UsableTool> {
             continue;
         }
         let can_be_bound = !unbindable.contains(&position);
-        let mut tool = UsableTool { name, intent: String::new(), arguments: None, can_be_bound };
-        if let Some(Offers::Found(offers)) = first_class.map(|class| bundle.offers(class, &tool.name))
-            && let Some(offer) = offers.first()
-        {
-            tool.intent = offer.tool.intent.to_string();
+        let mut tool = UsableTool { name, intent: String::new(), arguments: None, input: None, can_be_bound };
+        if let Some(offer) = bundle.first_offer(&tool.name) {
+            tool.intent = offer.tool.details.as_ref().map(|details| details.intent.clone()).unwrap_or_default();
             tool.arguments = offer.tool.allowed.as_ref().map(|names| names.iter().map(str::to_owned).collect());
+            tool.input = bundle.input_schema(&offer);
         }
         usable.push(tool);
     }

@@ -46,8 +46,6 @@ pub fn chosen_options_are_set(page: &Page, out: &mut Findings) -> Known<()> {
         }
         let selects =
             drivers.iter().filter_map(|driver| page.control(driver)).filter(|node| node.stock_kind() == Kind::Select);
-        let shows_an_option =
-            |select: &Node| select.text("placeholder") == Ok("") && select.has_content("options") == Ok(true);
         for select in selects.filter(shows_an_option) {
             if !used.contains(key) {
                 break;
@@ -57,6 +55,11 @@ pub fn chosen_options_are_set(page: &Page, out: &mut Findings) -> Known<()> {
                     "the box shows an option but {} is unset, so data asks for a choice and actions lack the value",
                     quoted(key)
                 ));
+                if select.text("placeholder") != Ok("") {
+                    return finding.help(
+                        "give that option a value that is not empty and set value to it, or reword the placeholder",
+                    );
+                }
                 let first = select
                     .literal_items("options")
                     .ok()
@@ -72,6 +75,19 @@ pub fn chosen_options_are_set(page: &Page, out: &mut Findings) -> Known<()> {
         }
     }
     Ok(())
+}
+
+/// A placeholder that repeats an option's label looks like that option.
+fn shows_an_option(select: &Node) -> bool {
+    let Ok(placeholder) = select.text("placeholder") else { return false };
+    if placeholder.is_empty() {
+        return select.has_content("options") == Ok(true);
+    }
+    let mut options = select.literal_items("options").ok().flatten().into_iter().flatten();
+    options.any(|option| match option.text("label") {
+        Ok("") => option.text("value") == Ok(placeholder),
+        label => label == Ok(placeholder),
+    })
 }
 
 pub fn defaults_agree(page: &Page, out: &mut Findings) -> Known<()> {

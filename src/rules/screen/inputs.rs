@@ -63,7 +63,7 @@ pub fn rows_send_all(table: Node, out: &mut Findings) -> Known<()> {
         let help = match short.count() {
             0 => "give it a string, number or boolean under that key".to_owned(),
             more => format!(
-                "give it a string, number or boolean under that key, and mend {} too",
+                "give it a string, number or boolean under that key, and fix {} too",
                 counted(more, "later row")
             ),
         };
@@ -115,10 +115,12 @@ pub fn row_keys_are_inputs(table: Node, out: &mut Findings) -> Known<()> {
     let strays = keys.keys().copied().filter(|key| inputs.get(key).is_none());
     let Some((first, at)) = strays.clone().next().and_then(|key| keys.get_key_value(key)) else { return Ok(()) };
     out.add(Code::RowKeyNotInput, *at, |finding| {
-        let (names, verb) = (listed(strays.clone(), "and"), if strays.clone().count() == 1 { "is" } else { "are" });
-        let mut finding = finding.problem(format!(
-            "the whole row is sent, and {names} {verb} not among the action's inputs, so a click {FAILS}"
-        ));
+        let names = listed(strays.clone(), "and");
+        let verb = if strays.clone().count() == 1 { "is" } else { "are" };
+        let problem = format!("the whole row is sent, and {names} {verb} not among the action's inputs, so a click {FAILS}");
+        let is_from_columns = samples.is_none() && table.is_bound("rows") == Ok(true);
+        let doubt = if is_from_columns { " (a list or object is not sent, and sample data settles which it is)" } else { "" };
+        let mut finding = finding.problem(problem + doubt);
         let guess = finding.nearest(first, inputs.names().filter(|input| !keys.contains_key(input)));
         // The keys of sample data are the tool's, and no edit of the page renames them.
         if samples.is_none()

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod bound_values;
+mod cells;
 mod controls;
 mod data;
 pub mod effects;
@@ -46,8 +47,9 @@ pub fn rules_of(component: &Component) -> &'static [NodeRule] {
             inputs::rows_send_all,
             inputs::row_keys_are_inputs,
             numbers::in_rows,
+            cells::hold_no_objects,
         ],
-        Kind::Chart => &[data::chart_has_series, data::chart_keys_exist, numbers::in_chart],
+        Kind::Chart => &[data::chart_has_series, data::chart_keys_exist, numbers::in_chart, cells::series_hold_numbers],
         Kind::Hook | Kind::Steps | Kind::Heading | Kind::Grid | Kind::Other => &[],
     }
 }

@@ -5,7 +5,7 @@
 use super::numbers;
 use crate::finding::{Code, Draft, Edit, Findings, Guess};
 use crate::page::select::{Cause, Miss, Selected, select};
-use crate::page::{Binding, Known, Node, Source};
+use crate::page::{Binding, Known, Node, Sample, Source};
 use crate::text::{listed, quoted};
 use crate::value::{Json, Value};
 
@@ -23,8 +23,12 @@ pub fn fit_their_props(node: Node, out: &mut Findings) -> Known<()> {
         if matches!(source, Source::Memory | Source::Action) && !selector.is_empty() {
             continue;
         }
-        let reference = binding.reference.as_str().unwrap_or_default();
-        let result = node.page.samples.and_then(|samples| samples.get(source, reference));
+        let result = match node.page.sample(binding) {
+            Sample::Found(answer) => answer.value(),
+            Sample::Ambiguous => not_checked(binding, "the page calls this tool in several ways, and the data has one result", out),
+            Sample::OtherArguments => not_checked(binding, "the data has this tool's results only for other arguments", out),
+            Sample::None => None,
+        };
         match result.map(|result| select(result, selector)) {
             Some(Ok(selected)) if node.component.is_some_and(|component| component.is_stock_prop(binding.prop)) => {
                 has_shape_of_prop(binding, &selected, out);
@@ -35,6 +39,15 @@ pub fn fit_their_props(node: Node, out: &mut Findings) -> Known<()> {
         }
     }
     Ok(())
+}
+
+fn not_checked<'a>(binding: Binding, cause: &str, out: &mut Findings) -> Option<Json<'a>> {
+    out.add(Code::DataNotChecked, binding.written, |finding| {
+        finding
+            .problem(format!("{cause}, so this binding was not checked against it"))
+            .help("add a result with these args under calls in the data file, or run agentui record --results again")
+    });
+    None
 }
 
 fn starts_like_json_path(binding: Binding, selector: &str, out: &mut Findings) {
