@@ -87,8 +87,15 @@ mod server;
 
 #[cfg(feature = "preview")]
 mod preview;
+
 #[cfg(feature = "authoring")]
 mod record;
+
+#[cfg(feature = "authoring")]
+mod describe;
+
+#[cfg(feature = "authoring")]
+mod lsp;
 
 #[cfg(feature = "cli")]
 mod cli;

@@ -127,9 +127,11 @@ fn codes_of(form: Form, example: &str) -> Vec<&'static str> {
 fn codes_with_server(page: &str, tools: &str, tool_list: Option<&str>) -> Vec<&'static str> {
     let tools = read_all(tools).unwrap()[0].root().to_value();
     let granted = read_all(page).unwrap()[0].root().get("spec").get("tools").to_value();
-    let class = json!({"mcpServers": [{"name": "desk", "ref": "api"}], "agentUI": {"ref": "example", "grantedTools": granted}});
+    let class =
+        json!({"mcpServers": [{"name": "desk", "ref": "api"}], "agentUI": {"ref": "example", "grantedTools": granted}});
     let server = json!({"mcpUiAppTools": {"enabled": true}, "tools": tools});
-    let object = |kind, spec| json!({"apiVersion": API_VERSION, "kind": kind, "metadata": {"name": "api"}, "spec": spec});
+    let object =
+        |kind, spec| json!({"apiVersion": API_VERSION, "kind": kind, "metadata": {"name": "api"}, "spec": spec});
     let text = format!("{page}---\n{}\n---\n{}", object("AgentClass", class), object("MCPServer", server));
     let file = Arc::new(File::new("", text));
     let name = ObjectName { namespace: String::new(), name: "api".into() };

@@ -7,7 +7,8 @@ use crate::orders::{Fault, Order, dollars};
 pub fn answer(question: &str, orders: &[Order]) -> Vec<Value> {
     let question = question.to_lowercase();
     let words: Vec<_> = question.split(|letter: char| !letter.is_alphanumeric() && letter != '-').collect();
-    let number = words.iter().find(|word| is_order_number(word)).map(|word| word.to_uppercase());
+    let ours = words.iter().find(|word| is_order_number(word));
+    let number = ours.or(words.iter().find(|word| may_be_meant_as_number(word))).map(|word| word.to_uppercase());
     let wants_refund = ["refund", "return", "money back"].iter().any(|word| question.contains(word));
 
     let mut events = vec![json!({"type": "run-started"})];
@@ -35,9 +36,15 @@ pub fn answer(question: &str, orders: &[Order]) -> Vec<Value> {
     events
 }
 
-/// It is one letter, a hyphen and digits, which no date is.
+/// An order's number is one letter, a hyphen and digits.
 fn is_order_number(word: &str) -> bool {
     matches!(word.as_bytes(), [b'a'..=b'z', b'-', digits @ ..] if !digits.is_empty() && digits.iter().all(u8::is_ascii_digit))
+}
+
+/// Whether a word has digits, and is neither a small count, a year nor a date.
+fn may_be_meant_as_number(word: &str) -> bool {
+    let starts_with_year = word.split('-').next().is_some_and(|start| matches!(start.parse(), Ok(1990..=2099)));
+    word.len() >= 3 && word.contains(|letter: char| letter.is_ascii_digit()) && !starts_with_year
 }
 
 fn shown(order: &Order) -> Value {

@@ -20,7 +20,8 @@ pub fn any_literal() -> [Value; 2] {
 /// Returns `None` where no tool list describes the tool. `placeholder` is the schema of one, if the page has any.
 pub fn of_real_tool(tool: &UsableTool, placeholder: Option<&Value>) -> Option<Value> {
     let arguments = tool.typed_arguments()?;
-    let required: Vec<_> = arguments.iter().filter(|(_, _, is_required)| *is_required).map(|(name, ..)| *name).collect();
+    let required: Vec<_> =
+        arguments.iter().filter(|(_, _, is_required)| *is_required).map(|(name, ..)| *name).collect();
     let properties = arguments.iter().map(|(name, argument, _)| (*name, of_argument(argument, placeholder, 1)));
     Some(closed(properties.collect(), &required))
 }

@@ -45,7 +45,8 @@ impl<'g> Brief<'g> {
         data["tools"] = self.tools.keys().map(String::as_str).collect();
         if self.tools.values().any(UsableTool::is_described) {
             let about = |tool: &UsableTool| {
-                let mut about = json!({"intent": tool.intent, "arguments": tool.arguments, "bindable": tool.can_be_bound});
+                let mut about =
+                    json!({"intent": tool.intent, "arguments": tool.arguments, "bindable": tool.can_be_bound});
                 if let Some(input) = &tool.input {
                     about["inputSchema"] = input.json.clone();
                 }

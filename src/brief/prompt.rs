@@ -87,7 +87,10 @@ impl Brief<'_> {
 pub(super) fn about(tool: &UsableTool) -> String {
     let arguments = match tool.arguments.as_deref() {
         _ if let Some(typed) = tool.typed_arguments().filter(|typed| !typed.is_empty()) => {
-            let words: Vec<_> = typed.iter().map(|(name, argument, is_required)| about_argument(name, argument, *is_required)).collect();
+            let words: Vec<_> = typed
+                .iter()
+                .map(|(name, argument, is_required)| about_argument(name, argument, *is_required))
+                .collect();
             format!("Its args may have only {}. A placeholder can stand only for a string.", words.join(", "))
         }
         None => String::new(),

@@ -4,8 +4,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Brief, arguments};
 use super::prompt::about;
+use super::{Brief, arguments};
 use crate::catalog::spec::{MEMORY_KINDS, PARAM};
 use crate::catalog::{Component, Kind, Limits, Prop, Props, Shape};
 use crate::page::Fires;

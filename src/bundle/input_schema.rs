@@ -98,7 +98,8 @@ impl<'s> Argument<'s> {
 
     /// Returns the names of the JSON types, without null. None at all means that any type fits.
     pub fn types(&self) -> Set<&'s str> {
-        let names = self.keyword("type").flat_map(|types| types.as_array().map_or(std::slice::from_ref(types), Vec::as_slice));
+        let names =
+            self.keyword("type").flat_map(|types| types.as_array().map_or(std::slice::from_ref(types), Vec::as_slice));
         names.filter_map(Value::as_str).filter(|name| *name != "null").collect()
     }
 

@@ -17,9 +17,9 @@ mod usage;
 
 pub use class::Class;
 pub use classes::{Classes, Grant};
+pub use input_schema::{Argument, InputSchema};
 pub use neighbours::{Lookup, Neighbours, NoNeighbours, StrayClass, name_of};
 pub use offers::{Bundle, Doubt, Offer, Offers};
-pub use input_schema::{Argument, InputSchema};
 pub use permissions::{Permission, Permissions, ResourceId};
 pub use recording::{RECORDING_VERSION, Recording};
 pub use server::{Details, Server, Tool};

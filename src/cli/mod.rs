@@ -4,12 +4,16 @@ mod catalog;
 mod check;
 mod completions;
 mod daemon;
+#[cfg(feature = "authoring")]
+mod describe;
 mod diff;
 mod explain;
 mod flags;
 mod gate;
 mod hook;
 mod init;
+#[cfg(feature = "authoring")]
+mod lsp;
 mod migrate;
 mod observe;
 mod output;
@@ -57,6 +61,12 @@ enum Command {
     /// Save a real MCP server's tool list, which every command then checks pages against
     #[cfg(feature = "authoring")]
     Record(record::Args),
+    /// Say what each page can do, or what has changed in that
+    #[cfg(feature = "authoring")]
+    Describe(describe::Args),
+    /// Give an editor findings, fixes and completions, as a language server
+    #[cfg(feature = "authoring")]
+    Lsp(lsp::Args),
     /// Say what a finding's code means, with a wrong and a right example
     Explain(explain::Args),
     /// List the components or one component's props, for a person or a model
@@ -85,6 +95,10 @@ pub fn run() -> ExitCode {
         Command::Preview(args) => preview::run(args),
         #[cfg(feature = "authoring")]
         Command::Record(args) => record::run(args),
+        #[cfg(feature = "authoring")]
+        Command::Describe(args) => describe::run(args),
+        #[cfg(feature = "authoring")]
+        Command::Lsp(args) => lsp::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Catalog(args) => catalog::run(args),
         Command::Schema(args) => schema::run(args),

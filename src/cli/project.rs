@@ -1,6 +1,6 @@
 //! The flags that say what a project is and how it is judged. The settings file fills their gaps.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::builder::BoolishValueParser;
@@ -9,6 +9,7 @@ use super::flags::{BundleArgs, CatalogArgs, ExcludeArgs, LevelArgs, PolicyArgs};
 use super::output::Reported;
 use crate::files::folders::Excludes;
 use crate::files::paths::HERE;
+use crate::manifest::Diagnostic;
 use crate::policy::{Enforcement, Flags};
 use crate::project::settings_file::SettingsFile;
 use crate::project::{Criteria, Options};
@@ -55,8 +56,14 @@ pub struct Resolved {
 
 impl ProjectArgs {
     pub fn resolve(&self, paths: Vec<PathBuf>) -> Result<Resolved> {
-        let file =
-            if self.no_settings { SettingsFile::default() } else { SettingsFile::nearest().map_err(Reported::from)? };
+        self.with_settings(self.settings_near(&HERE).map_err(Reported::from)?, paths)
+    }
+
+    pub fn settings_near(&self, folder: &Path) -> Result<SettingsFile, Box<Diagnostic>> {
+        if self.no_settings { Ok(SettingsFile::default()) } else { SettingsFile::nearest(folder) }
+    }
+
+    pub fn with_settings(&self, file: SettingsFile, paths: Vec<PathBuf>) -> Result<Resolved> {
         let namespace = self.bundle.namespace.clone().or(file.namespace.clone());
         let surroundings = Surroundings {
             namespace: namespace.unwrap_or(DEFAULT_NAMESPACE.into()),
@@ -71,6 +78,7 @@ impl ProjectArgs {
             surroundings,
             charts: file.charts.clone(),
             settings_folder: file.folder.clone(),
+            labels_from: None,
         };
         let criteria = Criteria {
             of_flags: self.levels(&file).policy(self.flags(&file))?,

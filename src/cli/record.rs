@@ -102,7 +102,8 @@ impl Args {
             addresses.push((server.as_str(), Address::Url { url: url.clone(), headers }));
         }
         for (server, command) in &self.command {
-            let words = shlex::split(command).with_context(|| format!("the --command of {} has an open quote", quoted(server)))?;
+            let words = shlex::split(command)
+                .with_context(|| format!("the --command of {} has an open quote", quoted(server)))?;
             addresses.push((server.as_str(), Address::Command(words)));
         }
         let servers: Set<_> = addresses.iter().map(|(server, _)| server).collect();
@@ -113,11 +114,13 @@ impl Args {
 
 /// No error repeats the flag, since a user may have put the secret itself in it.
 fn header(flag: &str) -> Result<(&str, HeaderName, HeaderValue)> {
-    let form = || anyhow!("write --header as SERVER=HEADER:VARIABLE, with the name of an environment variable that is set");
+    let form =
+        || anyhow!("write --header as SERVER=HEADER:VARIABLE, with the name of an environment variable that is set");
     let (server, rest) = flag.split_once('=').ok_or_else(form)?;
     let (name, variable) = rest.split_once(':').ok_or_else(form)?;
     let value = std::env::var(variable).map_err(|_| form())?;
-    let mut value = HeaderValue::from_str(value.trim()).map_err(|_| anyhow!("a --header's value has a control character"))?;
+    let mut value =
+        HeaderValue::from_str(value.trim()).map_err(|_| anyhow!("a --header's value has a control character"))?;
     value.set_sensitive(true);
     Ok((server, name.parse().map_err(|_| form())?, value))
 }
@@ -147,7 +150,8 @@ impl<'a> Job<'a> {
             let names = listed(recorded.past_first_page.iter().map(String::as_str), "and");
             self.say(&format!("lists {names} past its first page, which the platform never reads"));
         }
-        recorded.calls = if args.results { self.call(&connection, &recorded, context).await? } else { self.earlier_calls() };
+        recorded.calls =
+            if args.results { self.call(&connection, &recorded, context).await? } else { self.earlier_calls() };
         connection.close().await;
 
         let text = self.without_secrets(&recorded.text());
@@ -157,7 +161,10 @@ impl<'a> Job<'a> {
         save(&self.path, &text).with_context(|| format!("{path} cannot be written"))?;
         self.say(&match (recorded.calls.len(), args.results) {
             (0, _) => format!("saved {path}"),
-            (count, true) => format!("saved {path} with {}; read it before you commit it, since results may hold private data", counted(count, "result")),
+            (count, true) => format!(
+                "saved {path} with {}; read it before you commit it, since results may hold private data",
+                counted(count, "result")
+            ),
             (count, false) => format!("saved {path}, and kept its {}", counted(count, "earlier result")),
         });
         Ok(())

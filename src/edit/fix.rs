@@ -12,7 +12,7 @@ use crate::judge::Context;
 use crate::manifest::layout::{self, Layout, Splice};
 use crate::manifest::objects::{self, FileObject, Role};
 use crate::text::without_mark;
-use crate::value::{Map, Path, Set};
+use crate::value::{Map, Path, Set, Span};
 use crate::workspace::{File, Unit};
 
 /// One fix can uncover another, as a node's key does its component and that its props, 32 nodes deep.
@@ -70,6 +70,22 @@ pub fn fix_in_units(file: &File, units: &[&Unit], context: Context, up_to: Safet
         fixed = Fixed { text: next.text, count: fixed.count + next.count };
     }
     fixed
+}
+
+/// Returns the changes of a text that write the fix of the finding at `place`, if they read back as intended.
+pub fn splices_of_one_fix(text: &str, place: &Span, fix: &Fix) -> Option<Vec<Splice>> {
+    let (objects, unportable) = objects::read_all(text).ok()?;
+    let plan = if fix.edits.is_empty() {
+        let fault = unportable.iter().find(|fault| fault.span == *place)?;
+        Plan { splices: vec![Splice::new(place.clone(), fault.repair.clone()?)], change: None }
+    } else {
+        let holds = |object: &FileObject| object.document.root().span().is_some_and(|span| span.contains(&place.start));
+        let (index, object) = objects.iter().enumerate().find(|(_, object)| holds(object))?;
+        Plan { splices: Layout::of(text).splices(&object.document, fix)?, change: Some((index, fix.clone())) }
+    };
+    let trial =
+        Trial { text, objects: &objects, faults: unportable.len(), accepted: vec![&plan], result: None, left: 0 };
+    trial.read_back().map(|_| plan.splices.clone())
 }
 
 /// Returns the fixes that each application of a page has.

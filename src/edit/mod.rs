@@ -3,4 +3,4 @@
 mod fix;
 pub mod migrate;
 
-pub use fix::{Fixed, fix, fix_in_units};
+pub use fix::{Fixed, fix, fix_in_units, splices_of_one_fix};

@@ -95,7 +95,9 @@ impl Code {
     pub fn severity(self) -> Severity {
         match self.section() {
             Section::Error => Severity::Error,
-            Section::Warning | Section::BrokenWarning | Section::BundleWarning | Section::LikelyWarning => Severity::Warning,
+            Section::Warning | Section::BrokenWarning | Section::BundleWarning | Section::LikelyWarning => {
+                Severity::Warning
+            }
             Section::BundleNote | Section::UncheckedNote | Section::Note => Severity::Note,
         }
     }

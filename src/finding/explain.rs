@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::Code;
+use super::{Code, Group};
 use crate::value::file::read_all;
 use crate::value::{Document, Json};
 
@@ -44,7 +44,10 @@ pub enum Form {
     /// An MCPServer, an AgentClass or both, beside the objects of this manifest.
     Beside(&'static str),
     /// A spec whose class has a server with these `tools` under the prefix `desk`, and that server's saved tool list.
-    WithServer { server: &'static str, tool_list: Option<&'static str> },
+    WithServer {
+        server: &'static str,
+        tool_list: Option<&'static str>,
+    },
 }
 
 impl Code {
@@ -64,4 +67,52 @@ impl Code {
         let example = wrong.zip(right).map(|(wrong, right)| Example { form, wrong, right });
         Explanation { meaning: meaning.unwrap_or_default(), why: why.unwrap_or_default(), example }
     }
+
+    /// Returns the explanation as `agentui explain` prints it.
+    pub fn explanation_text(self) -> String {
+        let name = self.as_str();
+        let Explanation { meaning, why, example } = self.explanation();
+        let mut text = format!("{}[{name}]\n\n{meaning}\n\n{why}\n", self.severity().as_str());
+        if let Some(example) = example {
+            text += &example.text();
+        }
+        if self.has_level() {
+            let group = match self.group() {
+                Some(Group::Broken) => " It belongs to the group \"broken\".",
+                Some(Group::Bundle) => " It belongs to the group \"bundle\", which never denies in a cluster.",
+                Some(Group::Likely) => " It belongs to the group \"likely\".",
+                Some(Group::Unchecked) => " It belongs to the group \"unchecked\", which never denies in a cluster.",
+                None => "",
+            };
+            text += &format!("\n--deny {name} makes it deny, and --allow {name} silences it.{group}\n");
+        }
+        text
+    }
+}
+
+impl Example {
+    fn text(&self) -> String {
+        let given = match self.form {
+            Form::Spec | Form::Manifest => String::new(),
+            Form::Event(page) => block("For the spec", page),
+            Form::WithData(data) => block("With the data", data),
+            Form::WithCatalog(catalog) => block("With the catalog", catalog),
+            Form::Beside(objects) => block("Beside", objects),
+            Form::WithServer { server, tool_list } => {
+                let tool_list = tool_list.map(|list| block("And this tool list", list)).unwrap_or_default();
+                block("With these tools in the MCPServer", server) + &tool_list
+            }
+        };
+        let is_whole = matches!(self.form, Form::Manifest | Form::Event(_) | Form::Beside(_));
+        let shown = |text: &str| if is_whole { text.to_owned() } else { format!("spec:\n{}", indented(text)) };
+        given + &block("Wrong", &shown(self.wrong)) + &block("Right", &shown(self.right))
+    }
+}
+
+fn block(title: &str, text: &str) -> String {
+    format!("\n{title}:\n\n{}", indented(text))
+}
+
+fn indented(text: &str) -> String {
+    text.lines().map(|line| format!("  {line}\n")).collect()
 }

@@ -26,9 +26,8 @@ impl Answer {
     /// Reads a result as a data file holds it: as a raw MCP result, as the text of one, or as the parsed value.
     pub fn of_sample(result: Json) -> Answer {
         let blocks = result.get("content");
-        let is_raw = blocks.is_list()
-            && result.keys().all(|key| MCP_RESULT_KEYS.contains(&key))
-            && blocks.items().all(is_block);
+        let is_raw =
+            blocks.is_list() && result.keys().all(|key| MCP_RESULT_KEYS.contains(&key)) && blocks.items().all(is_block);
         match result.as_str() {
             Some(text) => Answer::of_text(text),
             None if is_raw => Answer::of_mcp_result(result),

@@ -33,7 +33,14 @@ impl DeadCalls {
         let mut of_tool = Map::default();
         let mut of_call = Map::default();
         for dead in &checked.report.dead_calls {
-            let is_denied = matches!(dead.code, Code::ToolAlwaysDenied | Code::ArgumentNotAllowed | Code::ConstraintFails | Code::ResourceIdMissing | Code::VariantNotReadOnly);
+            let is_denied = matches!(
+                dead.code,
+                Code::ToolAlwaysDenied
+                    | Code::ArgumentNotAllowed
+                    | Code::ConstraintFails
+                    | Code::ResourceIdMissing
+                    | Code::VariantNotReadOnly
+            );
             let is_refused = matches!(
                 dead.code,
                 Code::ArgumentMissing | Code::ArgumentWrongType | Code::ArgumentBadValue | Code::ArgumentUnknown

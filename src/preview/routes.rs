@@ -72,7 +72,7 @@ async fn embedded(uri: Uri) -> Response {
     let ours = path.strip_prefix("/preview/").and_then(|path| {
         embed!(path;
             "web/index.html" "web/preview.css" "web/app.js" "web/bindings.js" "web/fills.js" "web/findings.js"
-            "web/outgoing.js" "web/pages.js" "web/samples.js" "web/server.js" "web/shell.js"
+            "web/outgoing.js" "web/pages.js" "web/remarks.js" "web/samples.js" "web/server.js" "web/shell.js"
         )
     });
     match ours.map(|text| (media_type(path), text)).or_else(|| renderer_file(path.strip_prefix("/renderer/")?)) {

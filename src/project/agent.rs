@@ -4,8 +4,9 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::contents::{Content, Contents};
+use super::plan::PlannedUnit;
 use crate::files::folders::Listing;
-use crate::files::paths::{real, shown};
+use crate::files::paths::real;
 use crate::files::source::Source;
 use crate::finding::{Code, Finding};
 use crate::manifest::Diagnostic;
@@ -50,8 +51,7 @@ fn dependency_folder(agent: &Path, written: &str) -> Option<PathBuf> {
 
 /// Makes the parts of the agent in a folder. `members` are its `oap.yaml` and all files below `manifests`.
 pub fn from_folder(
-    folder: &Path,
-    members: &Set<PathBuf>,
+    PlannedUnit { label, folder, members, .. }: &PlannedUnit,
     listing: &Listing,
     contents: &Contents,
     unreadable: &mut Vec<Diagnostic>,
@@ -72,8 +72,7 @@ pub fn from_folder(
     let found = listing.file(&manifest_path);
     let source = Source::read(&found.path).map_err(|fault| unreadable.push(*fault));
     let manifest = File::new(found.path.to_string_lossy(), source.map(|source| source.text).unwrap_or_default());
-    let label = format!("agent {}", shown(folder).display());
-    let mut parts = assemble(label, &manifest, files, &skipped);
+    let mut parts = assemble(label.clone(), &manifest, files, &skipped);
     for document in
         read_all(manifest.text()).map_err(|fault| unreadable.push(manifest.diagnose(fault))).unwrap_or_default()
     {

@@ -71,9 +71,9 @@ impl Contents {
     }
 
     /// Puts a text in place of what the disk holds, until [`Contents::unpin`].
-    pub fn pin(&mut self, real_path: &Path, file: File) {
+    pub fn pin(&mut self, real_path: &Path, file: Arc<File>) {
         let mark = self.entries.get(real_path).map(|entry| entry.mark).unwrap_or_default();
-        let entry = Entry { content: Content::Text(file.into()), mark, stamp: None, is_pinned: true };
+        let entry = Entry { content: Content::Text(file), mark, stamp: None, is_pinned: true };
         self.entries.insert(real_path.to_owned(), entry);
     }
 

@@ -47,7 +47,8 @@ impl Criteria {
     pub fn load(&self) -> Result<LoadedCriteria, Box<Diagnostic>> {
         let mut policy = read_policy(self.of_flags.clone(), self.policy.as_deref())?;
         let catalog = read_catalog(&self.catalogs)?;
-        let data = self.data.as_deref().map(Source::read).transpose()?.map(|source| File::new(source.name, source.text));
+        let data =
+            self.data.as_deref().map(Source::read).transpose()?.map(|source| File::new(source.name, source.text));
         let read_samples = |file: &File| Samples::read(file.text()).map_err(|fault| Box::new(file.diagnose(fault)));
         let samples = data.as_ref().map(read_samples).transpose()?;
         if let Some(path) = self.data.as_ref().filter(|_| samples.as_ref().is_some_and(Samples::is_empty)) {

@@ -50,9 +50,17 @@ pub struct Loaded {
     pub foreign: usize,
 }
 
+/// One file, and the unit that it is judged in.
+pub type LoadedFile = (Unit, Arc<File>);
+
 impl Project {
     pub fn new(options: Options) -> Project {
-        Project { options, contents: Contents::default(), renders: Renders::default(), recordings: Recordings::default() }
+        Project {
+            options,
+            contents: Contents::default(),
+            renders: Renders::default(),
+            recordings: Recordings::default(),
+        }
     }
 
     /// Searches the paths, and reads the files that are new or have changed.
@@ -64,7 +72,8 @@ impl Project {
     pub fn stamps(&self, plan: &Plan) -> Vec<(PathBuf, Option<Stamp>)> {
         let own = plan.loose.iter().chain(&plan.bundle).filter(|found| self.contents.is_or_was_ours(&found.real));
         let members = plan.units.iter().flat_map(|unit| &unit.members).map(|path| plan.listing.file(path));
-        let paths: Set<_> = own.cloned().chain(members).map(|found| found.path).chain(self.recordings.paths()).collect();
+        let paths: Set<_> =
+            own.cloned().chain(members).map(|found| found.path).chain(self.recordings.paths()).collect();
         paths.into_iter().map(|path| (path.clone(), stamp(&path))).collect()
     }
 
@@ -131,13 +140,7 @@ impl Project {
         let name_of = |path: &PathBuf| Arc::from(plan.listing.file(path).path.to_string_lossy());
         let selected = planned.selected.as_ref().map(|paths| paths.iter().map(name_of).collect());
         let parts = match &planned.recipe {
-            Recipe::Agent => agent::from_folder(
-                &planned.folder,
-                &planned.members,
-                &plan.listing,
-                &self.contents,
-                &mut loaded.unreadable,
-            ),
+            Recipe::Agent => agent::from_folder(planned, &plan.listing, &self.contents, &mut loaded.unreadable),
             Recipe::Kustomization { .. } | Recipe::Chart(_) => {
                 Parts { bundle: bundle.to_vec(), ..self.renders.parts(planned, &mut loaded.unreadable)? }
             }
@@ -172,7 +175,7 @@ impl Project {
     }
 
     /// Loads one file as it stands, with the rest of its agent and the files of `--bundle`, and renders nothing.
-    pub fn load_alone(&mut self, path: &Path) -> Result<Result<(Unit, Arc<File>), Vec<Diagnostic>>> {
+    pub fn load_alone(&mut self, path: &Path) -> Result<Result<LoadedFile, Vec<Diagnostic>>> {
         self.options.paths = vec![path.to_owned()];
         let mut plan = self.plan()?;
         let found = Found::new(path.to_owned(), true);

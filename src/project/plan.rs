@@ -9,7 +9,7 @@ use super::agent;
 use super::contents::Contents;
 use super::kustomizations::{self, Inputs, Kustomizations};
 use crate::files::folders::{Excludes, Found, Listing};
-use crate::files::paths::{HERE, folder_of, real};
+use crate::files::paths::{HERE, folder_of, real, relative, shown};
 use crate::files::source::STDIN;
 use crate::manifest::objects::mentions_neighbours;
 use crate::resource::PAGE_KIND;
@@ -32,6 +32,8 @@ pub struct Options {
     pub charts: Vec<ChartValues>,
     /// The folder of the settings file, if there is one.
     pub settings_folder: Option<PathBuf>,
+    /// The folder at which the paths in units' labels start, if it is not the working folder.
+    pub labels_from: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -63,6 +65,8 @@ enum Use {
 
 pub struct PlannedUnit {
     pub recipe: Recipe,
+    /// What findings call the unit, such as `overlay deploy/prod`.
+    pub label: String,
     pub folder: PathBuf,
     /// The file that makes the folder a unit.
     pub marker: PathBuf,
@@ -76,6 +80,21 @@ pub enum Recipe {
     Agent,
     Kustomization { obstacle: Option<String> },
     Chart(ChartValues),
+}
+
+impl Options {
+    fn in_label(&self, path: &Path) -> String {
+        self.labels_from.as_ref().map_or_else(|| shown(path), |start| relative(path, start)).display().to_string()
+    }
+
+    fn chart_label(&self, values: &ChartValues) -> String {
+        let files = values.files.iter().map(|file| self.in_label(file));
+        let release = values.release.iter().map(|name| format!("release {name}"));
+        let namespace = values.namespace.iter().map(|name| format!("namespace {name}"));
+        let details: Vec<_> = files.chain(release).chain(namespace).collect();
+        let with = if details.is_empty() { "" } else { " with " };
+        format!("chart {}{with}{}", self.in_label(&values.chart), details.join(" and "))
+    }
 }
 
 impl PlannedUnit {
@@ -101,7 +120,7 @@ impl Plan {
         for file in one_in_each_folder.values() {
             folders.extend(folder_of(file).ancestors().map(Path::to_owned));
         }
-        plan.add_agents(&folders);
+        plan.add_agents(&folders, options);
         plan.add_charts(&folders, options);
         plan.add_kustomizations(&folders, options, contents)?;
 
@@ -125,7 +144,7 @@ impl Plan {
         }
     }
 
-    fn add_agents(&mut self, folders: &Set<PathBuf>) {
+    fn add_agents(&mut self, folders: &Set<PathBuf>, options: &Options) {
         let mut agents: Set<_> =
             folders.iter().filter(|folder| folder.join(agent::MANIFEST).is_file()).cloned().collect();
         let mut dependencies = Set::default();
@@ -143,6 +162,7 @@ impl Plan {
             }
             self.units.push(PlannedUnit {
                 recipe: Recipe::Agent,
+                label: format!("agent {}", options.in_label(&folder)),
                 folder,
                 marker,
                 members,
@@ -174,6 +194,7 @@ impl Plan {
                 let members: Set<_> = files.iter().chain(&values.files).cloned().collect();
                 self.uses.extend(members.iter().map(|path| (path.clone(), Use::InChart)));
                 self.units.push(PlannedUnit {
+                    label: options.chart_label(&values),
                     recipe: Recipe::Chart(values),
                     folder: folder.clone(),
                     marker: real(&folder.join(CHART_FILE)),
@@ -208,7 +229,15 @@ impl Plan {
             let selected = Some(self.reach(&all, &inputs, contents));
             let marker = kustomizations::file_in(folder).map(|path| real(&path)).unwrap_or_default();
             let recipe = Recipe::Kustomization { obstacle: inputs.obstacle };
-            self.units.push(PlannedUnit { recipe, folder: folder.clone(), marker, members: inputs.files, selected });
+            let label = format!("overlay {}", options.in_label(folder));
+            self.units.push(PlannedUnit {
+                recipe,
+                label,
+                folder: folder.clone(),
+                marker,
+                members: inputs.files,
+                selected,
+            });
         }
         Ok(())
     }

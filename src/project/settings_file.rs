@@ -52,9 +52,9 @@ pub fn find(folder: &Path) -> Option<PathBuf> {
 }
 
 impl SettingsFile {
-    /// Reads the nearest file in the working folder or above it. Without one, nothing is set.
-    pub fn nearest() -> Result<SettingsFile, Box<Diagnostic>> {
-        let Some(path) = find(&HERE) else { return Ok(SettingsFile::default()) };
+    /// Reads the nearest file in a folder or above it. Without one, nothing is set.
+    pub fn nearest(folder: &Path) -> Result<SettingsFile, Box<Diagnostic>> {
+        let Some(path) = find(folder) else { return Ok(SettingsFile::default()) };
         let Source { name, text, .. } = Source::read(&shown(&path))?;
         let read = SettingsFile::read(&text, path.parent().unwrap_or(&HERE));
         read.map_err(|fault| Diagnostic::of_fault(name, &Places::new(&text), fault).into())

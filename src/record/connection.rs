@@ -31,7 +31,10 @@ const MAX_PAGES: usize = 100;
 const ERROR_TAIL: u64 = 400;
 
 pub enum Address {
-    Url { url: String, headers: HashMap<HeaderName, HeaderValue> },
+    Url {
+        url: String,
+        headers: HashMap<HeaderName, HeaderValue>,
+    },
     /// A program and its arguments.
     Command(Vec<String>),
 }
@@ -60,7 +63,8 @@ impl Connection {
         let service = match address {
             Address::Url { url, headers } => {
                 // Neither a proxy nor a redirect may lead anywhere that the command line does not name.
-                let client = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build()?;
+                let client =
+                    reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build()?;
                 let config = StreamableHttpClientTransportConfig::with_uri(url.as_str())
                     .custom_headers(headers.clone())
                     .max_json_response_size(MAX_BYTES)
@@ -72,8 +76,10 @@ impl Connection {
                 let errors = tempfile::tempfile()?;
                 let mut command = Command::new(program);
                 command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors.try_clone()?);
-                let mut child = command.kill_on_drop(true).spawn().with_context(|| format!("cannot start {}", quoted(program)))?;
-                let (output, input) = child.stdout.take().zip(child.stdin.take()).context("the command has no pipes")?;
+                let mut child =
+                    command.kill_on_drop(true).spawn().with_context(|| format!("cannot start {}", quoted(program)))?;
+                let (output, input) =
+                    child.stdout.take().zip(child.stdin.take()).context("the command has no pipes")?;
                 let bytes_read = Arc::new(AtomicU64::new(0));
                 let counter = bytes_read.clone();
                 let count = move |bytes: &[u8]| _ = counter.fetch_add(bytes.len() as u64, Ordering::Relaxed);
@@ -131,7 +137,9 @@ impl Watch {
         let error = match tokio::time::timeout(self.timeout, request).await {
             Ok(Ok(answer)) => return Ok(answer),
             Ok(Err(error)) => cause(&error.into()),
-            Err(_) => format!("it gave no answer in {}; --timeout allows more", humantime::format_duration(self.timeout)),
+            Err(_) => {
+                format!("it gave no answer in {}; --timeout allows more", humantime::format_duration(self.timeout))
+            }
         };
         let Some(process) = &self.process else { bail!(error) };
         ensure!(process.bytes_read.load(Ordering::Relaxed) < MAX_BYTES as u64, "it sent over {} MiB", MAX_BYTES >> 20);
@@ -155,11 +163,14 @@ impl Process {
 /// Returns the innermost error. The outer ones name only the SDK's own types.
 fn cause(error: &anyhow::Error) -> String {
     let transport = match (error.downcast_ref::<ClientInitializeError>(), error.downcast_ref::<ServiceError>()) {
-        (Some(ClientInitializeError::TransportError { error, .. }), _) | (_, Some(ServiceError::TransportSend(error))) => error,
+        (Some(ClientInitializeError::TransportError { error, .. }), _)
+        | (_, Some(ServiceError::TransportSend(error))) => error,
         _ => return error.root_cause().to_string(),
     };
     match transport.error.downcast_ref::<StreamableHttpError<reqwest::Error>>() {
-        Some(StreamableHttpError::Client(error)) => anyhow::Chain::new(error).last().map(ToString::to_string).unwrap_or_default(),
+        Some(StreamableHttpError::Client(error)) => {
+            anyhow::Chain::new(error).last().map(ToString::to_string).unwrap_or_default()
+        }
         Some(StreamableHttpError::AuthRequired(_)) => "it asks for credentials; --header sends them".into(),
         _ => transport.error.to_string(),
     }

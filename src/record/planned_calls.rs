@@ -38,7 +38,8 @@ pub fn plan_calls(unit: &Unit, server: &ObjectName, listed: &Recording, context:
             let page = Page::read(object.document.root(), context.catalog, Origin::File);
             let bundle = unit.bundle(&checked.name);
             for (position, call) in page.tool_calls().iter().enumerate().filter(|(_, call)| call.binding.is_some()) {
-                let Some(offer) = bundle.first_offer(&call.tool).filter(|offer| offer.server.name == server.name) else {
+                let Some(offer) = bundle.first_offer(&call.tool).filter(|offer| offer.server.name == server.name)
+                else {
                     continue;
                 };
                 match obstacle(&offer, listed, &checked, position) {
@@ -95,7 +96,8 @@ impl PlannedCalls {
             }
         }
         for choice in choices {
-            let planned = (offer.tool.name().to_owned(), if args.is_object() { fill(args, &choice) } else { json!({}) });
+            let planned =
+                (offer.tool.name().to_owned(), if args.is_object() { fill(args, &choice) } else { json!({}) });
             if !is_surely_read_only(offer, args, &choice) {
                 self.leave_out(offer, "some of its arguments are not known to select a readonly permission");
             } else if self.calls.len() == MAX_CALLS {

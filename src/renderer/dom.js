@@ -18,16 +18,6 @@ export function h(tag, attributes = {}, ...children) {
 }
 
 /**
- * @param {keyof SVGElementTagNameMap} tag
- * @param {Attributes} attributes
- * @param {...(Part | Part[])} children
- * @returns {SVGElement}
- */
-export function svg(tag, attributes, ...children) {
-  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-}
-
-/**
  * @template {Element} E
  * @param {E} element
  * @param {Attributes} attributes

@@ -13,6 +13,7 @@ import { registry } from "./registry.js";
  * @property {string} inPlace It is unchanged, and so is the node before it.
  * @property {string} unchanged
  * @property {string} sameSubject It is about the same thing, in containers that are too.
+ * @property {string} inAnyFill It is about the same thing, though another fill may have brought it.
  * @property {string} sameAction It could be an author's edit of the other, which has left its action alone.
  * @property {string} sameFields It could be an author's edit of the other, which has left its fields alone.
  */
@@ -40,6 +41,7 @@ export function identify(root) {
         inPlace: fill + containers + content + before,
         unchanged: fill + containers + content,
         sameSubject: fill + containers + component + subject,
+        inAnyFill: containers + component + subject,
         sameAction: fill + component + (props.action ? JSON.stringify(props.action) : content),
         sameFields: fill + component + JSON.stringify(fields),
       });

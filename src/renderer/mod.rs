@@ -18,12 +18,12 @@ macro_rules! embed {
 /// ```
 pub fn renderer_file(path: &str) -> Option<(&'static str, &'static str)> {
     let text = embed!(path;
-        "index.js" "bindings.js" "check.js" "dom.js" "fills.js" "focus.js" "identity.js" "markdown.js" "placeholders.js"
+        "index.js" "bindings.js" "check.js" "dom.js" "figures.js" "fills.js" "focus.js" "identity.js" "markdown.js" "placeholders.js"
         "registry.js" "select.js" "state.js" "values.js" "view.js" "renderer.css" "theme.css"
-        "components/caption.js" "components/chart.js" "components/chart-labels.js"
+        "components/caption.js" "components/chart.js" "components/chart-canvas.js" "components/chart-names.js"
         "components/content.js" "components/controls.js"
         "components/embeds.js" "components/forms.js" "components/layout.js" "components/page.js"
-        "components/status.js" "components/table.js" "vendor/markdown-it.js" "vendor/NOTICES.txt"
+        "components/status.js" "components/table.js" "vendor/chart.js" "vendor/markdown-it.js" "vendor/NOTICES.txt"
         "base.css" "components/content.css" "components/controls.css" "components/data.css"
         "components/layout.css" "components/page.css" "components/status.css"
     )?;

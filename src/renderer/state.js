@@ -1,12 +1,17 @@
 // What changes while a page is open: its parameters, its actions and its selected step.
 
-import { isObject, text } from "./values.js";
+import { isObject, own, text } from "./values.js";
 
 /** @import { Host, Outcome, PageNode, Props } from "./types.js" */
 
 /**
  * @typedef {{outcome: Outcome, owner?: Owner}} Run
- * @typedef {{isGone: boolean, runs?: Map<string, Run>}} Owner The node through which the viewer has acted or chosen.
+ */
+
+/**
+ * @typedef {object} Owner The node through which the viewer has acted or chosen.
+ * @property {boolean} isGone
+ * @property {Map<string, Run>} [runs] The latest run of each action that this node has fired.
  */
 
 export class PageState {
@@ -24,7 +29,9 @@ export class PageState {
   #defaults = new Map();
   /** @type {Map<string, Run>} The latest run of each action. */
   #runs = new Map();
-  /** @type {Map<string, Owner | undefined>} */
+  /** @type {Set<string>} The keys that the page's controls drive now. */
+  #driven = new Set();
+  /** @type {Map<string, {owner?: Owner, isByApp: boolean}>} */
   #choosers = new Map();
   /** @type {{id: string, instead: string} | undefined} */
   #clickedStep;
@@ -50,8 +57,8 @@ export class PageState {
     /** @type {Partial<PageState>} */
     const owned = {
       fire: (action, inputs) => this.fire(action, inputs, owner),
-      choose: (key, value) => this.choose(key, value, owner),
-      outcome: (action) => (isAppsOwn && owner.runs?.get(action)?.outcome) || this.outcome(action),
+      choose: (key, value) => this.#choose(key, value, owner, isAppsOwn),
+      outcome: (action) => (isAppsOwn ? outcomeOf(owner.runs?.get(action)) : this.outcome(action)),
     };
     return new Proxy(this, {
       get: (page, key) => {
@@ -61,10 +68,23 @@ export class PageState {
     });
   }
 
-  /** Forgets the outcomes and choices of nodes that are gone. */
+  /**
+   * Gives the running actions of a node that is gone to the one that has taken its place.
+   * @param {Owner} gone
+   * @param {Owner} heir
+   */
+  handOver(gone, heir) {
+    for (const [action, run] of gone.runs ?? []) {
+      if (run.owner !== gone || !isUnderWay(run.outcome)) continue;
+      run.owner = heir;
+      (heir.runs ??= new Map()).set(action, run);
+    }
+  }
+
+  /** Forgets the outcomes and choices of nodes that are gone. An action that is still running stays busy. */
   forgetGone() {
-    for (const [action, { owner }] of this.#runs) if (owner?.isGone) this.#runs.delete(action);
-    for (const [key, owner] of this.#choosers) {
+    for (const [action, run] of this.#runs) if (isOver(run)) this.#runs.delete(action);
+    for (const [key, { owner }] of this.#choosers) {
       if (owner?.isGone) for (const map of [this.chosen, this.#choosers]) map.delete(key);
     }
   }
@@ -77,7 +97,8 @@ export class PageState {
 
   /** @returns {Record<string, string>} */
   get parameters() {
-    return Object.fromEntries([...this.#defaults, ...this.chosen]);
+    const chosen = [...this.chosen].filter(([key]) => this.#hasControl(key));
+    return Object.fromEntries([...this.#defaults, ...chosen]);
   }
 
   /**
@@ -85,17 +106,36 @@ export class PageState {
    * @returns {string | undefined}
    */
   parameter(key) {
-    return this.chosen.get(key) ?? this.#defaults.get(key);
+    return this.#hasControl(key) ? (this.chosen.get(key) ?? this.#defaults.get(key)) : undefined;
+  }
+
+  /**
+   * A choice counts only while something on the page drives its key, or if the app itself has made it.
+   * @param {string} key
+   * @returns {boolean}
+   */
+  #hasControl(key) {
+    const chooser = this.#choosers.get(key);
+    return this.#driven.has(key) || (!!chooser?.isByApp && !chooser.owner?.isGone);
   }
 
   /**
    * @param {string} key
    * @param {string} value
-   * @param {Owner} [owner]
    */
-  choose(key, value, owner) {
+  choose(key, value) {
+    this.#choose(key, value, undefined, true);
+  }
+
+  /**
+   * @param {string} key
+   * @param {string} value
+   * @param {Owner | undefined} owner
+   * @param {boolean} isByApp
+   */
+  #choose(key, value, owner, isByApp) {
     this.chosen.set(key, value);
-    this.#choosers.set(key, owner);
+    this.#choosers.set(key, { owner, isByApp });
     this.#host.onChoice?.(key, value);
     this.#changed();
   }
@@ -103,16 +143,16 @@ export class PageState {
   /** @param {PageNode[]} nodes In the order of the page, since of two controls the later wins. */
   seed(nodes) {
     this.#defaults.clear();
+    this.#driven.clear();
     for (const { component, props = {} } of nodes) {
-      const seeds =
-        component === "ap:select"
-          ? [["", props.value]]
-          : [
-              [".from", props.from],
-              [".to", props.to],
-            ];
-      if (!props.param || !["ap:select", "ap:daterange"].includes(component)) continue;
-      for (const [suffix, value] of seeds) if (value) this.#defaults.set(props.param + suffix, value);
+      const rules = own(this.#host.catalog.components, component)?.props ?? {};
+      for (const [prop, { drivesParameters = [] }] of Object.entries(rules)) {
+        for (const suffix of props[prop] ? drivesParameters : []) {
+          this.#driven.add(props[prop] + suffix);
+          const first = firstValue(component, props, suffix);
+          if (first) this.#defaults.set(props[prop] + suffix, first);
+        }
+      }
     }
   }
 
@@ -131,6 +171,7 @@ export class PageState {
     /** @param {Outcome} outcome */
     const report = (outcome) => {
       run.outcome = outcome;
+      if (this.#runs.get(action) === run && isOver(run)) this.#runs.delete(action);
       this.#changed();
     };
     if (!this.#host.act) return report({ state: "failed", message: "This page cannot run actions." });
@@ -142,7 +183,7 @@ export class PageState {
    * @returns {Outcome}
    */
   outcome(action) {
-    return this.#runs.get(action)?.outcome ?? { state: "idle" };
+    return outcomeOf(this.#runs.get(action));
   }
 
   /**
@@ -187,6 +228,35 @@ export class PageState {
     const step = steps.find(({ state }) => state === "active") ?? steps.findLast(({ state }) => state === "done");
     return text((step ?? steps[0])?.id);
   }
+}
+
+/**
+ * Returns the value that a control gives its key before the viewer changes it.
+ * @param {string} component
+ * @param {Props} props
+ * @param {string} suffix
+ * @returns {string | undefined}
+ */
+function firstValue(component, props, suffix) {
+  if (component === "ap:select") return props.value;
+  return component === "ap:daterange" ? props[suffix.slice(1)] : undefined;
+}
+
+/**
+ * @param {Run | undefined} run
+ * @returns {Outcome}
+ */
+function outcomeOf(run) {
+  return run?.outcome ?? { state: "idle" };
+}
+
+/**
+ * Whether nothing is left of a run: it has ended, and its node is gone.
+ * @param {Run} run
+ * @returns {boolean}
+ */
+function isOver({ outcome, owner }) {
+  return !!owner?.isGone && !isUnderWay(outcome);
 }
 
 /**

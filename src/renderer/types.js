@@ -38,6 +38,7 @@
  * @property {boolean} [notEmpty]
  * @property {boolean} [notBlank]
  * @property {boolean} [bindable]
+ * @property {string[]} [drivesParameters]
  * @property {string[]} [oneOf]
  * @property {boolean} [singleLine]
  * @property {number} [min]

@@ -19,6 +19,7 @@ import { messageOf, own } from "./values.js";
  * @typedef {object} Instance A node on screen.
  * @property {Identity} identity
  * @property {boolean} isGone
+ * @property {import("./state.js").Owner["runs"]} [runs]
  * @property {HTMLElement} element
  * @property {Record<string, any>} memory
  * @property {string} signature All that it was last rendered from, but for its function and its children.
@@ -90,7 +91,8 @@ export class View {
    * @param {boolean} hasFaults
    */
   #adopt(tree, hasFaults) {
-    const [old, identities] = [[...this.#kept, ...this.#instances.values()], identify(tree)];
+    const old = [...this.#kept, ...this.#instances.values()];
+    const identities = identify(tree);
     const carried = carryOver(old, identities, !!this.#host.showsFaults);
     // The children of one that comes back have been elsewhere meanwhile, so it is rendered again.
     for (const instance of this.#kept) instance.signature = "";
@@ -98,6 +100,11 @@ export class View {
     this.#instances = new Map();
     for (const [node, identity] of identities) {
       this.#instances.set(node, Object.assign(carried.get(node) ?? newInstance(node), { identity, isGone: false }));
+    }
+    const newcomers = [...this.#instances].filter(([node]) => !carried.has(node)).map(([, instance]) => instance);
+    for (const gone of old.filter(({ isGone, runs }) => isGone && runs)) {
+      const heir = newcomers.find(({ identity }) => identity.inAnyFill === gone.identity.inAnyFill);
+      if (heir) this.page.handOver(gone, heir);
     }
     this.#kept = hasFaults ? old.filter(({ isGone }) => isGone).slice(-MAX_KEPT) : [];
     if (!hasFaults) this.page.forgetGone();

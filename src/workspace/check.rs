@@ -8,7 +8,7 @@ use super::origins::{Located, Wanted};
 use super::unit::Unit;
 use crate::bundle::name_of;
 use crate::catalog::Catalog;
-use crate::finding::{Change, Code, Detail, Edit, Finding, Findings, Obstacle, Report, Severity};
+use crate::finding::{Change, Code, Detail, Edit, Finding, Findings, Obstacle, Report, Severity, ToEdit};
 use crate::judge::{self, Context, Occasion};
 use crate::manifest::objects::{FileObject, Role};
 use crate::manifest::{Diagnostic, Site};
@@ -52,6 +52,7 @@ pub fn check(text: &str, catalog: &Catalog) -> Vec<Diagnostic> {
 }
 
 /// The findings of a page, of a class or server, or one finding about a file or unit.
+#[derive(Default)]
 pub struct CheckedObject {
     pub is_page: bool,
     /// The name that the object has once it is applied.
@@ -88,8 +89,19 @@ impl Unit {
     }
 
     pub fn check_object(&self, file: &File, position: usize, object: &FileObject, context: Context) -> CheckedObject {
+        self.check_object_as(self.applied_name(&name_of(object.document.root())), file, position, object, context)
+    }
+
+    /// Checks an object as if the unit applied it under `name`.
+    pub(super) fn check_object_as(
+        &self,
+        name: ObjectName,
+        file: &File,
+        position: usize,
+        object: &FileObject,
+        context: Context,
+    ) -> CheckedObject {
         let root = object.document.root();
-        let name = self.inventory.applied_name(&name_of(root));
         let mut report = match object.role {
             Role::Neighbour(kind) => {
                 let mut findings = Findings::new(Detail::Messages);
@@ -107,7 +119,7 @@ impl Unit {
         }
         let metadata = |key| root.get("metadata").get(key).as_str().map(str::to_owned);
         let diagnose = |finding: Finding| Diagnostic {
-            site: self.site_of(&name, &finding).map(Box::new),
+            site: finding.to_edit.as_ref().and_then(|field| self.site_of_field(&name, field)).map(Box::new),
             namespace: metadata("namespace"),
             name: metadata("name"),
             units: self.parts.label.iter().cloned().collect(),
@@ -194,8 +206,7 @@ impl Unit {
         Diagnostic::new(located.file, located.place, finding)
     }
 
-    fn site_of(&self, page: &ObjectName, finding: &Finding) -> Option<Site> {
-        let field = finding.to_edit.as_ref()?;
+    pub(super) fn site_of_field(&self, page: &ObjectName, field: &ToEdit) -> Option<Site> {
         self.site(self.inventory.definition(page, field)?, &field.path, "edit here")
     }
 

@@ -7,14 +7,18 @@ mod check;
 mod file;
 mod fixable;
 mod inventory;
+mod names;
 mod origins;
 pub mod questions;
+mod references;
 mod shared;
 mod surroundings;
 mod unit;
+mod unsaved;
 
 pub use check::{CheckedObject, check, judge_alone};
 pub use file::{File, Object, Remainder, State};
+pub use names::{Name, NameKind, NameTable};
 pub use origins::Origins;
 pub use shared::SharedFindings;
 pub use surroundings::Surroundings;

@@ -39,11 +39,13 @@ pub fn tools() -> &'static Tools {
 pub fn program(name: &str) -> PathBuf {
     let (package, version) = match name {
         "actionlint" => ("actionlint", "1.7.12"),
+        "code-server" => ("code-server", "4.114.0"),
         "crane" => ("crane", "0.21.6"),
         "helm" => ("kubernetes-helm", HELM),
         "kubectl" => ("kubernetes-client", KUBERNETES),
         "maturin" => ("maturin", "1.12.6"),
         "node" => ("nodejs", "22"),
+        "nvim" => ("nvim", "0.12.2"),
         "shellcheck" => ("shellcheck", "0.11.0"),
         "syft" => ("syft", "1.44.0"),
         "uv" => ("uv", "0.12.21"),

@@ -124,7 +124,10 @@ fn a_patch_that_changes_only_the_ref_keeps_the_grants_of_its_base() {
     let [page, helper, server] = sound();
     let patch = with(helper.clone(), "/spec", json!({"agentUI": {"ref": "prod-desk"}}));
     let found = findings(&[], stream(&[with(page, "/metadata/name", json!("prod-desk")), helper, patch, server]));
-    assert_eq!(found.iter().map(|finding| &finding["code"]).collect::<Vec<_>>(), ["bundle-not-checked", "definitions-differ"]);
+    assert_eq!(
+        found.iter().map(|finding| &finding["code"]).collect::<Vec<_>>(),
+        ["bundle-not-checked", "definitions-differ"]
+    );
 }
 
 #[test]

@@ -75,7 +75,11 @@ fn the_webhook_and_the_observer_agree_with_check_under_any_policy() {
         {
             return Ok(false);
         }
-        let codes = report.findings().iter().map(|finding| finding.code()).filter(|code| !["legacy-slots", "tool-name", "action-name"].contains(code));
+        let codes = report
+            .findings()
+            .iter()
+            .map(|finding| finding.code())
+            .filter(|code| !["legacy-slots", "tool-name", "action-name"].contains(code));
         let waived: Vec<_> =
             codes.enumerate().filter(|(index, _)| choice % 4 != *index as u8 + 1).map(|(_, code)| code).collect();
         let policy = policy(Flags { enforcement, deny, ..Flags::default() }, &waived);

@@ -14,8 +14,10 @@ fn objects() -> Vec<Value> {
 }
 
 fn found_by_command(args: &[&str], input: &str) -> Vec<Value> {
-    let printed: Value =
-        serde_json::from_str(&run(agentui().args(["check", "--format=json", "--allow=class-unknown"]).args(args), input).stdout).unwrap();
+    let printed: Value = serde_json::from_str(
+        &run(agentui().args(["check", "--format=json", "--allow=class-unknown"]).args(args), input).stdout,
+    )
+    .unwrap();
     let place = |found: &Value| json!([found["name"], found["line"], found["column"], found["code"]]);
     printed["findings"].as_array().unwrap().iter().map(place).collect()
 }

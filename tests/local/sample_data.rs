@@ -98,7 +98,9 @@ fn a_lookalike_of_a_placeholder_is_one_warning_with_a_fix() {
         let view = json!({"component": "ap:form", "props": {"action": "go", "fields": [{"name": "id"}]}});
         page("desk", &json!({"tools": ["t"], "actions": [action], "view": view})).to_string()
     };
-    let codes = |text: &str| findings(&["--allow=class-unknown"], text).iter().map(|found| found["code"].clone()).collect::<Vec<_>>();
+    let codes = |text: &str| {
+        findings(&["--allow=class-unknown"], text).iter().map(|found| found["code"].clone()).collect::<Vec<_>>()
+    };
     for value in [json!("$id"), json!({"param": "id"})] {
         assert_eq!(codes(&form(value.clone())), ["template-in-args"]);
         let fixed = agentui_webhook::fix(&form(value), &CATALOG, Safety::Unsafe).text;
@@ -111,7 +113,10 @@ fn a_lookalike_of_a_placeholder_is_one_warning_with_a_fix() {
 
 #[test]
 fn a_long_identifier_in_a_row_is_quoted_with_all_its_digits() {
-    assert_eq!(findings(&["--allow=class-unknown", "tests/fixtures/faults/long-id.yaml"], "")[0]["code"], "rounded-integer");
+    assert_eq!(
+        findings(&["--allow=class-unknown", "tests/fixtures/faults/long-id.yaml"], "")[0]["code"],
+        "rounded-integer"
+    );
     for digits in ["9007199254740993", "-1234567890123456305", "123456789012345678901234"] {
         let manifest = |value: &str| {
             let rows = page(

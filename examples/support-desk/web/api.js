@@ -5,8 +5,10 @@
 const TIMEOUT_MS = 10_000;
 const ODD_ANSWER = "The server gave an answer that this page cannot read.";
 
-/** The server may still be working on the request. */
-export class TimedOut extends Error {}
+/** The server has refused the request, so it is certain that nothing has changed. No other error is certain. */
+export class Refused extends Error {}
+
+class SessionEnded extends Refused {}
 
 let csrfToken = "";
 
@@ -19,12 +21,14 @@ let csrfToken = "";
 async function send(path, options) {
   const request = { ...options, headers: { "X-CSRF-Token": csrfToken }, signal: AbortSignal.timeout(TIMEOUT_MS) };
   const response = await fetch(path, request).catch(() => {
-    if (request.signal.aborted) throw new TimedOut("The server did not answer in time.");
-    throw new Error("The server could not be reached.");
+    throw new Error(request.signal.aborted ? "The server did not answer in time." : "The server could not be reached.");
   });
   if (response.ok) return response;
   const answer = await response.json().catch(() => undefined);
-  throw new Error(typeof answer?.error === "string" ? answer.error : `The server answered with ${response.status}.`);
+  const message = typeof answer?.error === "string" ? answer.error : `The server answered with ${response.status}.`;
+  if (response.status === 401) throw new SessionEnded(message);
+  // A status from 500 up may come from a proxy, while the server behind it goes on working.
+  throw response.status < 500 ? new Refused(message) : new Error(message);
 }
 
 /**
@@ -60,8 +64,14 @@ export async function startSession() {
 }
 
 /** @returns {Promise<Record<string, string>>} The status of each of the customer's orders. */
-export function statuses() {
-  return fetchObject("/api/orders");
+export async function statuses() {
+  try {
+    return await fetchObject("/api/orders");
+  } catch (error) {
+    if (!(error instanceof SessionEnded)) throw error;
+    await startSession();
+    return fetchObject("/api/orders");
+  }
 }
 
 /**

@@ -33,10 +33,9 @@ function refundApproval(order, context) {
   /** @type {(label: string, variant: string, onclick: () => void) => HTMLButtonElement} */
   const button = (label, variant, onclick) =>
     h("button", { class: "au-button", "data-variant": variant, onclick }, label);
-  const approve = button(`Approve refund of ${money.format(order.total)}`, "default", () => {
-    memory.hasApproved = true;
-    page.fire("refund", { order: order.id });
-  });
+  const approve = button(`Approve refund of ${money.format(order.total)}`, "default", () =>
+    page.fire("refund", { order: order.id }),
+  );
   const decline = button("Decline", "outline", () => {
     memory.isDeclined = true;
     update();
@@ -46,18 +45,14 @@ function refundApproval(order, context) {
   const element = card(`Refund order ${order.id}?`, order, context, controls);
 
   const update = () => {
-    // Another card in the same view may have fired that action.
-    const { state, message } = memory.hasApproved ? page.outcome("refund") : { state: "idle", message: undefined };
+    const { state, message } = page.outcome("refund");
     const isBusy = page.isBusy("refund");
     const isRefunded = state === "succeeded" || order.status === "refunded";
     approve.disabled = decline.disabled = isBusy || isRefunded || memory.isDeclined === true;
-    // A button loses the focus while it is disabled.
-    if (state === "failed" && document.activeElement === document.body) approve.focus({ preventScroll: true });
     if (isRefunded) element.querySelector('[data-fact="Status"]')?.replaceChildren("refunded");
     status.dataset.state = isRefunded ? "succeeded" : memory.isDeclined ? "idle" : state;
     if (isRefunded) status.textContent = (state === "succeeded" && message) || "This order has been refunded.";
-    else if (memory.isDeclined)
-      status.textContent = memory.hasApproved ? "Declined." : "Declined. Nothing has changed.";
+    else if (memory.isDeclined) status.textContent = state === "idle" ? "Declined. Nothing has changed." : "Declined.";
     else status.textContent = message ?? (state === "submitted" ? "Refunding…" : "");
   };
   watch(update);

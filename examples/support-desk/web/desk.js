@@ -1,7 +1,7 @@
 // The conversation: a question goes out, and the agent's events become text, tool calls and cards.
 
 import { View, h } from "./renderer/index.js";
-import { TimedOut, ask, refund, startSession, statuses } from "./api.js";
+import { Refused, ask, refund, startSession, statuses } from "./api.js";
 import components, { money } from "./cards.js";
 
 const transcript = /** @type {HTMLElement} */ (document.getElementById("transcript"));
@@ -22,30 +22,49 @@ const host = {
   async act(_action, { order }, report) {
     try {
       report({ state: "succeeded", message: `Refunded ${money.format(await refund(order))}.` });
-      await updateCards();
     } catch (error) {
-      // The refund may have gone through, with only its answer lost. If so, the card now says that.
-      const isKnown = (await updateCards()) && !(error instanceof TimedOut);
-      const verdict = isKnown ? "The refund failed." : "We cannot tell yet whether it was refunded.";
-      report({ state: "failed", message: `${verdict} ${messageOf(error)}` });
+      if (error instanceof Refused) report({ state: "failed", message: `The refund failed. ${error.message}` });
+      else await settle(order, messageOf(error), report);
     }
+    await updateCards().catch(() => undefined);
   },
 };
 
-/** @returns {Promise<boolean>} Whether the server has said how the orders stand. */
+/**
+ * Holds a refund whose answer was lost as "not known yet", until the server says how the order stands.
+ * @param {string} order
+ * @param {string} cause
+ * @param {(outcome: import("./renderer/types.js").Outcome) => void} report
+ */
+async function settle(order, cause, report) {
+  report({ state: "running", message: `We cannot tell yet whether it was refunded. ${cause}` });
+  for (;;) {
+    await new Promise((waited) => setTimeout(waited, STATUS_POLL_MS));
+    try {
+      const isRefunded = (await updateCards())[order] === "refunded";
+      if (isRefunded) return report({ state: "succeeded" });
+      return report({ state: "failed", message: "The order has not been refunded. You can try again." });
+    } catch (error) {
+      if (!(error instanceof Refused)) continue;
+      return report({ state: "failed", message: `Reload the page to see whether it was refunded. ${error.message}` });
+    }
+  }
+}
+
+/** @returns {Promise<Record<string, string>>} The status of each order, as the server has just given it. */
 async function updateCards() {
-  const current = await statuses().catch(() => undefined);
+  const current = await statuses();
   for (const card of cards) {
-    const status = current?.[card.event.props?.id];
+    const status = current[card.event.props?.id];
     if (!status || status === card.event.props.status) continue;
     card.event = { ...card.event, props: { ...card.event.props, status } };
     card.view.show(card.event);
   }
-  return current !== undefined;
+  return current;
 }
 
 async function followOrders() {
-  if (cards.length > 0) await updateCards();
+  if (cards.length > 0) await updateCards().catch(() => undefined);
   setTimeout(followOrders, STATUS_POLL_MS);
 }
 

@@ -164,7 +164,7 @@ fn fix(project: &mut Project, plan: &Plan, units: &[Unit], context: Context, up_
         };
         let fixed = fix_in_units(file, units, context, up_to);
         if run.write(&source, &fixed) {
-            project.contents.pin(&found.real, File::new(source.name, fixed.text));
+            project.contents.pin(&found.real, File::new(source.name, fixed.text).into());
             has_changed = true;
         }
     }

@@ -5,10 +5,11 @@ import { isObject, messageOf } from "../../renderer/values.js";
 import { read, showBindings } from "./bindings.js";
 import { offerFills, refusePaste, showFills } from "./fills.js";
 import { showFindings, showTrouble } from "./findings.js";
-import { act, closeRequests, open, say } from "./outgoing.js";
+import { act, closeOutdatedRequests, open, say } from "./outgoing.js";
 import { choosePage, showPageOrList } from "./pages.js";
+import { showRemarks } from "./remarks.js";
 import { Refused, askForPage } from "./server.js";
-import { part } from "./shell.js";
+import { part, update } from "./shell.js";
 
 /** @import { Host } from "../../renderer/types.js" */
 /** @import { PageId, Question, Snapshot } from "./server.js" */
@@ -45,6 +46,7 @@ const host = {
     const address = new URL(location.href);
     address.searchParams.set(PARAMETER + key, value);
     history.replaceState(null, "", address);
+    closeOutdatedRequests(snapshot?.page?.actions);
     if (snapshot) showBindings(snapshot, view);
   },
 };
@@ -57,7 +59,9 @@ function followSwitches() {
   part("stage").classList.toggle("outlined", part("outline", HTMLInputElement).checked);
   view.page.isAgentWorking = part("working", HTMLInputElement).checked;
   view.refresh();
+  showRemarks(view);
 }
+part("stage").addEventListener("click", () => showRemarks(view));
 part("switches").addEventListener("change", followSwitches);
 // After Back, the browser restores the switches and sends no event for that.
 addEventListener("pageshow", () => setTimeout(followSwitches));
@@ -66,7 +70,7 @@ addEventListener("pageshow", () => setTimeout(followSwitches));
 async function show(next) {
   question.seen = next.version;
   isGone = !next.page && next.fileFaults.length === 0;
-  if (!next.page) closeRequests();
+  if (isGone) closeOutdatedRequests(undefined);
   if (isGone) return;
   // The last good page stays on show, under the faults that keep it from being current.
   if (!next.page && snapshot?.page) return showFindings(next, true);
@@ -77,6 +81,7 @@ async function show(next) {
   host.catalog = next.catalog;
   host.isHalfWritten = !next.page?.isValid;
   view.show(next.page?.tree ?? { component: "ap:stack" });
+  closeOutdatedRequests(next.page?.actions);
   followSwitches();
   part("title").textContent = next.page?.title || (openPage?.file ?? "");
   document.title = `${part("title").textContent} · agentui preview`;
@@ -135,6 +140,7 @@ async function catchUp() {
   showTrouble(openPage && isGone ? [notice] : [], "page");
   if (!hasPage) {
     part("switches").hidden = part("tools").hidden = part("tally").hidden = true;
+    update(part("remarks"), null, () => []);
     showTrouble([], "files");
   }
 }

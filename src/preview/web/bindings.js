@@ -98,7 +98,9 @@ function resultsOf({ tool, memory, artifact }, source) {
 function sortedJson(value) {
   /** @type {(key: string, inner: unknown) => unknown} */
   const sortKeys = (_, inner) =>
-    isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([one], [other]) => (one < other ? -1 : 1))) : inner;
+    isObject(inner)
+      ? Object.fromEntries(Object.entries(inner).sort(([one], [other]) => (one < other ? -1 : 1)))
+      : inner;
   return JSON.stringify(value, sortKeys);
 }
 

@@ -48,7 +48,8 @@ function verdict(findings, hasDeadCalls) {
   });
   const [worst] = severities;
   if (worst) return { text: counts.join(", "), severity: worst };
-  if (hasDeadCalls || findings.some(({ group }) => group === "bundle")) return { text: "Does not work", severity: "warning" };
+  if (hasDeadCalls || findings.some(({ group }) => group === "bundle"))
+    return { text: "Does not work", severity: "warning" };
   if (findings.some(({ group }) => group === "unchecked")) return { text: "Not fully checked", severity: "note" };
   return { text: "Valid", severity: "" };
 }

@@ -10,7 +10,9 @@ import { part } from "./shell.js";
 
 /**
  * @typedef {{label: string, outcome: Outcome, then?: Choice[]}} Choice
- * @typedef {{title: string, body: string, choices?: Choice[], report?: (outcome: Outcome) => void}} Request
+ * @typedef {{name: string, action: string}} Cause An action's name, and its declaration as JSON.
+ * @typedef {{title: string, body: string, choices?: Choice[], report?: (outcome: Outcome) => void, cause?: Cause}} Request
+ * @typedef {{request: Request, node: Element | null, cancel: () => void}} Card
  */
 
 /** @type {Choice} */
@@ -51,6 +53,7 @@ export function act(actions, page, name, inputs, report) {
     body: JSON.stringify(args, null, 2),
     choices: [SUCCESS, FAILURE, APPROVAL, DENIAL],
     report,
+    cause: { name, action: JSON.stringify(action) },
   });
 }
 
@@ -95,30 +98,41 @@ part("stage").addEventListener("focusin", () => {
   openerNode = opener?.closest(".au-node") ?? null;
 });
 
-/** @type {HTMLElement | undefined} The last one that only informs. */
-let lastNote;
+/** @type {Map<Element, Card>} */
+const cards = new Map();
 
-/** @type {WeakMap<Element, () => void>} For each card, what takes its request back. */
-const cancels = new WeakMap();
-document.addEventListener("keydown", ({ key }) => {
+document.addEventListener("keydown", (event) => {
+  // A held key would fire the control, pick the first outcome, and fire again.
+  if (event.key === "Enter" && event.repeat && !(event.target instanceof HTMLTextAreaElement)) event.preventDefault();
   const card = document.activeElement?.closest(".request") ?? part("outgoing").firstElementChild;
-  if (key === "Escape" && card) cancels.get(card)?.();
+  if (event.key === "Escape" && card) cards.get(card)?.cancel();
 });
 
-/** Takes back every request that is on show, since its page is gone or has changed. */
-export function closeRequests() {
-  for (const card of [...part("outgoing").children]) cancels.get(card)?.();
+/**
+ * Takes back the requests whose cause may be gone: each refusal, and each call whose control or action has changed.
+ * @param {Record<string, Action> | undefined} actions Without them the page itself is gone.
+ */
+export function closeOutdatedRequests(actions) {
+  for (const { request, node, cancel } of [...cards.values()]) {
+    const isSameAction = !request.cause || JSON.stringify(own(actions, request.cause.name)) === request.cause.action;
+    if (!actions || !request.report || !isSameAction || node?.isConnected === false) cancel();
+  }
 }
 
 /** @param {Request} request */
-function show({ title, body, choices = [], report }) {
-  const [panel, control] = [part("outgoing"), opener];
+function show(request) {
+  const { title, body, choices = [], report } = request;
+  const panel = part("outgoing");
+  const control = opener;
   const node = openerNode;
   const buttons = h("div", { class: "au-buttons" });
   const card = h("div", { class: "request" }, h("h2", {}, title), h("pre", { tabindex: 0 }, body), buttons);
   const close = () => {
+    const hadFocus = card.contains(document.activeElement);
+    cards.delete(card);
     card.remove();
     panel.hidden = !panel.hasChildNodes();
+    if (!hadFocus) return;
     if (control instanceof HTMLElement) control.focus({ preventScroll: true });
     // The control may be spent or gone by now.
     if (document.activeElement !== control && node instanceof HTMLElement) {
@@ -132,10 +146,10 @@ function show({ title, body, choices = [], report }) {
     const onclick = (/** @type {MouseEvent} */ { detail }) => detail < 2 && pick();
     return h("button", { type: "button", class: "au-button", "data-variant": "outline", onclick }, label);
   };
-  cancels.set(card, () => {
+  const cancel = () => {
     report?.({ state: "idle" });
     close();
-  });
+  };
   /** @param {Choice[]} offered */
   const offer = (offered) => {
     const picks = offered.map(({ label, outcome, then }) =>
@@ -150,8 +164,8 @@ function show({ title, body, choices = [], report }) {
     );
     buttons.querySelector("button")?.focus({ preventScroll: true });
   };
-  lastNote?.remove();
-  lastNote = report ? undefined : card;
+  for (const other of [...cards.values()]) if (!other.request.report) other.cancel();
+  cards.set(card, { request, node, cancel });
   panel.hidden = false;
   panel.prepend(card);
   offer(choices);

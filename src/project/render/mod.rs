@@ -13,7 +13,6 @@ use super::contents::{Content, Contents, Stamp, stamp};
 use super::plan::{Plan, PlannedUnit, Recipe};
 use crate::files::folders::Listing;
 use crate::files::parallel::in_order;
-use crate::files::paths::shown;
 use crate::files::source::Source;
 use crate::finding::{Code, Finding};
 use crate::manifest::Diagnostic;
@@ -36,10 +35,16 @@ pub struct Renders {
 struct Render {
     root: Arc<File>,
     sources: Vec<Arc<File>>,
-    /// The renderer's output with the source of each object, or why there is none.
-    output: Result<(Arc<File>, Vec<Option<Arc<File>>>), String>,
+    /// The error says why there is no output.
+    output: Result<Output, String>,
     /// The syntax errors in the sources, where the render has failed.
     unreadable: Vec<Diagnostic>,
+}
+
+struct Output {
+    file: Arc<File>,
+    /// The source that the renderer names for each object.
+    of_objects: Vec<Option<Arc<File>>>,
 }
 
 impl Renders {
@@ -48,25 +53,27 @@ impl Renders {
         let mut outdated = Vec::new();
         for unit in plan.units.iter().filter(|unit| !matches!(unit.recipe, Recipe::Agent)) {
             let stamps: Vec<_> = unit.members.iter().map(|path| stamp(path)).collect();
-            match before.swap_remove_entry(&label(unit)) {
+            match before.swap_remove_entry(&unit.label) {
                 Some((label, known)) if known.0 == stamps => _ = self.by_unit.insert(label, known),
                 _ => outdated.push((unit, stamps)),
             }
         }
-        let render = |(unit, stamps)| (label(unit), (stamps, Render::of(unit, &plan.listing, contents, namespace)));
+        let render = |(unit, stamps): (&PlannedUnit, _)| {
+            (unit.label.clone(), (stamps, Render::of(unit, &plan.listing, contents, namespace)))
+        };
         in_order(outdated, render, |(label, result)| _ = self.by_unit.insert(label, result));
     }
 
     /// Returns `None` for a unit that can hold none of our kinds.
     pub fn parts(&self, unit: &PlannedUnit, unreadable: &mut Vec<Diagnostic>) -> Option<Parts> {
-        let label = label(unit);
-        let render = self.by_unit.get(&label)?.1.as_ref()?;
+        let label = unit.label.as_str();
+        let render = self.by_unit.get(label)?.1.as_ref()?;
         let mut origins =
             Origins { root: render.root.clone(), sources: render.sources.clone(), of_objects: Vec::new() };
         let mut parts = Parts::default();
         match &render.output {
-            Ok((output, of_objects)) => {
-                parts.files.push(output.clone());
+            Ok(Output { file, of_objects }) => {
+                parts.files.push(file.clone());
                 origins.of_objects.clone_from(of_objects);
             }
             Err(cause) => {
@@ -86,17 +93,6 @@ impl Renders {
     }
 }
 
-fn label(unit: &PlannedUnit) -> String {
-    let folder = shown(&unit.folder);
-    let Recipe::Chart(values) = &unit.recipe else { return format!("overlay {}", folder.display()) };
-    let files = values.files.iter().map(|file| shown(file).display().to_string());
-    let release = values.release.iter().map(|name| format!("release {name}"));
-    let namespace = values.namespace.iter().map(|name| format!("namespace {name}"));
-    let details: Vec<_> = files.chain(release).chain(namespace).collect();
-    let with = if details.is_empty() { "" } else { " with " };
-    format!("chart {}{with}{}", folder.display(), details.join(" and "))
-}
-
 impl Render {
     fn of(unit: &PlannedUnit, listing: &Listing, contents: &Contents, namespace: &str) -> Option<Render> {
         if !can_hold_our_kinds(unit, contents) {
@@ -109,7 +105,7 @@ impl Render {
         let root_name = listing.file(&unit.marker).path.to_string_lossy().into_owned();
         let output = run(unit, namespace, &root_name).map(|(output, origins)| {
             let source = |path: &Option<PathBuf>| sources.get(path.as_ref()?).cloned();
-            (Arc::new(output), origins.iter().map(source).collect())
+            Output { file: output.into(), of_objects: origins.iter().map(source).collect() }
         });
 
         let mut unreadable = Vec::new();

@@ -1,14 +1,13 @@
 // Text and figures.
 
 import { h, line } from "../dom.js";
+import { LONGEST_FIGURE, runsOf } from "../figures.js";
 import { fromMarkdown } from "../markdown.js";
 import { oneOf, text } from "../values.js";
 
 /** @import { Render } from "../types.js" */
 
 const HEADINGS = /** @type {const} */ (["h1", "h2", "h3", "h4"]);
-/** A longer word is no figure, and may break. */
-const LONGEST_FIGURE = 22;
 
 /** @type {Render} */
 export function heading(props) {
@@ -32,19 +31,29 @@ export function markdown(props) {
 
 /** @type {Render} */
 export function metric(props) {
-  const longest = text(props.value)
-    .split(/[ \n]/)
-    .reduce((most, word) => Math.max(most, word.length), 1);
-  const figure = h("p", { class: "au-figure", "data-long": longest > LONGEST_FIGURE }, text(props.value));
-  figure.style.setProperty("--characters", String(Math.min(longest, LONGEST_FIGURE)));
   return h(
     "div",
     { "data-trend": oneOf(props.trend, ["flat", "up", "down"]) },
     line("p", "au-eyebrow", text(props.label)),
-    figure,
-    line("p", "au-delta", text(props.delta)),
+    figure("au-figure", text(props.value)),
+    text(props.delta) && figure("au-delta", text(props.delta)),
     line("p", "au-muted", text(props.caption)),
   );
+}
+
+/**
+ * Returns a line in which no figure breaks. The style sheet makes its type as small as the longest one needs.
+ * @param {string} name Its class.
+ * @param {string} content
+ * @returns {HTMLElement}
+ */
+function figure(name, content) {
+  const runs = runsOf(content);
+  const parts = runs.flatMap((run) => [" ", h("span", { class: run.length <= LONGEST_FIGURE && "au-short" }, run)]);
+  const element = h("p", { class: name }, parts.slice(1));
+  const longest = runs.reduce((most, run) => Math.max(most, run.length), 1);
+  element.style.setProperty("--characters", String(Math.min(longest, LONGEST_FIGURE)));
+  return element;
 }
 
 /** @type {Render} */

@@ -9,7 +9,7 @@ import { caption } from "./caption.js";
 /** @import { Host, Props, Render } from "../types.js" */
 
 /** @type {Render} */
-export function select(props, { page, watch }) {
+export function select(props, { node, page, watch }) {
   const key = text(props.param);
   const options = items(props, "options").map(({ value, label }) =>
     h("option", { value: text(value) }, text(label, text(value))),
@@ -20,13 +20,16 @@ export function select(props, { page, watch }) {
   element.addEventListener("change", () => page.choose(key, element.value));
   // The value that is sent may be none of the options, and the box must not show another.
   const stray = h("option", { disabled: true });
+  const awaitsOptions = !!node.bindings?.options && props.options === node.props?.options;
   watch(() => {
     const value = key ? page.parameter(key) : props.value || undefined;
     let shown = value === undefined ? placeholder : options.find((option) => option.value === value);
     if (value === undefined || shown) {
       stray.remove();
     } else {
-      shown = element.appendChild(Object.assign(stray, { value, text: `${value} (not an option)` }));
+      shown = element.appendChild(
+        Object.assign(stray, { value, text: awaitsOptions ? value : `${value} (not an option)` }),
+      );
     }
     element.selectedIndex = (shown ?? options[0] ?? placeholder)?.index ?? -1;
   });

@@ -1,16 +1,20 @@
 // Rows of data, each with an optional button.
 
 import { h } from "../dom.js";
+import { LONGEST_FIGURE, runsOf } from "../figures.js";
 import { isScalar, items, oneOf, own, text } from "../values.js";
 import { caption } from "./caption.js";
 
 /** @import { Props, Render } from "../types.js" */
 
-/** A longer table has equal columns, so that the browser need lay out only the blocks of rows that are in sight. */
+/** A longer table has columns of set widths, so that the browser need lay out only the blocks of rows in sight. */
 const LONG = 300;
 const BLOCK = 100;
 /** Text that is no longer, such as a date, is not wrapped. */
 const SHORT_TEXT = 12;
+/** The widths of a digit and of a cell's padding, in pixels. */
+const CHARACTER = 9;
+const PADDING = 28;
 
 /** @type {Render} */
 export function table(props, context) {
@@ -45,12 +49,15 @@ export function table(props, context) {
       ),
     );
   }
+  const longestRuns = columns.map(({ header }) => longestRun(runsOf(header)));
   const lines = rows.map((row) => {
     const line = /** @type {HTMLTableRowElement} */ (model.cloneNode(true));
     columns.forEach(({ key }, index) => {
       const content = cellText(own(row, key));
+      const runs = content.length <= SHORT_TEXT ? [content] : runsOf(content);
       line.children[index].textContent = content;
-      if (content.length <= SHORT_TEXT && rows.length <= LONG) line.children[index].className = "au-short";
+      if (runs.length === 1 && content.length <= LONGEST_FIGURE) line.children[index].className = "au-short";
+      longestRuns[index] = Math.max(longestRuns[index], longestRun(runs));
     });
     return line;
   });
@@ -64,8 +71,11 @@ export function table(props, context) {
     h("tbody", {}, lines.slice(index * BLOCK, (index + 1) * BLOCK)),
   );
   const grid = h("table", { class: rows.length > LONG && "au-long", onclick }, h("thead", {}, head), blocks);
-  grid.style.setProperty("--columns", String(head.children.length));
-  const scroller = h("div", { class: "au-scroller", tabindex: 0, role: "group", "aria-label": "Table" }, grid);
+  const lengths = action ? [...longestRuns, label.length + 2] : longestRuns;
+  const widths = lengths.map((length) => Math.max(length, SHORT_TEXT / 2) * CHARACTER + PADDING);
+  grid.style.setProperty("--columns", widths.map((width) => `minmax(0, ${width}fr)`).join(" "));
+  grid.style.setProperty("--width", `${widths.reduce((sum, width) => sum + width, 0)}px`);
+  const scroller = withScrollHint(grid);
   if (!action) return h("div", { class: "au-table" }, scroller);
 
   const buttons = [...grid.querySelectorAll("button")];
@@ -79,6 +89,33 @@ export function table(props, context) {
     scroller,
     caption(context, () => context.page.outcome(action), { onlyMessages: true }),
   );
+}
+
+/**
+ * Returns a table in a box that scrolls sideways, under a line that says so whenever the table is too wide.
+ * @param {HTMLElement} grid
+ * @returns {HTMLElement[]}
+ */
+function withScrollHint(grid) {
+  const hint = h("p", { class: "au-scroll-hint", "aria-hidden": "true", hidden: true }, "Scroll sideways for more →");
+  const scroller = h("div", { class: "au-scroller", tabindex: 0, role: "group", "aria-label": "Table" }, grid);
+  const follow = () => {
+    const unseen = scroller.scrollWidth - scroller.clientWidth;
+    hint.hidden = unseen <= 1;
+    scroller.toggleAttribute("data-more", unseen - scroller.scrollLeft > 1);
+  };
+  scroller.addEventListener("scroll", follow);
+  // Showing the hint inside the observer's call could change sizes again, which the browser reports as an error.
+  new ResizeObserver(() => requestAnimationFrame(follow)).observe(scroller);
+  return [hint, scroller];
+}
+
+/**
+ * @param {string[]} runs
+ * @returns {number}
+ */
+function longestRun(runs) {
+  return runs.reduce((most, run) => Math.max(most, Math.min(run.length, LONGEST_FIGURE)), 0);
 }
 
 /**

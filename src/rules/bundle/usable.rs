@@ -30,7 +30,8 @@ impl UsableTool {
     pub fn typed_arguments(&self) -> Option<Vec<(&str, Argument<'_>, bool)>> {
         let args = self.input.as_ref().filter(|input| input.json["properties"].is_object())?.root();
         let mut properties = args.properties();
-        properties.retain(|name, _| self.arguments.as_ref().is_none_or(|allowed| allowed.iter().any(|own| own == name)));
+        properties
+            .retain(|name, _| self.arguments.as_ref().is_none_or(|allowed| allowed.iter().any(|own| own == name)));
         Some(properties.into_iter().map(|(name, argument)| (name, argument, args.requires(name))).collect())
     }
 }

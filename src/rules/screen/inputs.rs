@@ -117,9 +117,11 @@ pub fn row_keys_are_inputs(table: Node, out: &mut Findings) -> Known<()> {
     out.add(Code::RowKeyNotInput, *at, |finding| {
         let names = listed(strays.clone(), "and");
         let verb = if strays.clone().count() == 1 { "is" } else { "are" };
-        let problem = format!("the whole row is sent, and {names} {verb} not among the action's inputs, so a click {FAILS}");
+        let problem =
+            format!("the whole row is sent, and {names} {verb} not among the action's inputs, so a click {FAILS}");
         let is_from_columns = samples.is_none() && table.is_bound("rows") == Ok(true);
-        let doubt = if is_from_columns { " (a list or object is not sent, and sample data settles which it is)" } else { "" };
+        let doubt =
+            if is_from_columns { " (a list or object is not sent, and sample data settles which it is)" } else { "" };
         let mut finding = finding.problem(problem + doubt);
         let guess = finding.nearest(first, inputs.names().filter(|input| !keys.contains_key(input)));
         // The keys of sample data are the tool's, and no edit of the page renames them.

@@ -25,8 +25,12 @@ pub fn fit_their_props(node: Node, out: &mut Findings) -> Known<()> {
         }
         let result = match node.page.sample(binding) {
             Sample::Found(answer) => answer.value(),
-            Sample::Ambiguous => not_checked(binding, "the page calls this tool in several ways, and the data has one result", out),
-            Sample::OtherArguments => not_checked(binding, "the data has this tool's results only for other arguments", out),
+            Sample::Ambiguous => {
+                not_checked(binding, "the page calls this tool in several ways, and the data has one result", out)
+            }
+            Sample::OtherArguments => {
+                not_checked(binding, "the data has this tool's results only for other arguments", out)
+            }
             Sample::None => None,
         };
         match result.map(|result| select(result, selector)) {

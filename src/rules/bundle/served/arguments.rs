@@ -74,7 +74,13 @@ fn has_own_finding(call: &Call, value: Json) -> bool {
 }
 
 /// Reports the first option, default or row that the server refuses, for each placeholder. Returns whether any is.
-fn check_known_values<'a>(call: &Call<'a>, schema: &InputSchema, known: &KnownValues, reported: &Map<Id, Mismatch>, out: &mut Findings) -> bool {
+fn check_known_values<'a>(
+    call: &Call<'a>,
+    schema: &InputSchema,
+    known: &KnownValues,
+    reported: &Map<Id, Mismatch>,
+    out: &mut Findings,
+) -> bool {
     let args = call.written.args();
     let mut refused = Set::default();
     for (&name, values) in known {

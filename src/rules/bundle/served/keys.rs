@@ -60,7 +60,9 @@ pub fn report_keys<'a>(call: &Call<'a>, wrong: &WrongKeys<'a>, out: &mut Finding
         // A lone unknown key is most likely meant for the missing one, unless it is near an optional one.
         let is_near_unused = |key: &str| wrong.unused.iter().any(|name| is_misspelling(key, name));
         let lone = match (wrong.unknown.first(), wrong.missing.as_slice()) {
-            (Some((key, value)), [name]) if wrong.unknown.len() == 1 && !is_near_unused(key) => Some((*value, name.as_str())),
+            (Some((key, value)), [name]) if wrong.unknown.len() == 1 && !is_near_unused(key) => {
+                Some((*value, name.as_str()))
+            }
             _ => None,
         };
         let rename = wrong.unknown.iter().find_map(nearest).or(lone);
@@ -71,7 +73,8 @@ pub fn report_keys<'a>(call: &Call<'a>, wrong: &WrongKeys<'a>, out: &mut Finding
             let finding = finding.problem(format!("{} requires {names} here, {REFUSED}", call.tool()));
             let Some((value, name)) = rename else { return finding.help(add_advice(call, wrong)) };
             let written = quoted(value.key().as_str().unwrap_or_default());
-            let help = format!("did you mean {} for {written}?{}", quoted(name), allow_advice(call, wrong.object, name));
+            let help =
+                format!("did you mean {} for {written}?{}", quoted(name), allow_advice(call, wrong.object, name));
             finding.fix(help, || Some(Edit::rename(value, name)))
         });
     }
@@ -99,4 +102,3 @@ fn allow_advice(call: &Call, object: Json, key: &str) -> String {
     let field = in_tool(call.offer, &["args", "allowedFields"]);
     format!(" Add {} to {field} too", quoted(key))
 }
-

@@ -1,8 +1,8 @@
 //! That a call gets through its tool's `permissionVariants`, `constraints` and resource id, in the platform's order.
 
-use super::{Call, KnownValues};
 #[cfg(feature = "authoring")]
 use super::expression::evaluate;
+use super::{Call, KnownValues};
 use crate::bundle::{Permission, Permissions, ResourceId};
 use crate::finding::{Code, Findings, ToEdit};
 use crate::page::{Choice, Placeholder};
@@ -103,7 +103,8 @@ fn choices<'a>(call: &Call<'a>, known: &KnownValues<'a>) -> Vec<Choice<'a>> {
     let mut combined = vec![Choice::default()];
     let size = call.written.args().descendants().count();
     for (&name, values) in known.iter().filter(|(_, values)| !values.is_empty()) {
-        let with = |choice: &Choice<'a>, value: &String| choice.clone().into_iter().chain([(name, value.clone())]).collect();
+        let with =
+            |choice: &Choice<'a>, value: &String| choice.clone().into_iter().chain([(name, value.clone())]).collect();
         choices.extend(values.iter().map(|value| with(&Choice::default(), value)));
         if call.spend(size * combined.len()) {
             let all = combined.iter().flat_map(|choice| values.iter().map(|value| with(choice, value)));
@@ -116,10 +117,15 @@ fn choices<'a>(call: &Call<'a>, known: &KnownValues<'a>) -> Vec<Choice<'a>> {
 
 fn report(call: &Call, Denial { code, field, cause }: &Denial, choice: &Choice, out: &mut Findings) {
     call.report(*code, call.written.source().into(), choice.is_empty(), out, |finding| {
-        let values: Vec<_> = choice.iter().map(|(name, value)| format!("{} is {}", quoted(name), quoted(value))).collect();
+        let values: Vec<_> =
+            choice.iter().map(|(name, value)| format!("{} is {}", quoted(name), quoted(value))).collect();
         let condition = if values.is_empty() { String::new() } else { format!("where {}, ", values.join(" and ")) };
         let effect = if call.written.binding.is_some() { "an error box shows" } else { "the action is denied" };
-        let help = if finding.can_edit_page() { format!("change the arguments, or {field}") } else { "change the args".into() };
+        let help = if finding.can_edit_page() {
+            format!("change the arguments, or {field}")
+        } else {
+            "change the args".into()
+        };
         finding.caused_by(field).problem(format!("{condition}{cause}, so {effect}")).help(help)
     });
 }
@@ -150,7 +156,11 @@ impl Trial<'_, '_> {
                 Evaluation::Boolean(false) => continue,
                 Evaluation::Boolean(true) => chosen = (permission, Some(index)),
                 Evaluation::Fails(cause) => {
-                    return Err(Denial { code, field, cause: format!("the condition {} fails ({cause})", shown(when)) });
+                    return Err(Denial {
+                        code,
+                        field,
+                        cause: format!("the condition {} fails ({cause})", shown(when)),
+                    });
                 }
                 _ => return Ok(None),
             }
@@ -184,7 +194,11 @@ impl Trial<'_, '_> {
             Evaluation::Fails(cause) => format!("fails ({cause})"),
             _ => return Ok(()),
         };
-        Err(Denial { code: Code::ResourceIdMissing, field, cause: format!("the resource id {} {cause}", shown(source)) })
+        Err(Denial {
+            code: Code::ResourceIdMissing,
+            field,
+            cause: format!("the resource id {} {cause}", shown(source)),
+        })
     }
 
     fn fill_template(&self, template: &str) -> Evaluation {
@@ -199,7 +213,8 @@ impl Trial<'_, '_> {
             if !value.is_present() {
                 return Evaluation::Fails(format!("the call has no argument {}", quoted(key)));
             }
-            let text = Placeholder::name_of(value).map_or(value.as_str(), |name| self.choice.get(name).map(String::as_str));
+            let text =
+                Placeholder::name_of(value).map_or(value.as_str(), |name| self.choice.get(name).map(String::as_str));
             is_empty &= rest.is_empty() && text == Some("");
         }
         if is_empty { Evaluation::Text(String::new()) } else { Evaluation::Unknown }

@@ -54,7 +54,9 @@ impl<'a> Translator<'a, '_> {
             Error::Type { kind: TypeKind::Multiple(names) } => {
                 vec![Kind::Type(names.iter().map(|name| name.to_string()).collect())]
             }
-            Error::Enum { options } => among(options.as_array().cloned().unwrap_or_default(), is_placeholder, is_unknown),
+            Error::Enum { options } => {
+                among(options.as_array().cloned().unwrap_or_default(), is_placeholder, is_unknown)
+            }
             Error::Constant { expected_value } => among(vec![(**expected_value).clone()], is_placeholder, is_unknown),
             other => {
                 let counts_members = matches!(other, Error::MinItems { .. } | Error::MaxItems { .. });
@@ -75,7 +77,8 @@ impl<'a> Translator<'a, '_> {
         let mut of_right_type = Vec::new();
         for errors in branches {
             let found: Vec<_> = errors.iter().flat_map(|error| self.translate(error)).collect();
-            let mut here = found.iter().filter(|mismatch| mismatch.value.id() == value.id()).map(|mismatch| &mismatch.kind);
+            let mut here =
+                found.iter().filter(|mismatch| mismatch.value.id() == value.id()).map(|mismatch| &mismatch.kind);
             if let Some(Kind::Type(names)) = here.clone().find(|kind| matches!(kind, Kind::Type(_))) {
                 types.extend(names.iter().cloned());
             } else if let Some(Kind::NotAmong(values)) = here.next() {
@@ -85,7 +88,8 @@ impl<'a> Translator<'a, '_> {
             }
         }
         // A branch whose fixed value differs, such as a `kind`, is another branch than the one that was meant.
-        let distance = |found: &Vec<Mismatch>| (found.iter().any(|one| matches!(one.kind, Kind::NotAmong(_))), found.len());
+        let distance =
+            |found: &Vec<Mismatch>| (found.iter().any(|one| matches!(one.kind, Kind::NotAmong(_))), found.len());
         let otherwise = if choices.is_empty() { Kind::Type(types) } else { Kind::NotAmong(choices) };
         of_right_type.into_iter().min_by_key(distance).unwrap_or(vec![Mismatch { value, kind: otherwise }])
     }

@@ -29,7 +29,8 @@ pub fn has_every_tool(fit: &Fit, out: &mut Findings) {
         });
     }
 
-    let servers: Set<_> = fit.checked_classes.iter().filter(|_| is_whole_page).flat_map(|class| class.server_names()).collect();
+    let servers: Set<_> =
+        fit.checked_classes.iter().filter(|_| is_whole_page).flat_map(|class| class.server_names()).collect();
     for name in servers {
         let Some(recording) = fit.bundle.recording(name) else { continue };
         let definitions = fit.bundle.server(name).found().unwrap_or_default();
@@ -60,7 +61,9 @@ fn word_unserved<'a, 's>(mut finding: Draft<'a, 's>, offer: &Offer, recording: &
     let finding = finding.caused_by(&field);
     let finding = finding.problem(format!("the real server has no tool {}, so no session starts", quoted(name)));
     match guess.question() {
-        Some(question) => finding.help(format!("{question} Change {field}, and the names that the page and its class use")),
+        Some(question) => {
+            finding.help(format!("{question} Change {field}, and the names that the page and its class use"))
+        }
         None => finding.choices(names, &format!("remove the tool with {field}")),
     }
 }
@@ -76,7 +79,9 @@ pub fn agrees_on_read_only(fit: &Fit, tool: usize, offer: &Offer, out: &mut Find
         let name = fit.quoted_tool(tool);
         let field = in_tool(offer, &["effects", "readOnly"]);
         let problem = match served.read_only_hint {
-            Some(_) => format!("the real server says that {name} is not read-only, so a binding likely writes on each load"),
+            Some(_) => {
+                format!("the real server says that {name} is not read-only, so a binding likely writes on each load")
+            }
             None => format!("the real server does not say that {name} is read-only, which it likely would if it were"),
         };
         finding.caused_by(&field).problem(problem).help(format!("if the tool changes anything, set {field} to false"))

@@ -36,7 +36,9 @@ pub fn report_value<'a>(call: &Call<'a>, Mismatch { value, kind }: &Mismatch<'a>
         match converted {
             Some(converted) => finding.replace(format!("write {}", one_line(&converted.to_string(), 64)), converted),
             None if types.contains("string") && value.is_scalar() => finding.quote(*value),
-            None if types.contains("array") && !value.is_null() => finding.fix("put it in a list", || Edit::wrap(*value)),
+            None if types.contains("array") && !value.is_null() => {
+                finding.fix("put it in a list", || Edit::wrap(*value))
+            }
             None if value.is_null() => finding.help("give it a value, or remove it"),
             None => finding.help("change the value"),
         }
@@ -75,7 +77,8 @@ fn types_in_words(types: &Set<String>) -> String {
 pub fn requirement(kind: &Kind) -> String {
     match kind {
         Kind::NotAmong(choices) => {
-            let mut shown: Vec<_> = choices.iter().take(CHOICE_LIMIT).map(|choice| one_line(&choice.to_string(), 64)).collect();
+            let mut shown: Vec<_> =
+                choices.iter().take(CHOICE_LIMIT).map(|choice| one_line(&choice.to_string(), 64)).collect();
             shown.extend((choices.len() > CHOICE_LIMIT).then(|| "another of its choices".into()));
             format!("be {}", shown.join(" or "))
         }
@@ -89,4 +92,3 @@ fn guess_choice<'a, 's>(finding: Draft<'a, 's>, kind: &Kind) -> Draft<'a, 's> {
     let Kind::NotAmong(choices) = kind else { return finding };
     finding.guess(choices.iter().filter_map(Owned::as_str)).rests_on_samples()
 }
-

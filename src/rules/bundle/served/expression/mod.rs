@@ -20,14 +20,18 @@ use crate::value::{Json, Value};
 const ORDERINGS: [&str; 4] = [operators::LESS, operators::LESS_EQUALS, operators::GREATER, operators::GREATER_EQUALS];
 
 pub fn evaluate(source: &str, dialect: Dialect, args: Json, choice: &Choice) -> Evaluation {
-    let size = args.strings().chain(choice.values().map(String::as_str)).map(str::len).sum::<usize>() + args.descendants().count();
+    let size = args.strings().chain(choice.values().map(String::as_str)).map(str::len).sum::<usize>()
+        + args.descendants().count();
     let program = match compile(source, size) {
         Ok(program) => program,
         Err(cause) => return Evaluation::CannotRun(cause),
     };
     let run = || {
         let mut context = Context::with_env(environment(dialect));
-        context.add_variable_from_value("args", if args.is_null() { HashMap::<String, Cel>::new().into() } else { to_cel(args, choice) });
+        context.add_variable_from_value(
+            "args",
+            if args.is_null() { HashMap::<String, Cel>::new().into() } else { to_cel(args, choice) },
+        );
         if dialect == Dialect::Permission {
             context.add_variable_from_value("result", Cel::Null);
             context.add_variable_from_value("item", Cel::Null);
@@ -49,9 +53,11 @@ fn to_cel(value: Json, choice: &Choice) -> Cel {
         Value::Float(number) => number.into(),
         Value::String(text) => text.to_owned().into(),
         Value::List => value.items().map(|item| to_cel(item, choice)).collect::<Vec<_>>().into(),
-        Value::Object => {
-            value.entries().map(|(key, inner)| (key.to_owned(), to_cel(inner, choice))).collect::<HashMap<_, _>>().into()
-        }
+        Value::Object => value
+            .entries()
+            .map(|(key, inner)| (key.to_owned(), to_cel(inner, choice)))
+            .collect::<HashMap<_, _>>()
+            .into(),
     }
 }
 
@@ -97,7 +103,8 @@ impl<'a> Evaluator<'a> {
     fn compares_text_with_number(&self, sides: [&IdedExpr; 2]) -> bool {
         let is_placeholder = |side: &&IdedExpr| self.argument(side).and_then(Placeholder::name_of).is_some();
         let is_number = |side: &&IdedExpr| {
-            !self.reads_unknown(side) && matches!(self.context.resolve(side), Ok(Cel::Int(_) | Cel::UInt(_) | Cel::Float(_)))
+            !self.reads_unknown(side)
+                && matches!(self.context.resolve(side), Ok(Cel::Int(_) | Cel::UInt(_) | Cel::Float(_)))
         };
         sides.iter().any(is_placeholder) && sides.iter().any(is_number)
     }

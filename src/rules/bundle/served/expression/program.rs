@@ -68,7 +68,9 @@ pub fn environment(dialect: Dialect) -> Arc<Env> {
 pub fn parts(expression: &IdedExpr) -> Vec<&IdedExpr> {
     match &expression.expr {
         Expr::Call(call) => call.target.as_deref().into_iter().chain(&call.args).collect(),
-        Expr::Comprehension(each) => vec![&each.iter_range, &each.accu_init, &each.loop_cond, &each.loop_step, &each.result],
+        Expr::Comprehension(each) => {
+            vec![&each.iter_range, &each.accu_init, &each.loop_cond, &each.loop_step, &each.result]
+        }
         Expr::List(list) => list.elements.iter().collect(),
         Expr::Map(map) => map.entries.iter().flat_map(|entry| parts_of_entry(&entry.expr)).collect(),
         Expr::Struct(fields) => fields.entries.iter().flat_map(|entry| parts_of_entry(&entry.expr)).collect(),
@@ -102,7 +104,9 @@ fn largest_value(expression: &IdedExpr, variable_bytes: usize) -> Option<usize> 
             step.saturating_mul(range.min(MAX_ITERATIONS))
         }
         Expr::Call(call) => match call.func_name.as_str() {
-            "replace" | "join" | "format" => of_parts().try_fold(1, |product: usize, part| Some(product.saturating_mul(part?)))?,
+            "replace" | "join" | "format" => {
+                of_parts().try_fold(1, |product: usize, part| Some(product.saturating_mul(part?)))?
+            }
             operators::LOGICAL_AND | operators::LOGICAL_OR => of_parts().sum::<Option<usize>>().map(|_| 1)?,
             _ => of_parts().sum::<Option<usize>>()?,
         },

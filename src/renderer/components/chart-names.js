@@ -1,0 +1,64 @@
+// Shortens the names under a chart, so that those which differ still look different.
+
+/** @typedef {(name: string) => boolean} Fits */
+
+const TIMESTAMP = /^\d{4}-\d\d-\d\dT\d\d:\d\d/;
+/** No more than this many characters of a name are ever shown. */
+const LONGEST = 120;
+
+/**
+ * @param {string[]} labels
+ * @param {Fits} fits
+ * @returns {string[]}
+ */
+export function namesFor(labels, fits) {
+  const different = [...new Set(labels)];
+  /** @type {(label: string) => string} */
+  const numbered = (label) => `${different.indexOf(label) + 1}. ${label}`;
+  const forms = [...timeForms(labels), labels, withoutSharedStart(labels), labels.map(numbered)];
+  const attempts = forms.map((form) => form.map((name) => shortened(name, fits)));
+  return attempts.find((names) => new Set(names).size === different.length) ?? labels;
+}
+
+/**
+ * Takes out the middle of a name until it fits.
+ * @param {string} name
+ * @param {Fits} fits
+ * @returns {string}
+ */
+export function shortened(name, fits) {
+  const characters = [...name];
+  if (characters.length <= LONGEST && fits(name)) return name;
+  let short = "…";
+  for (let kept = 1; 2 * kept < Math.min(characters.length, LONGEST); kept++) {
+    const longer = `${characters.slice(0, kept).join("")}…${characters.slice(-kept).join("")}`;
+    if (!fits(longer)) break;
+    short = longer;
+  }
+  return short;
+}
+
+/**
+ * Returns the ways to write timestamps, from the shortest to the longest.
+ * @param {string[]} labels
+ * @returns {string[][]}
+ */
+function timeForms(labels) {
+  if (!labels.every((label) => TIMESTAMP.test(label))) return [];
+  /** @type {(start: number, end: number) => string[]} */
+  const part = (start, end) => labels.map((label) => label.slice(start, end).replace("T", " "));
+  const days = part(0, 10);
+  const start = new Set(days).size === 1 ? 11 : 5;
+  const isOneTimeOfDay = new Set(part(11, 16)).size === 1;
+  return [...(isOneTimeOfDay ? [days] : []), part(start, 16), part(start, 19), part(start, 23)];
+}
+
+/**
+ * @param {string[]} labels
+ * @returns {string[]}
+ */
+function withoutSharedStart(labels) {
+  const all = labels.map((label) => [...label]);
+  const shared = all[0].findIndex((character, index) => all.some((other) => other[index] !== character));
+  return shared > 0 ? all.map((characters) => `…${characters.slice(shared).join("")}`) : labels;
+}
