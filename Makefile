@@ -51,6 +51,7 @@ test-node: dist
 
 test-dist: dist
 	cargo test --locked --test dist -- --ignored
+	tests/browser/run vscode
 
 tool = "$$(tests/tool $1)"
 lint:
@@ -60,13 +61,14 @@ lint:
 	@# The fuzz targets use the library without its default features, so this covers that build too.
 	cp Cargo.lock fuzz/
 	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target -- --deny warnings
+	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target --features authoring -- --deny warnings
 	@# What the image is built from.
 	cargo clippy --locked --no-default-features --features cli -- --deny warnings
 	tests/browser/run lint
 	tests/python/run lint
 	$(call tool,helm) lint --strict charts/agentui-webhook --set image.repository=agentui-webhook
-	$(call tool,shellcheck) .ci/run fuzz/run tests/promtool tests/tool tests/node/* tests/browser/run tests/browser/get-chromium tests/python/run \
-		$(filter-out $(wildcard release/*.*),$(wildcard release/*))
+	$(call tool,shellcheck) .ci/run fuzz/run tests/promtool tests/tool tests/node/* tests/browser/run tests/browser/get-chromium tests/python/run tests/mcp/install \
+		$(filter-out release/vscode $(wildcard release/*.*),$(wildcard release/*))
 	$(call tool,actionlint) .github/workflows/*
 
 tools:
@@ -91,6 +93,7 @@ binaries:
 
 chart:
 	release/chart "$(DIST)" "$(REGISTRY)"
+	release/extension "$(abspath $(DIST))"
 	cd "$(DIST)" && shasum -a 256 agentui* > SHA256SUMS
 
 push:
@@ -98,7 +101,7 @@ push:
 	@$(MAKE) --no-print-directory chart >&2
 	@release/push "$(DIST)" "$(REGISTRY)"
 
-# ONLY=cpu, baseline, growth, check, memory, cluster, bundles, policy, observer or recovery runs one part. BASELINE=FILE names a second binary.
+# ONLY=cpu, baseline, growth, check, units, editor, memory, cluster, bundles, policy, observer or recovery runs one part. BASELINE=FILE names a second binary.
 bench:
 	cargo bench --locked --bench bench -- $(ONLY)
 

@@ -8,6 +8,9 @@ inputs:
   args:
     description: Flags of agentui check. They are split at white space, and quotes mean nothing. They beat .agentui.yaml.
     default: ""
+  describe-against:
+    description: A commit, such as the pull request's base. What the pages can do since then is added to the job's summary.
+    default: ""
   version:
     description: The release to fetch, such as 1.2.3. The default is the version of this action.
     default: ""
@@ -24,6 +27,7 @@ runs:
       env:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_ARGS: ${{ inputs.args }}
+        INPUT_DESCRIBE_AGAINST: ${{ inputs.describe-against }}
         INPUT_VERSION: ${{ inputs.version }}
         INPUT_RELEASES: ${{ inputs.releases }}
         ACTION_REPOSITORY: ${{ github.action_repository }}

@@ -113,7 +113,8 @@ fn main() {
         clients("certificate swaps", 1, 5000, swap_certificate),
     ];
 
-    let (start, turns) = (Instant::now(), all.each_ref().map(|_| AtomicUsize::new(0)));
+    let start = Instant::now();
+    let turns = all.each_ref().map(|_| AtomicUsize::new(0));
     let mut medians = Vec::new();
     thread::scope(|scope| {
         for (clients, turns) in all.iter().zip(&turns) {
@@ -133,7 +134,8 @@ fn main() {
                 samples.push(webhook.daemon.memory("VmRSS"));
             }
             samples.sort_by(f64::total_cmp);
-            let (median, peak) = (samples[samples.len() / 2], webhook.daemon.memory("VmHWM"));
+            let median = samples[samples.len() / 2];
+            let peak = webhook.daemon.memory("VmHWM");
             println!("{:>4} s: median {median:.0} MiB, peak so far {peak:.0} MiB", start.elapsed().as_secs());
             medians.push(median);
         }

@@ -25,7 +25,8 @@ fn main() {
     println!("$ helm install {NAME} {CHART} --set crd.install=true,observer.enabled=true,...");
     let release = Release::install(&cluster, &json!({"observer": {"enabled": true}}));
     println!("# Starting the webhook and the observer in place of their Pods");
-    let (webhook, _observer) = (release.ready_replica(), release.start_observer());
+    let webhook = release.ready_replica();
+    let _observer = release.start_observer();
     for kind in ["AgentClasses", "MCPServers", "AgentUIs"] {
         webhook.daemon.wait_for_log(&format!("watching {kind}"));
     }

@@ -83,7 +83,7 @@ impl Collector for DroppedLines {
 const LINES_IN_WINDOW: usize = 5;
 const WINDOW: Duration = Duration::from_secs(10);
 
-/// For a warning that can come in floods: a few lines in a window, and then one with the count of the rest.
+/// A throttle lets a few lines of a flood of warnings through in each window, and then counts the rest in one.
 pub struct Throttle {
     /// Completes "more …".
     subject: &'static str,

@@ -41,7 +41,8 @@ impl Collector for NextWaiverEnd {
     fn encode(&self, mut out: DescriptorEncoder) -> fmt::Result {
         let Some(last_day) = self.0.next_waiver_end(today()) else { return Ok(()) };
         let end = last_day.midnight().assume_utc().unix_timestamp() + 24 * 60 * 60;
-        let (name, help) = ("next_waiver_end_timestamp_seconds", "When the next waiver ends");
+        let name = "next_waiver_end_timestamp_seconds";
+        let help = "When the next waiver ends";
         ConstGauge::new(end).encode(out.encode_descriptor(name, help, None, MetricType::Gauge)?)
     }
 }

@@ -36,7 +36,6 @@ const WITHOUT_EXAMPLE: &[Code] = &[
     Code::PolicyFile,
     Code::CallNotChecked,
     Code::UnusedData,
-    Code::ToolNotServed,
 ];
 
 fn path_of(file: &str) -> PathBuf {
@@ -64,8 +63,8 @@ fn assert_file(file: &str, wanted: &str) {
 fn the_docs_page_on_findings_explains_every_code() {
     let mut text = String::from("\n| Code | Severity | Meaning |\n|---|---|---|\n");
     for code in Code::ALL {
-        let (name, group) =
-            (code.as_str(), code.group().map(|group| format!(", `{}`", group.as_str())).unwrap_or_default());
+        let name = code.as_str();
+        let group = code.group().map(|group| format!(", `{}`", group.as_str())).unwrap_or_default();
         text += &format!(
             "| [`{name}`](#{name}) | {}{group} | {} |\n",
             code.severity().as_str(),
@@ -85,6 +84,7 @@ fn the_docs_page_on_findings_explains_every_code() {
                     let list = tool_list.map(|list| format!("# The tool list\n{list}\n")).unwrap_or_default();
                     format!("# The tools of the MCPServer\n{server}\n{list}")
                 }
+                Form::ServerTools(list) => format!("# The tool list\n{list}\n"),
                 Form::Spec | Form::Manifest => String::new(),
             };
             text += &format!("\n```yaml\n{page}# Wrong\n{wrong}\n# Right\n{right}```\n");
@@ -107,12 +107,17 @@ fn codes_of(form: Form, example: &str) -> Vec<&'static str> {
         Form::Manifest => example.to_owned(),
         Form::Beside(objects) => format!("{objects}---\n{example}"),
         Form::WithData(data) => {
-            let (samples, spec) = (Samples::read(data).unwrap(), read_all(example).unwrap()[0].root().to_value());
+            let samples = Samples::read(data).unwrap();
+            let spec = read_all(example).unwrap()[0].root().to_value();
             let context = Context { samples: Some(&samples), ..Context::new(&catalog) };
             let report = judge::check(Input::Spec(Document::of_spec(&spec).root()), &context, Detail::Fixes).report;
             return report.findings().iter().map(|finding| finding.code()).collect();
         }
         Form::WithServer { server, tool_list } => return codes_with_server(&manifest(example), server, tool_list),
+        Form::ServerTools(tool_list) => {
+            let tools = example.trim_start_matches("tools:");
+            return codes_with_server(&manifest("view: {component: ap:text}"), tools, Some(tool_list));
+        }
         Form::Event(spec) => {
             let verdict = Gate::for_hook(&catalog, &manifest(spec), "main").unwrap().admit(example);
             assert!(verdict.as_ref().map_or(true, |passed| passed.remarks().is_empty()), "{verdict:?}");
@@ -148,7 +153,8 @@ fn codes_with_server(page: &str, tools: &str, tool_list: Option<&str>) -> Vec<&'
 fn each_wrong_example_gives_its_code_alone_and_each_right_one_nothing() {
     let mut faults = Vec::new();
     for code in Code::ALL {
-        let (name, Explanation { meaning, why, example }) = (code.as_str(), code.explanation());
+        let name = code.as_str();
+        let Explanation { meaning, why, example } = code.explanation();
         assert!(!meaning.is_empty() && !why.is_empty(), "{name} has no explanation");
         assert_eq!(example.is_none(), WITHOUT_EXAMPLE.contains(code), "{name}");
         if let Some(Example { form, wrong, right }) = example {

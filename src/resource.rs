@@ -39,7 +39,7 @@ impl NeighbourKind {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ObjectName {
-    /// It is empty for an object in a file that names none.
+    /// The namespace is empty for an object in a file that names none.
     pub namespace: String,
     pub name: String,
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
-/// Long enough for any action name or DNS label.
+/// The limit is long enough for any action name or DNS label.
 pub const QUOTE_LIMIT: usize = 64;
 
 /// How many names a message lists before it counts the rest.
@@ -25,7 +25,7 @@ pub fn quoted_up_to(text: &str, limit: usize) -> impl Display {
     })
 }
 
-/// For text that stands without quotes, such as a file name or another program's message.
+/// Escapes text that stands without quotes, such as a file name or another program's message.
 pub fn escaped(text: &str, limit: usize) -> impl Display {
     fmt::from_fn(move |out| write_escaped(out, text, limit, |character| "'\"\\".contains(character)))
 }
@@ -34,7 +34,7 @@ pub fn file_name(path: &str) -> impl Display {
     escaped(path, PATH_LIMIT)
 }
 
-/// For sentences, whose accents and joiners must stay. Only what steers a terminal is escaped.
+/// Escapes only what steers a terminal, so that a sentence keeps its accents and joiners.
 pub fn prose(text: &str, limit: usize) -> impl Display {
     let is_inert = |character: char| {
         !character.is_control() && !matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -47,7 +47,7 @@ pub fn one_line(text: &str, limit: usize) -> String {
     prose(&text.split_whitespace().collect::<Vec<_>>().join(" "), limit).to_string()
 }
 
-/// Less the byte-order mark that some editors put first.
+/// Returns a text without the byte-order mark that some editors put first.
 pub fn without_mark(text: &str) -> &str {
     text.strip_prefix('\u{feff}').unwrap_or(text)
 }

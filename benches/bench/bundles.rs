@@ -88,7 +88,8 @@ fn in_files(spec: &Value) {
 }
 
 fn in_cluster(spec: &Value) {
-    let (empty, full) = (cluster_with_kinds(), cluster_with_kinds());
+    let empty = cluster_with_kinds();
+    let full = cluster_with_kinds();
     thread::scope(|scope| {
         for first in 0..4 {
             let mut api = full.api();
@@ -105,7 +106,8 @@ fn in_cluster(spec: &Value) {
             });
         }
     });
-    let (in_empty, mut in_full) = (Webhook::as_in_chart(&empty), None);
+    let in_empty = Webhook::as_in_chart(&empty);
+    let mut in_full = None;
     let fill_millis = timed(|| in_full = Some(Webhook::as_in_chart(&full)));
     let in_full = in_full.unwrap();
 
@@ -157,7 +159,8 @@ fn at_the_limits() {
 
 pub fn cpu_micros(webhook: &Webhook, review: &str) -> f64 {
     const REVIEWS: u32 = 4000;
-    let (mut client, before) = (webhook.connect(), webhook.daemon.cpu_seconds());
+    let mut client = webhook.connect();
+    let before = webhook.daemon.cpu_seconds();
     for _ in 0..REVIEWS {
         assert_eq!(client.post("/validate", review).unwrap().status, 200);
     }

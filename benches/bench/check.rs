@@ -36,7 +36,7 @@ pub fn run() {
 
 fn report(input: &str, path: &Path, pages: usize) {
     let seconds = |mut binary: Command| {
-        let summary = format!("{pages} AgentUIs checked, none denied\n");
+        let summary = format!("{pages} AgentUIs checked, none denied");
         timed(|| assert_has(&run_command(binary.arg("check").arg(path), "").ok(), &summary)) / 1e3
     };
     let rounds = [(); 5].map(|()| (seconds(agentui()), baseline().map(command).map(seconds)));

@@ -25,7 +25,8 @@ pub fn latency() {
     let selector = |kind| json!({"matchLabels": {"webhooks": kind}});
     let release = Release::install(&cluster, &json!({}));
     // The stand-in for the Service adds a hop, so both pairs are called at their own address.
-    let (authority, folder) = (Authority::new(), tempfile::tempdir().unwrap());
+    let authority = Authority::new();
+    let folder = tempfile::tempdir().unwrap();
     authority.leaf(HOST).mount(folder.path());
     let mut servers = [
         ("ours", crate::harness::webhook::serve_command(folder.path())),
@@ -59,7 +60,8 @@ pub fn latency() {
             .text()
             .contains("expanded")
     });
-    let (kinds, spec) = (["none", "constant", "ours"], pages::typical());
+    let kinds = ["none", "constant", "ours"];
+    let spec = pages::typical();
     let mut write = |index, kind| {
         let object = labelled(&format!("{kind}-{index}"), &spec, kind);
         timed(|| api.create(PAGES, &object))
@@ -80,7 +82,9 @@ pub fn observer() {
     let tools: Vec<_> = spec["tools"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
     thread::scope(|scope| {
         for first in 0..4 {
-            let (mut api, spec, tools) = (cluster.api(), &spec, &tools);
+            let mut api = cluster.api();
+            let spec = &spec;
+            let tools = &tools;
             scope.spawn(move || {
                 for index in (first..PAGE_COUNT).step_by(4) {
                     let name = format!("page-{index}");
@@ -108,7 +112,8 @@ pub fn observer() {
         [" True ", " False "].map(|valid| table.matches(valid).count()),
         [CLASS_COUNT, PAGE_COUNT - CLASS_COUNT]
     );
-    let (peak, later) = (observer.daemon.memory("VmHWM"), writes() - PAGE_COUNT);
+    let peak = observer.daemon.memory("VmHWM");
+    let later = writes() - PAGE_COUNT;
     println!(
         "{PAGE_COUNT} typical pages and {CLASS_COUNT} classes settle in {seconds:.0} s, with a peak of {peak:.0} MiB. Writes in the next 15 s: {later}."
     );

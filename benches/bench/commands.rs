@@ -63,7 +63,8 @@ const CASES: [Case; 8] = [
     }),
     ("`check`: pages of one name, and classes that refer to it", &["check", "--format=concise", "-"], |count| {
         let pair = |index| {
-            let (name, tool) = (format!("class-{index}"), format!("tool-{index}"));
+            let name = format!("class-{index}");
+            let tool = format!("tool-{index}");
             let spec = json!({"tools": [tool, "other"], "view": {"component": "ap:text"}});
             format!("{}\n{}\n", page("desk", &spec), class(&name, "desk", &[&tool]))
         };
@@ -81,7 +82,8 @@ pub fn run() {
     let folder = tempfile::tempdir().unwrap();
     let hook = json!({"component": "oap:generative", "props": {"name": "main", "allowedComponents": ["*"]}});
     fs::write(folder.path().join("PAGE"), manifest(json!({"tools": ["find"], "view": hook}))).unwrap();
-    let (input, output) = (folder.path().join("input"), folder.path().join("output"));
+    let input = folder.path().join("input");
+    let output = folder.path().join("output");
     let cost = |args: &[&str], text: String| {
         fs::write(&input, text).unwrap();
         let mut peak = 0.0;

@@ -48,7 +48,8 @@ struct Sample {
 }
 
 fn prepare() -> (Authority, TempDir) {
-    let (authority, folder) = (Authority::new(), TempDir::new().unwrap());
+    let authority = Authority::new();
+    let folder = TempDir::new().unwrap();
     authority.leaf(HOST).mount(folder.path());
     fs::write(folder.path().join("post.lua"), WRK_SCRIPT).unwrap();
     (authority, folder)
@@ -83,7 +84,8 @@ pub fn run() {
         let [our_peak, opa_peak] =
             [0, 2].map(|server| of(server, |sample| sample.peak_mib).into_iter().fold(0.0, f64::max));
         starts.extend(of(0, |sample| sample.first_answer_millis));
-        let (name, size) = (page.name, (page.review.len() + 500) / 1000);
+        let name = page.name;
+        let size = (page.review.len() + 500) / 1000;
         let ratios = format!("1/{:.0} | {:.1}×", opa / ours, ours / constant);
         println!(
             "| {name} | {size} | {ours:.0} | {mutate:.0} | {opa:.0} | {constant:.0} | {ratios} | {our_peak:.0} | {opa_peak:.0} |"

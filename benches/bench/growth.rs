@@ -53,7 +53,8 @@ pub fn run() {
 }
 
 fn fairness(costly: &[String]) {
-    let (webhook, is_done) = (Webhook::start(&[]), AtomicBool::new(false));
+    let webhook = Webhook::start(&[]);
+    let is_done = AtomicBool::new(false);
     let small = create(&good_spec()).to_string();
     let (small_times, probe_times): (Vec<_>, Vec<_>) = thread::scope(|scope| {
         for review in costly.iter().chain(costly) {

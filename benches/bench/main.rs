@@ -9,11 +9,13 @@ mod cluster;
 mod commands;
 mod constant;
 mod cpu;
+mod editor;
 mod growth;
 mod memory;
 mod pages;
 mod policy;
 mod recovery;
+mod units;
 
 use std::time::{Duration, Instant};
 
@@ -24,11 +26,13 @@ fn main() {
     {
         return constant::serve(chain, key);
     }
-    let parts: [(&str, fn()); 10] = [
+    let parts: [(&str, fn()); 12] = [
         ("cpu", cpu::run),
         ("baseline", cpu::against_baseline),
         ("growth", growth::run),
         ("check", check::run),
+        ("units", units::run),
+        ("editor", editor::run),
         ("memory", memory::run),
         ("cluster", cluster::latency),
         ("bundles", bundles::run),

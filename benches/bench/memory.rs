@@ -32,7 +32,8 @@ fn report(what: &str, subcommand: &str, input: String) {
     fs::write(&file, input).unwrap();
     let mut command = agentui();
     command.arg(subcommand).stdin(File::open(&file).unwrap()).stdout(Stdio::null()).stderr(Stdio::null());
-    let (mut child, mut peak) = (command.spawn().unwrap(), 0.0);
+    let mut child = command.spawn().unwrap();
+    let mut peak = 0.0;
     while child.try_wait().unwrap().is_none() {
         peak = memory_of(child.id(), "VmHWM").unwrap_or(peak);
         sleep(Duration::from_millis(1));

@@ -33,13 +33,13 @@ pub fn typical() -> Value {
 
 /// With an unknown component, an unknown prop and an undeclared action.
 pub fn invalid() -> Value {
-    let slips = [
+    let mistakes = [
         ("ap:badge", "ap:bagde"),
         (r#""level":1"#, r#""level":1,"size":"large""#),
         (r#""action":"summarize""#, r#""action":"summarise""#),
     ];
     serde_json::from_str(
-        &slips.iter().fold(typical().to_string(), |text, (right, wrong)| text.replacen(right, wrong, 1)),
+        &mistakes.iter().fold(typical().to_string(), |text, (right, wrong)| text.replacen(right, wrong, 1)),
     )
     .unwrap()
 }
@@ -102,7 +102,8 @@ fn review(spec: &Value, is_applied: bool) -> String {
         owned["f:metadata"] = json!({"f:annotations": managed_fields(&annotations)});
         object["metadata"]["annotations"] = annotations;
     }
-    let (manager, now) = ("kubectl-client-side-apply", "2026-01-05T08:00:00Z");
+    let manager = "kubectl-client-side-apply";
+    let now = "2026-01-05T08:00:00Z";
     let entry = json!({"apiVersion": object["apiVersion"], "fieldsType": "FieldsV1", "fieldsV1": owned, "manager": manager, "operation": "Update", "time": now});
     let stamps = json!({"uid": "5d1c9b7e-3f60-4a28-8c4d-2b9e7a1f0c36", "generation": 1, "creationTimestamp": now, "managedFields": [entry]});
     json_patch::merge(&mut object["metadata"], &stamps);

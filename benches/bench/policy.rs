@@ -55,7 +55,8 @@ fn reports() {
     store_dependants(&cluster, DEPENDANTS);
     let observer = json!({"enabled": true, "readOnly": true, "reports": true});
     let release = Release::install(&cluster, &json!({"crd": {"install": false}, "observer": observer}));
-    let (start, observer) = (Instant::now(), release.start_observer());
+    let start = Instant::now();
+    let observer = release.start_observer();
     let writes = || observer.admin.metric("agentui_report_writes_total") as usize;
     while writes() < PAGE_COUNT {
         assert!(start.elapsed() < Duration::from_mins(5), "only {} reports are written", writes());

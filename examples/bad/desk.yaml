@@ -1,4 +1,4 @@
-# Three slips, all reported at once.
+# Three mistakes, all reported at once.
 apiVersion: agentprimitives.authzed.com/v1alpha1
 kind: AgentUI
 metadata:

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::orders::{Fault, Order, dollars};
+use crate::orders::{Order, RefundError, dollars};
 
 pub fn answer(question: &str, orders: &[Order]) -> Vec<Value> {
     let question = question.to_lowercase();
@@ -26,7 +26,7 @@ pub fn answer(question: &str, orders: &[Order]) -> Vec<Value> {
             Ok(()) => {
                 ("This order can be refunded. Nothing happens until you approve.", vec![card("refund-approval", order)])
             }
-            Err(Fault::Refunded) => ("This order has been refunded already.", vec![shown(order)]),
+            Err(RefundError::Refunded) => ("This order has been refunded already.", vec![shown(order)]),
             Err(_) => ("I am sorry, but the time for a refund has passed.", vec![shown(order)]),
         },
     };

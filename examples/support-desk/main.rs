@@ -81,9 +81,9 @@ async fn statuses(State(desk): State<Arc<Desk>>, customer: Customer) -> Response
 async fn refund(State(desk): State<Arc<Desk>>, customer: Customer, Path(id): Path<String>) -> Response {
     match desk.orders.refund(customer, &id) {
         Ok(cents) => as_json(StatusCode::OK, json!({"amount": orders::dollars(cents)})),
-        Err(orders::Fault::NotFound) => refusal(StatusCode::NOT_FOUND, "You have no such order."),
-        Err(orders::Fault::Refunded) => refusal(StatusCode::CONFLICT, "This order has been refunded already."),
-        Err(orders::Fault::TooOld) => refusal(StatusCode::CONFLICT, "The time for a refund has passed."),
+        Err(orders::RefundError::NotFound) => refusal(StatusCode::NOT_FOUND, "You have no such order."),
+        Err(orders::RefundError::Refunded) => refusal(StatusCode::CONFLICT, "This order has been refunded already."),
+        Err(orders::RefundError::TooOld) => refusal(StatusCode::CONFLICT, "The time for a refund has passed."),
     }
 }
 

@@ -22,18 +22,18 @@ pub enum Status {
     Refunded,
 }
 
-pub enum Fault {
+pub enum RefundError {
     NotFound,
     Refunded,
     TooOld,
 }
 
 impl Order {
-    pub fn check_refundable(&self) -> Result<(), Fault> {
+    pub fn check_refundable(&self) -> Result<(), RefundError> {
         match self.status {
             Status::Paid | Status::Shipped => Ok(()),
-            Status::Archived => Err(Fault::TooOld),
-            Status::Refunded => Err(Fault::Refunded),
+            Status::Archived => Err(RefundError::TooOld),
+            Status::Refunded => Err(RefundError::Refunded),
         }
     }
 }
@@ -57,10 +57,12 @@ impl Orders {
     }
 
     /// Checks and changes under one lock, so two requests refund once. Another's order looks like none at all.
-    pub fn refund(&self, customer: Customer, id: &str) -> Result<u32, Fault> {
+    pub fn refund(&self, customer: Customer, id: &str) -> Result<u32, RefundError> {
         let mut orders = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let order =
-            orders.iter_mut().find(|order| order.id == id && order.customer == customer).ok_or(Fault::NotFound)?;
+        let order = orders
+            .iter_mut()
+            .find(|order| order.id == id && order.customer == customer)
+            .ok_or(RefundError::NotFound)?;
         order.check_refundable()?;
         order.status = Status::Refunded;
         Ok(order.cents)

@@ -51,7 +51,7 @@ pub struct Decision {
     pub report: Report,
     /// The page is admitted only because enforcement is `warn`.
     pub would_deny: bool,
-    /// What the write does to other objects.
+    /// The impact is what the write does to other objects.
     pub impact: Impact,
     patch: json_patch::Patch,
 }

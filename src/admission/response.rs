@@ -169,7 +169,7 @@ impl Cause {
         Cause { reason: "FieldValueInvalid", field: finding.field(), message: finding.coded_message() }
     }
 
-    /// As one line in JSON.
+    /// Returns the size of the line in JSON.
     fn bytes(&self) -> usize {
         let escapes = |text: &str| memchr::memchr2_iter(b'"', b'\\', text.as_bytes()).count();
         [&self.field, ": ", &self.message].iter().map(|part| part.len() + escapes(part)).sum()

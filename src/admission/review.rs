@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::unchanged::same_spec;
 use crate::resource::{GROUP, NeighbourKind, ObjectName, PAGE_KIND};
 use crate::value::Document;
-use crate::value::json::{Flaws, Reader, SyntaxError};
+use crate::value::json::{Reader, SyntaxError, UnheldValues};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Operation {
@@ -72,7 +72,7 @@ pub struct Request<'a> {
     object: Option<SentObject<'a>>,
     /// The first field that has the wrong type.
     mistyped: Option<&'static str>,
-    /// Its text, since it is read only where it could change the answer.
+    /// The old object stays text, since it is read only where it could change the answer.
     old_object: &'a str,
 }
 
@@ -82,7 +82,7 @@ struct SentObject<'a> {
     /// Holds only `spec`.
     document: Document<'a>,
     spec_text: &'a str,
-    flaws: Flaws,
+    unheld: UnheldValues,
 }
 
 type Read<T = ()> = Result<T, SyntaxError>;
@@ -90,7 +90,8 @@ type Read<T = ()> = Result<T, SyntaxError>;
 impl<'a> Request<'a> {
     /// Fails only when there is no uid to answer with.
     pub(super) fn read(text: &'a str) -> Result<Self, String> {
-        let (mut request, mut reader) = (Request::default(), Reader::new(text));
+        let mut request = Request::default();
+        let mut reader = Reader::new(text);
         let read = request.within(&mut reader, "the review", |request, reader, key| match key {
             "request" => request.within(reader, "request", Request::field),
             _ => reader.skip().map(drop),
@@ -175,10 +176,10 @@ impl<'a> Request<'a> {
         match (&self.object, self.mistyped) {
             (_, Some(field)) => Err(format!("{field} has the wrong type")),
             (None, None) => Err("the review has no object".into()),
-            (Some(SentObject { flaws: Flaws { huge_number: Some(_), .. }, .. }), _) => {
+            (Some(SentObject { unheld: UnheldValues { huge_number: Some(_), .. }, .. }), _) => {
                 Err("a number is too large".into())
             }
-            (Some(SentObject { flaws: Flaws { half_surrogate: Some(_), .. }, .. }), _) => {
+            (Some(SentObject { unheld: UnheldValues { half_surrogate: Some(_), .. }, .. }), _) => {
                 Err("a string is not Unicode".into())
             }
             (Some(object), None) => Ok(&object.document),
@@ -190,7 +191,7 @@ impl<'a> Request<'a> {
             return false;
         }
         let (Some(new), Some(old)) = (&self.object, self.old()) else { return false };
-        let is_whole = |SentObject { flaws, .. }: &SentObject| flaws.huge_number.or(flaws.half_surrogate).is_none();
+        let is_whole = |SentObject { unheld, .. }: &SentObject| unheld.huge_number.or(unheld.half_surrogate).is_none();
         // What cannot be read whole can still be compared as text.
         new.spec_text == old.spec_text
             || (is_whole(new)
@@ -222,7 +223,8 @@ impl<'a> Request<'a> {
     }
 
     fn kind(&mut self, reader: &mut Reader<'a>) -> Read {
-        let (mut group, mut kind) = (None, None);
+        let mut group = None;
+        let mut kind = None;
         self.within(reader, "kind", |request, reader, key| match key {
             "group" => request.text(reader, "kind").map(|text| group = text),
             "kind" => request.text(reader, "kind").map(|text| kind = text),
@@ -233,16 +235,17 @@ impl<'a> Request<'a> {
     }
 
     fn object(&mut self, reader: &mut Reader<'a>) -> Read<Option<SentObject<'a>>> {
-        let (is_object, mut object) = (reader.peek() == Some(b'{'), SentObject::default());
+        let is_object = reader.peek() == Some(b'{');
+        let mut object = SentObject::default();
         self.within(reader, "object", |request, reader, key| match key {
             "metadata" => request.within(reader, "metadata", |request, reader, key| match key {
                 "name" => request.text(reader, "metadata.name").map(|name| object.name = name),
                 _ => reader.skip().map(drop),
             }),
             "spec" => {
-                reader.flaws = Flaws::default();
+                reader.unheld = UnheldValues::default();
                 (object.document, object.spec_text) = reader.spec()?;
-                object.flaws = reader.flaws;
+                object.unheld = reader.unheld;
                 Ok(())
             }
             _ => reader.skip().map(drop),

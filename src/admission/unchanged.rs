@@ -2,7 +2,7 @@
 
 use crate::value::{Json, sorted_entries};
 
-/// In the fields that the CRD describes, null equals absent. Inside a node it does not.
+/// Compares two specs. In the fields that the CRD describes, null equals absent. Inside a node it does not.
 pub fn same_spec(new: Json, old: Json) -> bool {
     let is_empty =
         |spec: Json| (spec.is_null() || spec.is_object()) && spec.entries().all(|(_, value)| value.is_null());
@@ -25,7 +25,8 @@ fn same_fields(new: Json, old: Json, same: impl Fn(&str, Json, Json) -> bool) ->
     if !new.is_object() || !old.is_object() {
         return new == old;
     }
-    let (mut new, mut old) = (sorted_entries(new), sorted_entries(old));
+    let mut new = sorted_entries(new);
+    let mut old = sorted_entries(old);
     new.retain(|(_, value)| !value.is_null());
     old.retain(|(_, value)| !value.is_null());
     new.len() == old.len() && new.iter().zip(&old).all(|(new, old)| new.0 == old.0 && same(new.0, new.1, old.1))

@@ -17,9 +17,9 @@ use crate::value::Map;
 
 pub struct Brief<'g> {
     gate: &'g Gate<'g>,
-    /// For one hook, it has that hook empty, since a fill replaces the controls in it.
+    /// A brief for one hook has that hook empty in its page, since a fill replaces the controls in it.
     page: Page<'g>,
-    /// It is `None` where the brief is for all of the page's hooks.
+    /// The hook is `None` where the brief is for all of the page's hooks.
     hook: Option<&'g str>,
     /// The page's tools by name, without those that are known to be dead.
     tools: Map<String, UsableTool>,

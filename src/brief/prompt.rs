@@ -24,7 +24,8 @@ impl Brief<'_> {
             )
         }));
         if self.knows_page() {
-            let (hook, intent) = (quoted(self.hook.unwrap_or_default()), one_line(self.intent(), usize::MAX));
+            let hook = quoted(self.hook.unwrap_or_default());
+            let intent = one_line(self.intent(), usize::MAX);
             lines.push(format!("\nWhat you send replaces all that the hook {hook} shows. {intent}").trim_end().into());
         }
 

@@ -31,7 +31,8 @@ impl Brief<'_> {
 
     /// Returns the schema of a node for each component, and the definitions that those refer to.
     pub(super) fn nodes_and_definitions(&self) -> Option<(Vec<Value>, Map<String, Value>)> {
-        let (mut nodes, mut definitions) = (Vec::new(), Map::new());
+        let mut nodes = Vec::new();
+        let mut definitions = Map::new();
         for component in self.offered() {
             nodes.extend(self.node(component, &mut definitions));
         }
@@ -65,9 +66,10 @@ impl Brief<'_> {
         Some(described(closed(properties, required), &component.description))
     }
 
-    /// `None` where a value that it needs has nothing to choose from.
+    /// Returns the schema of an object, or `None` where a value that it needs has nothing to choose from.
     fn record(&self, props: &Props, kind: Kind, is_needed: &dyn Fn(&str, &Prop) -> bool) -> Option<Value> {
-        let (mut properties, mut required) = (Map::new(), Vec::new());
+        let mut properties = Map::new();
+        let mut required = Vec::new();
         for (name, prop) in props {
             match self.value(prop, kind, name) {
                 Some(schema) => _ = properties.insert(name.clone(), schema),

@@ -14,13 +14,13 @@ pub struct Class {
     /// The reference is malformed or is a placeholder, so it may be to any page.
     pub has_unknown_page: bool,
     pub granted: NameSet,
-    /// This is false where the class may grant more, because a grant is malformed or is a placeholder.
+    /// A class may grant more than is listed, where a grant is malformed or is a placeholder.
     pub has_all_grants: bool,
     /// The entries of `mcpServers`, sorted by prefix.
     pub servers: Vec<ServerRef>,
-    /// This is false where the class may have more servers, because a prefix is malformed or is a placeholder.
+    /// A class may have more servers than are listed, where a prefix is malformed or is a placeholder.
     pub has_all_servers: bool,
-    /// This is `None` where `update_view` is null or a placeholder.
+    /// The answer is `None` where `update_view` is null or a placeholder.
     pub fills_hooks: Option<bool>,
     /// Whether a call without a resource id is known to be denied.
     pub enforces_checks: bool,

@@ -59,7 +59,7 @@ pub fn texts<'a>(value: Json<'a>, keys: &[&str]) -> Option<Vec<&'a str>> {
 #[derive(Default)]
 pub struct KnownTexts<'a> {
     pub texts: Vec<&'a str>,
-    /// This is false where the list may come to hold more, as when an item is a placeholder.
+    /// A list is incomplete where it may come to hold more, as when an item is a placeholder.
     pub is_complete: bool,
 }
 

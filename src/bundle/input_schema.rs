@@ -9,14 +9,14 @@ const MAX_BRANCHES: usize = 64;
 
 #[derive(Debug)]
 pub struct InputSchema {
-    /// It is null where the tool list gives none.
+    /// The schema is null where the tool list gives none.
     pub json: Value,
     /// The schema is compiled when a call is first checked. The error says why it cannot be.
     #[cfg(feature = "authoring")]
     pub validator: std::sync::OnceLock<Result<std::panic::AssertUnwindSafe<jsonschema::Validator>, String>>,
 }
 
-/// All the schemas that may apply to one value, with references and branches followed.
+/// An argument holds all the schemas that may apply to one value, with references and branches followed.
 #[derive(Clone)]
 pub struct Argument<'s> {
     root: &'s Value,
@@ -90,7 +90,7 @@ impl<'s> Argument<'s> {
             || others.any(|schema| *schema != false)
     }
 
-    /// Only the first schema is asked, since a branch's requirement need not apply.
+    /// Whether a key is required. Only the first schema is asked, since a branch's requirement need not apply.
     pub fn requires(&self, key: &str) -> bool {
         let required = self.schemas.first().and_then(|schema| schema["required"].as_array());
         required.is_some_and(|keys| keys.iter().any(|required| required == key))

@@ -6,7 +6,7 @@ use crate::heap;
 pub struct Names {
     /// The names, one after another.
     text: Box<str>,
-    /// Where each name ends in `text`.
+    /// Each name ends at one of these offsets in `text`.
     ends: Box<[u32]>,
 }
 

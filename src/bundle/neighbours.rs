@@ -44,7 +44,7 @@ impl<T> From<Option<T>> for Lookup<T> {
 pub struct StrayClass {
     pub name: ObjectName,
     pub page: String,
-    /// It would refer to the page in question, if the two were in one namespace.
+    /// The class would refer to the page in question, if the two were in one namespace.
     pub is_in_other_namespace: bool,
 }
 

@@ -11,7 +11,7 @@ use crate::value::syntax::MAX_TOOL_NAME;
 /// This many servers, or this many tools, may claim one name. With more, what it stands for counts as unknown.
 const MAX_CANDIDATES: usize = 32;
 
-/// Each definition of one server.
+/// Files may define one server several times.
 type Definitions = Arc<[Arc<Server>]>;
 
 /// The classes and servers of one page. Each is looked up once, so that a change meanwhile cannot give two answers.
@@ -23,7 +23,7 @@ pub struct Bundle<'a> {
     most_candidates: Cell<usize>,
 }
 
-/// What a class's servers have under one name.
+/// The offers are what a class's servers have under one name.
 pub enum Offers {
     /// There may be several, where prefixes overlap or a server is defined twice.
     Found(Vec<Offer>),

@@ -4,7 +4,7 @@ use crate::value::Json;
 
 #[derive(Debug, PartialEq)]
 pub struct Permissions {
-    /// Each has the `when` that selects it.
+    /// Each variant comes with the `when` that selects it.
     pub variants: Vec<(String, Permission)>,
     pub otherwise: Permission,
     /// The CEL of each entry of `args.constraints`.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::InputSchema;
 use crate::page::{Answer, CallResult, read_call};
 use crate::settings::{fault, is_of_version};
-use crate::value::file::{Fault, read_all_as};
+use crate::value::file::{ReadError, read_all_as};
 use crate::value::yaml::scalar::Scalars;
 use crate::value::{Document, Json, Map, Set};
 
@@ -30,10 +30,10 @@ pub struct ServedTool {
 
 impl Recording {
     /// Reads a recording, a `tools/list` result with or without its JSON-RPC envelope, or a bare list of tools.
-    pub fn read(text: &str) -> Result<Recording, Fault> {
+    pub fn read(text: &str) -> Result<Recording, ReadError> {
         let documents = read_all_as(text, Scalars::AsJson)?;
         let [document] = documents.as_slice() else {
-            return Err(Fault::new(&(0..0), "a tool list is one JSON value", FORM));
+            return Err(ReadError::new(&(0..0), "a tool list is one JSON value", FORM));
         };
         let root = document.root();
         is_of_version(root, "recording", RECORDING_VERSION)?;

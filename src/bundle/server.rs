@@ -12,20 +12,20 @@ use crate::value::syntax::tool_key;
 #[derive(Debug, PartialEq)]
 pub struct Server {
     pub name: String,
-    /// It is `None` where that field is malformed.
+    /// The answer is `None` where `mcpUiAppTools` is malformed.
     pub has_app_tools: Option<bool>,
-    /// They are sorted by key.
+    /// The tools are sorted by key.
     pub tools: Vec<Arc<Tool>>,
-    /// It is false where the list of tools, or the name of one, is missing or malformed.
+    /// Tools may be missing where their list, or the name of one, is absent or malformed.
     pub has_all_tools: bool,
 }
 
 /// Each answer is `None` where a field that it needs is malformed.
 #[derive(Debug, PartialEq)]
 pub struct Tool {
-    /// Its name as a key, without a class's prefix.
+    /// The key is the tool's name in lower case, without a class's prefix.
     pub key: Box<str>,
-    /// Its position in `spec.tools`.
+    /// The index is the tool's position in `spec.tools`.
     pub index: usize,
     /// A cluster's cache does not keep these.
     pub details: Option<Box<ToolDetails>>,

@@ -3,7 +3,7 @@
 use super::{Limits, Prop, Props, Shape};
 use crate::text::{QUOTE_LIMIT, escaped};
 
-/// One prop, or one key inside a prop, such as `columns[].key`.
+/// A row describes one prop, or one key inside a prop, such as `columns[].key`.
 pub struct Row {
     pub name: String,
     pub kind: String,
@@ -99,7 +99,7 @@ fn presence(limits: &Limits) -> Option<&'static str> {
     }
 }
 
-/// What a value that is there must be, starting with the values that pass.
+/// Returns what a value must be if it is there, starting with the values that pass.
 fn phrases(limits: &Limits) -> Vec<String> {
     let phrases = [
         values(limits),
@@ -112,7 +112,7 @@ fn phrases(limits: &Limits) -> Vec<String> {
 }
 
 impl Prop {
-    /// For a model, which is held to advice too unless a rule is wider.
+    /// Returns the limits as a model is told them. A model is held to advice too, unless a rule is wider.
     pub fn limit_phrases(&self) -> Vec<String> {
         let mut all = phrases(&self.rules);
         let lead = if all.is_empty() { "" } else { "best " };

@@ -23,7 +23,7 @@ const STRUCTURAL_PREFIX: &str = "oap:";
 /// The components that a page may use.
 #[derive(Debug, Clone)]
 pub struct Catalog {
-    /// Those that are switched off stay, so that a message can say so.
+    /// Components that are switched off stay in the map, so that a message can say so.
     components: Map<String, Component>,
 }
 
@@ -115,7 +115,7 @@ impl Catalog {
     }
 
     /// Applies a user's catalog file on top of this one.
-    pub(crate) fn apply(&mut self, text: &str) -> Result<(), crate::value::file::Fault> {
+    pub(crate) fn apply(&mut self, text: &str) -> Result<(), crate::value::file::ReadError> {
         self.load(text, load::Author::User)
     }
 
@@ -131,7 +131,7 @@ impl Catalog {
         self.components().map(|component| component.name.as_str())
     }
 
-    /// Those that a fill may use.
+    /// Returns the names of the components that a fill may use.
     pub(crate) fn fillable_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.components().filter(|component| !component.is_structural()).map(|component| component.name.as_str())
     }

@@ -13,7 +13,7 @@ pub struct Prop {
     pub description: String,
     pub shape: Shape,
     pub is_bindable: bool,
-    /// When not empty, the value is the name of an action.
+    /// The prop's value is the name of an action, unless it is empty.
     pub names_action: bool,
     /// The value, with each of these appended, is a parameter key of the page.
     pub parameter_suffixes: Vec<String>,
@@ -53,7 +53,7 @@ pub struct Limits {
     pub not_blank: bool,
     pub one_of: Set<String>,
     pub format: Option<&'static Format>,
-    /// Found anywhere in the string, as in JSON Schema.
+    /// The pattern may match anywhere in the string, as in JSON Schema.
     pub pattern: Option<Regex>,
     pub max_length: Option<usize>,
     pub single_line: bool,
@@ -184,7 +184,7 @@ impl Prop {
         }
     }
 
-    /// As the item of a list: whether one with everything empty breaks a rule.
+    /// Whether a list's item breaks a rule when everything in it is empty.
     pub fn refuses_null_item(&self) -> bool {
         let needs_a_key =
             matches!(&self.shape, Shape::Record(props) if props.values().any(|prop| prop.rules.needs_value()));

@@ -33,7 +33,7 @@ fn closed_object(properties: Value, required: &[&str]) -> Value {
     json!({"type": "object", "additionalProperties": false, "properties": properties, "required": required})
 }
 
-/// Null stands for absent nearly everywhere.
+/// Returns the schema with null allowed, since null stands for absent nearly everywhere.
 fn optional(mut schema: Value, description: &str) -> Value {
     match schema.as_object_mut().and_then(|keywords| keywords.remove("enum")) {
         Some(values) => schema = json!({"anyOf": [{"enum": values}, empty(schema["minLength"].is_null())]}),
@@ -45,7 +45,7 @@ fn optional(mut schema: Value, description: &str) -> Value {
     schema
 }
 
-/// Null, and optionally `""`. Stated by what it is not, so that an editor accepts these and does not offer them.
+/// Returns a schema for null, and optionally `""`. It says what they are not, so that an editor does not offer them.
 fn empty(takes_empty_string: bool) -> Value {
     let types = ["string", "number", "boolean", "array", "object"];
     json!({"not": {"type": types, "minLength": usize::from(takes_empty_string)}})
@@ -156,7 +156,8 @@ fn value(prop: &Prop) -> Value {
         Shape::Object => json!({"type": "object"}),
     };
     for limits in [&prop.rules, &prop.advice] {
-        let (needs_content, choices) = (limits.not_empty || limits.not_blank, limits.choices().collect::<Vec<_>>());
+        let needs_content = limits.not_empty || limits.not_blank;
+        let choices = limits.choices().collect::<Vec<_>>();
         let keywords = [
             ("enum", (!limits.one_of.is_empty()).then(|| choices.into())),
             (if schema["type"] == "array" { "minItems" } else { "minLength" }, needs_content.then(|| 1.into())),

@@ -10,13 +10,13 @@ pub const BINDING_KEYS: [&str; 4] = ["source", "ref", "args", "select"];
 pub const CHROME_STATES: [&str; 2] = ["expanded", "collapsed"];
 pub const SOURCES: [&str; 4] = ["tool", "memory", "artifact", "action"];
 
-/// In `allowedComponents`, stands for every component that is not structural.
+/// In `allowedComponents`, this name stands for every component that is not structural.
 pub const ANY_COMPONENT: &str = "*";
 
 /// The only key of a placeholder in `args`.
 pub const PARAM: &str = "$param";
 
-/// What the `ref` of a binding to memory may be.
+/// The `ref` of a binding to memory must be one of these kinds.
 pub const MEMORY_KINDS: [&str; 17] = [
     "artifact",
     "artifact_revision",

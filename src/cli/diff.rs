@@ -9,11 +9,12 @@ use similar::TextDiff;
 use crate::files::paths::{from_here, real};
 use crate::files::source::{STDIN, STDIN_NAME, Source};
 
-/// After this, a diff is still right but may be longer than it need be.
+/// After this long, a diff is still right but may be longer than it need be.
 const PATIENCE: Duration = Duration::from_secs(2);
 
 pub fn unified(source: &Source, fixed: &str) -> String {
-    let (old, new) = (source.with_mark(&source.text), source.with_mark(fixed));
+    let old = source.with_mark(&source.text);
+    let new = source.with_mark(fixed);
     // To `patch`, a lone carriage return ends no line.
     let [old, new] = [&old, &new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     // `patch` follows no link, and refuses an absolute path.

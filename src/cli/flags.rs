@@ -25,7 +25,7 @@ impl CatalogArgs {
         Ok(read_catalog(&self.files).map_err(Reported::from)?)
     }
 
-    /// For the long-running commands, which say at start what the files changed.
+    /// Loads the catalog, and logs what the files have changed. The long-running commands do that at start.
     pub fn load_and_log(&self) -> Result<Catalog> {
         let catalog = self.load()?;
         if !self.files.is_empty() {

@@ -51,7 +51,8 @@ enum Refusals {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let (policy, catalog) = (args.levels.policy(Flags::default())?, args.catalog.load()?);
+    let policy = args.levels.policy(Flags::default())?;
+    let catalog = args.catalog.load()?;
     ensure!(
         args.page.as_ref().is_none_or(|page| page != STDIN),
         "--page must be a file, since the events come on standard input"
@@ -61,10 +62,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if args.refusals != Refusals::Json {
         say_notes(&notes);
     }
-    let (mut gate, mut input) = (gate.unknown_props(args.unknown_props), io::stdin().lock());
+    let mut gate = gate.unknown_props(args.unknown_props);
+    let mut input = io::stdin().lock();
     loop {
         let bytes = input.fill_buf()?;
-        let (length, verdicts) = (bytes.len(), if bytes.is_empty() { gate.finish() } else { gate.feed(bytes) });
+        let length = bytes.len();
+        let verdicts = if bytes.is_empty() { gate.finish() } else { gate.feed(bytes) };
         input.consume(length);
         print(verdicts, args.refusals)?;
         if length == 0 {

@@ -96,8 +96,10 @@ struct JsonEdit<'a> {
 
 impl<'a> JsonEdit<'a> {
     fn of(diagnostic: &'a Diagnostic) -> Option<Self> {
-        let (field, Site { file, place, .. }) = (diagnostic.finding.to_edit.as_ref()?, diagnostic.site.as_deref()?);
-        let (kind, name) = (field.kind.as_str(), &field.name);
+        let field = diagnostic.finding.to_edit.as_ref()?;
+        let Site { file, place, .. } = diagnostic.site.as_deref()?;
+        let kind = field.kind.as_str();
+        let name = &field.name;
         Some(JsonEdit { kind, name, field: field.path.to_string(), file, line: place.line, column: place.column })
     }
 }
@@ -150,13 +152,13 @@ impl<W: Write> Printer<W> {
     }
 }
 
-/// One line on standard error. The command goes on even if nobody reads that.
+/// Prints one line on standard error. The command goes on even if nobody reads that.
 pub fn say(line: impl fmt::Display) {
     // GitHub's runner takes "##[" anywhere in a line as the start of a command, and a line may quote a user's file.
     let _ = anstream::stderr().write_all(format!("{line}\n").replace("##[", "## [").as_bytes());
 }
 
-/// The same for a line that a program reads. Taking out colours would also take DEL out of its strings.
+/// Prints a line that a program reads. Taking out colours would also take DEL out of its strings.
 pub fn say_verbatim(line: impl fmt::Display) {
     let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }
@@ -174,7 +176,7 @@ fn subject(diagnostic: &Diagnostic) -> String {
 
 /// Returns the object's name and the units that have the finding, such as `support/desk (overlay deploy/prod)`.
 fn object_in_units(diagnostic: &Diagnostic) -> String {
-    /// More units than this are only counted.
+    /// A finding names this many of its units, and counts the rest.
     const NAMED_UNITS: usize = 3;
     let mut units: Vec<_> = diagnostic.units.iter().take(NAMED_UNITS).map(|unit| file_name(unit).to_string()).collect();
     if diagnostic.units.len() > NAMED_UNITS {
@@ -288,7 +290,8 @@ fn annotation(diagnostic: &Diagnostic) -> String {
     let Diagnostic { file, place, finding, .. } = diagnostic;
     let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let command = if finding.severity() == Severity::Note { "notice" } else { finding.severity().as_str() };
-    let (file, mut properties) = (in_workspace(file), String::new());
+    let file = in_workspace(file);
+    let mut properties = String::new();
     if file != STDIN_NAME {
         properties = format!("file={},", data(&file).replace(':', "%3A").replace(',', "%2C"));
         properties.extend(place.as_ref().map(|place| format!("line={},col={},", place.line, place.column)));

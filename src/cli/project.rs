@@ -46,7 +46,7 @@ pub struct ProjectArgs {
     no_settings: bool,
 }
 
-/// What the flags and the settings file say together.
+/// The flags and the settings file are merged into these parts.
 pub struct Resolved {
     pub options: Options,
     pub criteria: Criteria,

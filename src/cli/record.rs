@@ -55,7 +55,7 @@ pub struct Args {
     project: ProjectArgs,
 }
 
-/// One server to ask, and each place at which the files define it.
+/// A job is one server to ask, with each place at which the files define it.
 struct Job<'a> {
     name: &'a str,
     address: Address,

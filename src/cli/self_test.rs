@@ -23,7 +23,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let outcome = tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-        let (client, start) = (connect().await?, Instant::now());
+        let client = connect().await?;
+        let start = Instant::now();
         let namespace = args.namespace.as_deref().unwrap_or(client.default_namespace());
         loop {
             match send_faulty_page(&client, namespace).await {

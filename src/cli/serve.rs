@@ -26,7 +26,7 @@ use crate::server::{admin, connections};
 use crate::tls::rotation::Plan;
 use crate::tls::{Tls, dev, files};
 
-/// Long enough for a Service to stop sending calls to a Pod that is ending.
+/// The delay is long enough for a Service to stop sending calls to a Pod that is ending.
 const DEFAULT_SHUTDOWN_DELAY: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
@@ -113,11 +113,12 @@ async fn serve(args: Args, mut registry: Registry) -> Result<Ending> {
     let lifecycle = Arc::new(Lifecycle::default());
     let delay = args.shutdown_delay.unwrap_or(if is_dev { Duration::ZERO } else { DEFAULT_SHUTDOWN_DELAY });
     let ending = lifecycle.ending(delay)?;
-    let (policy, catalog) = (args.policy.load(args.ratchet, &mut registry)?, args.catalog.load_and_log()?);
+    let policy = args.policy.load(args.ratchet, &mut registry)?;
+    let catalog = args.catalog.load_and_log()?;
 
     let bind = |address: Listen, flag| daemon::bind(if is_dev { address.on_loopback() } else { address }, flag);
-    let (listener, admin_listener) =
-        (bind(args.listen, "--listen")?, bind(args.daemon.admin_listen, "--admin-listen")?);
+    let listener = bind(args.listen, "--listen")?;
+    let admin_listener = bind(args.daemon.admin_listen, "--admin-listen")?;
     let address = listener.local_addr()?;
 
     let tls = Arc::new(Tls::new(&mut registry));

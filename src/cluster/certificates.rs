@@ -101,7 +101,8 @@ impl Keeper {
         let mut changes = select_all(configurations.chain([changes(self.secrets.clone(), &self.names.secret)]));
         let mut last_error = LastError::default();
         // A client CA's file counts in the same gauge, so we add 1 on becoming unusable and take it back afterwards.
-        let (gauge, mut is_unusable) = (self.tls.metrics.unusable.clone(), false);
+        let gauge = self.tls.metrics.unusable.clone();
+        let mut is_unusable = false;
         let mut set_unusable = |now| gauge.inc_by(i64::from(now) - i64::from(std::mem::replace(&mut is_unusable, now)));
         loop {
             let pass =

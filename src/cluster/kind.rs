@@ -5,7 +5,7 @@ use kube::core::Request;
 
 use crate::resource::{CLASS_KIND, GROUP, PAGE_KIND, PAGE_PLURAL, SERVER_KIND, VERSION};
 
-/// What an object is to us. Reports come in two kinds, of which one is used at a time.
+/// The resource says what an object is to us. Reports come in two kinds, of which one is used at a time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Resource {
     Pages,

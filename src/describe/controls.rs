@@ -6,12 +6,12 @@ use crate::page::{Action, Binding, Fires, Node, Page, Placeholder};
 use crate::value::{Json, Set, sorted_entries};
 use crate::workspace::{NameKind, NameTable};
 
-/// What a control gives to the inputs of its action.
+/// The inputs are what a control gives to its action.
 #[derive(Clone, Copy)]
 pub enum Inputs<'a> {
     Nothing,
     Row,
-    /// These are the form's props.
+    /// A form's props hold its fields and their first values.
     Form(Json<'a>),
     /// The control is one of a catalog file, or one that a fill may bring.
     Unknown,

@@ -20,7 +20,7 @@ use crate::project::Loaded;
 use crate::text::{file_name, quoted_up_to};
 use crate::workspace::{CheckedObject, NameTable, Unit};
 
-/// What the pages of one tree can do.
+/// A description says what the pages of one tree can do.
 #[derive(Default)]
 pub struct Description {
     pub pages: BTreeMap<PageKey, BTreeSet<Power>>,
@@ -36,7 +36,7 @@ pub struct PageKey {
     pub unit: String,
 }
 
-/// One thing that a page can do.
+/// A power is one thing that a page can do.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Power {
     pub kind: PowerKind,

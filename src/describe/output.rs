@@ -21,7 +21,7 @@ pub struct Section {
 
 pub struct Line {
     pub text: String,
-    /// What the older tree has in its place.
+    /// The older tree has this text in the line's place.
     pub was: Option<String>,
 }
 

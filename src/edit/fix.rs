@@ -77,11 +77,11 @@ pub fn splices_of_one_fix(text: &str, place: &Span, fix: &Fix) -> Option<Vec<Spl
     let (objects, unportable) = objects::read_all(text).ok()?;
     let plan = if fix.edits.is_empty() {
         let fault = unportable.iter().find(|fault| fault.span == *place)?;
-        Plan { splices: vec![Splice::new(place.clone(), fault.repair.clone()?)], change: None }
+        PlannedFix { splices: vec![Splice::new(place.clone(), fault.repair.clone()?)], change: None }
     } else {
         let holds = |object: &FileObject| object.document.root().span().is_some_and(|span| span.contains(&place.start));
         let (index, object) = objects.iter().enumerate().find(|(_, object)| holds(object))?;
-        Plan { splices: Layout::of(text).splices(&object.document, fix)?, change: Some((index, fix.clone())) }
+        PlannedFix { splices: Layout::of(text).splices(&object.document, fix)?, change: Some((index, fix.clone())) }
     };
     let trial =
         Trial { text, objects: &objects, faults: unportable.len(), accepted: vec![&plan], result: None, left: 0 };
@@ -98,8 +98,8 @@ fn agreed_fixes(mut applications: impl Iterator<Item = Vec<Finding>>) -> Vec<Fix
     agreed.into_iter().filter_map(|finding| finding.fix).collect()
 }
 
-/// One fix as text. `change` is `None` for one that only respells.
-struct Plan {
+/// A planned fix is one fix as text. `change` is `None` for a fix that only respells.
+struct PlannedFix {
     splices: Vec<Splice>,
     change: Option<(usize, Fix)>,
 }
@@ -115,7 +115,7 @@ fn round(text: &str, fixes_of: &dyn Fn(usize, &FileObject) -> Vec<Fix>, respells
     let mut plans = Vec::new();
     let repairs = unportable.into_iter().filter_map(|fault| Some(Splice::new(fault.span, fault.repair?)));
     for splice in repairs.filter(|_| respells) {
-        plans.extend(claims.claim(Plan { splices: vec![splice], change: None }));
+        plans.extend(claims.claim(PlannedFix { splices: vec![splice], change: None }));
     }
     let ours = objects.iter().enumerate().filter(|(_, object)| object.role.kind().is_some());
     for (position, (index, object)) in ours.enumerate().filter(|(_, (_, object))| object.role == Role::Page) {
@@ -127,7 +127,7 @@ fn round(text: &str, fixes_of: &dyn Fn(usize, &FileObject) -> Vec<Fix>, respells
                 && !claims.has_any(index, fix)
                 && let Some(splices) = layout.splices(&object.document, fix)
             {
-                plans.extend(claims.claim(Plan { splices, change: Some((index, fix.clone())) }));
+                plans.extend(claims.claim(PlannedFix { splices, change: Some((index, fix.clone())) }));
             }
         }
     }
@@ -137,7 +137,7 @@ fn round(text: &str, fixes_of: &dyn Fn(usize, &FileObject) -> Vec<Fix>, respells
     Some(Fixed { text: trial.result.filter(|result| result != text)?, count: trial.accepted.len() })
 }
 
-/// What this round's fixes change. One that wants the same waits for the next round, if it is still needed then.
+/// The claims are what this round's fixes change. A fix that wants the same waits for the next round.
 #[derive(Default)]
 struct Claims {
     places: Set<(usize, Path)>,
@@ -151,7 +151,7 @@ impl Claims {
     }
 
     /// Reserves the text that a plan changes, and returns the plan unless another has reserved some of it.
-    fn claim(&mut self, plan: Plan) -> Option<Plan> {
+    fn claim(&mut self, plan: PlannedFix) -> Option<PlannedFix> {
         let overlaps = |Splice { span, .. }: &Splice| {
             self.spans.range(..span.end).next_back().is_some_and(|(_, end)| *end > span.start)
         };
@@ -168,7 +168,7 @@ impl Claims {
     }
 }
 
-/// Where an edit puts something. Were two to put something in one place, one value would be lost.
+/// Returns where an edit puts something. If two edits put something in one place, one value would be lost.
 fn destinations(edit: &Edit) -> Vec<Path> {
     match &edit.change {
         Change::Replace { .. } | Change::Wrap(_) => vec![edit.path.clone()],
@@ -184,14 +184,14 @@ struct Trial<'t> {
     objects: &'t [FileObject<'t>],
     /// How many places in `text` kubectl cannot read.
     faults: usize,
-    accepted: Vec<&'t Plan>,
+    accepted: Vec<&'t PlannedFix>,
     result: Option<String>,
     left: usize,
 }
 
 impl<'t> Trial<'t> {
     /// Takes all of `plans` if they read back, and else looks for the sound ones in each half.
-    fn accept(&mut self, plans: &'t [Plan]) {
+    fn accept(&mut self, plans: &'t [PlannedFix]) {
         if plans.is_empty() || self.left == 0 {
             return;
         }
@@ -231,7 +231,8 @@ impl<'t> Trial<'t> {
 ///
 /// It may have `faults` places that kubectl cannot read, as the text before it had, and no more.
 pub fn reads_as(text: &str, objects: &[FileObject], intended: &Map<usize, Value>, faults: usize) -> bool {
-    let (mut count, mut is_same) = (0, true);
+    let mut count = 0;
+    let mut is_same = true;
     let result = objects::read(text, &mut |new| {
         is_same &= match intended.get(&count) {
             Some(value) => new.document.root().to_value() == *value,

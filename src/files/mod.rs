@@ -15,7 +15,7 @@ use crate::catalog::Catalog;
 use crate::finding::Code;
 use crate::manifest::Diagnostic;
 use crate::policy::Policy;
-use crate::value::file::Fault;
+use crate::value::file::ReadError;
 use crate::value::place::Places;
 
 /// The built-in catalog with each of these files applied in turn.
@@ -37,11 +37,11 @@ pub fn read_policy(of_flags: Policy, path: Option<&Path>) -> Result<LoadedPolicy
     let Some(path) = path else { return Ok(LoadedPolicy { policy: of_flags, notes: Vec::new() }) };
     let source = Source::read(path)?;
     let places = Places::new(&source.text);
-    let diagnose = |fault| Diagnostic::of_fault(source.name.clone(), &places, fault);
+    let diagnose = |fault| Diagnostic::of_read_error(source.name.clone(), &places, fault);
     let mut policy = of_flags.with_file(&source.text).map_err(diagnose)?;
     let mut oddities = std::mem::take(&mut policy.notes);
     if source.mark.is_utf16() {
-        oddities.push(Fault::new(&(0..0), "this file is UTF-16, which the chart cannot take", "save it as UTF-8"));
+        oddities.push(ReadError::new(&(0..0), "this file is UTF-16, which the chart cannot take", "save it as UTF-8"));
     }
     let notes = oddities.into_iter().map(|oddity| diagnose(oddity).with_code(Code::PolicyFile)).collect();
     Ok(LoadedPolicy { policy, notes })

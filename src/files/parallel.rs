@@ -14,7 +14,8 @@ pub fn in_order<T: Send, R: Send>(
     mut each: impl FnMut(R),
 ) {
     let (jobs, queue) = mpsc::channel::<(T, mpsc::Sender<R>)>();
-    let (queue, cores) = (Mutex::new(queue), thread::available_parallelism().map_or(1, usize::from));
+    let queue = Mutex::new(queue);
+    let cores = thread::available_parallelism().map_or(1, usize::from);
     let next_job = || queue.lock().ok()?.recv().ok();
     let worker = || {
         while let Some((input, result)) = next_job() {
@@ -23,7 +24,8 @@ pub fn in_order<T: Send, R: Send>(
     };
     thread::scope(|scope| {
         // The workers end when `jobs` is dropped, so it must move in here.
-        let (jobs, mut waiting) = (jobs, VecDeque::new());
+        let jobs = jobs;
+        let mut waiting = VecDeque::new();
         for (index, input) in inputs.into_iter().enumerate() {
             if index < cores {
                 scope.spawn(worker);

@@ -50,7 +50,8 @@ impl Source {
 
     /// Returns its name, and the file that a link on the way to it leads to.
     pub fn name_and_target(&self) -> String {
-        let (name, target) = (file_name(&self.name), self.link_target());
+        let name = file_name(&self.name);
+        let target = self.link_target();
         match target {
             Some(target) => format!("{name}, which leads to {}", file_name(&from_here(&target).to_string_lossy())),
             None => name.to_string(),

@@ -17,22 +17,22 @@ const TEXT_BYTES: usize = 256;
 const NAMING_KEYS: [&str; 5] = ["component", "name", "$param", "ref", "key"];
 const KEYS_LOOKED_AT: usize = 16;
 
-/// What a finding is known by.
+/// The identity is what a finding is recognised by in a later version of the page.
 #[derive(Clone, Copy)]
 pub enum Identity<'a> {
     /// The value at its place.
     Value,
-    /// One name among several in a text.
+    /// The finding is about one name among several in a text.
     Name(&'a str),
-    /// All that this value holds.
+    /// The finding is about all that this value holds.
     Content(Json<'a>),
     /// An amount that is over a limit. It may shrink, and must not grow.
     Amount(usize),
-    /// The same, where part of the page has not been read. Nothing excuses such a finding.
+    /// The finding is about a part of the page that has not been read. Nothing excuses such a finding.
     Unread(usize),
 }
 
-/// For each code and offending value, this holds how many findings there are of each size.
+/// The baseline counts the findings of each size, for each code and offending value.
 #[derive(Debug, Clone, Default)]
 pub struct Baseline(Map<(Code, String), BTreeMap<usize, usize>>);
 
@@ -58,7 +58,7 @@ impl Baseline {
     }
 }
 
-/// What is over a limit may shrink and change, and must not grow. Every other fault has the size 0.
+/// Returns a finding's value and size. What is over a limit may shrink and must not grow. Other findings have size 0.
 fn value_and_size(code: Code, at: At, identity: Identity) -> (String, usize) {
     let value = at.value();
     match identity {

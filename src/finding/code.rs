@@ -1,6 +1,6 @@
 //! The finding codes. Users match on them, so a code is never renamed or reused.
 
-/// What a finding does to a write.
+/// The severity says what a finding does to a write.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
     /// Denies it.

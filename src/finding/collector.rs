@@ -15,9 +15,9 @@ pub const MAX_FOR_MODEL: usize = 1000;
 /// How much a caller needs to know about each finding.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Detail {
-    /// Only the counts and the dead calls.
+    /// Only the counts and the dead calls are kept.
     Counts,
-    /// Only the [`Baseline`], with which a later version of the page can be compared.
+    /// Only the [`Baseline`] is kept, with which a later version of the page can be compared.
     Baseline,
     Messages,
     /// Messages and fixes.
@@ -40,20 +40,20 @@ impl Detail {
     }
 }
 
-/// What the rules have found in one page, before any policy is applied.
+/// The collector holds what the rules have found in one page, before any policy is applied.
 pub struct Findings {
     pub detail: Detail,
     pub worded: Vec<Finding>,
     /// The counts cover all findings, worded or not, in the order in which each sort first came.
     pub counts: Vec<Count>,
     pub dead_calls: Vec<DeadCall>,
-    /// Under [`Detail::Baseline`], the findings so far. Otherwise, those of the stored page that none has matched yet.
+    /// Under [`Detail::Baseline`], this collects the findings. Otherwise it holds the stored page's unmatched ones.
     pub baseline: Baseline,
     /// Findings at or below these fields are left out, because something else will stand there.
     pub ignored_fields: Vec<Path>,
-    /// So are the findings that depend on those fields.
+    /// Findings with these codes are left out too, since they depend on those fields.
     pub ignored_codes: Vec<Code>,
-    /// This is true while the running rules repeat what the apiserver itself checks.
+    /// The rules that are running repeat what the apiserver's schema checks.
     is_in_schema: bool,
     suggester: Suggester,
 }

@@ -18,7 +18,7 @@ pub struct DeadCall {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Target {
     pub tool: usize,
-    /// This is `None` where all calls of the tool are meant.
+    /// The call is `None` where all calls of the tool are meant.
     pub call: Option<usize>,
     pub argument: Option<usize>,
 }

@@ -146,7 +146,8 @@ impl<'a, 's> Draft<'a, 's> {
 
     /// "Did you mean" for the string or key at the finding's place, if one of `names` is near it.
     pub fn guess<'n>(mut self, names: impl Iterator<Item = &'n str> + Clone) -> Self {
-        let (value, written) = (self.at.value(), self.written());
+        let value = self.at.value();
+        let written = self.written();
         if !self.at.is_key {
             let guess = self.nearest(written, names);
             return self.offer(guess, |name| Some(Edit::replace(value, name.into())));
@@ -206,7 +207,8 @@ impl<'a, 's> Draft<'a, 's> {
         if !self.at.is_key {
             return self.replace(help, typed);
         }
-        let (entry, is_taken) = (self.at.reached, self.is_taken(&typed));
+        let entry = self.at.reached;
+        let is_taken = self.is_taken(&typed);
         self.fix(help, || (!is_taken).then(|| Edit::rename(entry, &typed)))
     }
 

@@ -21,7 +21,7 @@ static FILES: LazyLock<Vec<Document>> = LazyLock::new(|| {
 pub struct Explanation {
     pub meaning: &'static str,
     pub why: &'static str,
-    /// `None` where no input gives the code.
+    /// The example is `None` where no single input gives the code.
     pub example: Option<Example>,
 }
 
@@ -48,6 +48,8 @@ pub enum Form {
         server: &'static str,
         tool_list: Option<&'static str>,
     },
+    /// The `tools` of an MCPServer, beside that server's saved tool list.
+    ServerTools(&'static str),
 }
 
 impl Code {
@@ -63,6 +65,7 @@ impl Code {
         let form = page.map(Form::Event).or(data.map(Form::WithData)).or(beside.map(Form::Beside)).unwrap_or(whole);
         let form = entry.get("catalog").as_str().map_or(form, Form::WithCatalog);
         let tool_list = entry.get("toolList").as_str();
+        let form = tool_list.map_or(form, Form::ServerTools);
         let form = entry.get("server").as_str().map_or(form, |server| Form::WithServer { server, tool_list });
         let example = wrong.zip(right).map(|(wrong, right)| Example { form, wrong, right });
         Explanation { meaning: meaning.unwrap_or_default(), why: why.unwrap_or_default(), example }
@@ -98,6 +101,7 @@ impl Example {
             Form::WithData(data) => block("With the data", data),
             Form::WithCatalog(catalog) => block("With the catalog", catalog),
             Form::Beside(objects) => block("Beside", objects),
+            Form::ServerTools(tool_list) => block("With the tool list", tool_list),
             Form::WithServer { server, tool_list } => {
                 let tool_list = tool_list.map(|list| block("And this tool list", list)).unwrap_or_default();
                 block("With these tools in the MCPServer", server) + &tool_list

@@ -61,7 +61,7 @@ pub enum Change {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Holder {
     Exists,
-    /// It is absent or null.
+    /// The holder is absent or null.
     Needed,
 }
 
@@ -93,7 +93,7 @@ impl Fix {
         Fix { safety: Safety::Safe, edits: [].into(), obstacle: None }
     }
 
-    /// True when it cannot change what the author meant.
+    /// Returns true when the fix cannot change what the author meant.
     pub fn is_safe(&self) -> bool {
         self.safety == Safety::Safe
     }
@@ -124,7 +124,9 @@ impl Edit {
 
     /// Replaces pieces of a string, which are given in order. Returns `None` where there is none.
     pub fn replace_parts(string: Json, parts: Vec<(Span, String)>) -> Option<Edit> {
-        let (old, mut new, mut done) = (string.as_str()?, String::new(), 0);
+        let old = string.as_str()?;
+        let mut new = String::new();
+        let mut done = 0;
         for (span, text) in &parts {
             new.extend([old.get(done..span.start)?, text]);
             done = span.end;

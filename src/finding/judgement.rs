@@ -2,7 +2,7 @@
 
 use super::{Code, Severity};
 
-/// All that the judge needs to know about a finding, apart from its code.
+/// The facts are all that the judge needs to know about a finding, apart from its code.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Facts {
     pub force: Force,
@@ -21,7 +21,7 @@ pub enum Force {
     LeavesUnread,
 }
 
-/// What a policy makes of a finding.
+/// A judgement is what a policy makes of a finding.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Judgement {
     pub severity: Severity,

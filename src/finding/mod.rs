@@ -32,20 +32,20 @@ use crate::resource::{MAX_NAME, NeighbourKind};
 use crate::text::{counted, quoted_up_to};
 use crate::value::{Path, Span};
 
-/// One fault or remark: where, what, and what to do about it.
+/// A finding is one error, warning or note: where it is, what is wrong, and what to do about it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Finding {
     pub(crate) code: Code,
     pub(crate) facts: Facts,
     pub(crate) judgement: Judgement,
     pub(crate) path: Path,
-    /// Known where the page was read from a file or an event.
+    /// The span is known where the page was read from a file or an event.
     pub(crate) span: Option<Span>,
     pub(crate) problem: String,
     /// The problem starts with its verb, as in "must be a string", and the field is its subject.
     pub(crate) is_predicate: bool,
     pub(crate) help: String,
-    /// What the judge adds to the help, such as why the finding is excused.
+    /// The judge adds this remark to the help, such as why the finding is excused.
     pub(crate) remark: String,
     pub(crate) related: Option<Related>,
     pub(crate) to_edit: Option<Box<ToEdit>>,
@@ -118,7 +118,7 @@ impl Finding {
         self.path.to_string()
     }
 
-    /// What is wrong and how to fix it, on one line.
+    /// Returns what is wrong and how to fix it, on one line.
     pub fn message(&self) -> String {
         format!("{}; {}{}", self.problem, self.help, self.remark)
     }

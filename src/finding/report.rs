@@ -10,7 +10,7 @@ pub struct Report {
     pub(crate) counts: Vec<Count>,
     /// A call is dead also where the policy silences its finding.
     pub(crate) dead_calls: Vec<DeadCall>,
-    /// This is true where enforcement is `warn`, so that nothing denies.
+    /// Enforcement is `warn`, so nothing denies.
     pub(crate) only_warns: bool,
 }
 

@@ -13,13 +13,13 @@ const EXACT_DIGITS: usize = 15;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Safety {
-    /// It cannot: it changes only a value's type, its ASCII letter case, or puts a list around it.
+    /// The fix changes only a value's type or its ASCII letter case, or puts a list around it.
     Safe,
-    /// It is a good guess, such as the nearest name.
+    /// The fix is a good guess, such as the nearest name.
     Unsafe,
 }
 
-/// What an edit does to the value that kubectl reads.
+/// The effect is what an edit does to the value that kubectl reads.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
     /// The text stays as it was typed, and is read as another type.
@@ -28,7 +28,7 @@ pub enum Effect {
     Respells,
     /// The value becomes another.
     Changes,
-    /// It would destroy something that cannot be told from the result, so there is no fix at all.
+    /// The edit would destroy something that cannot be told from the result, so there is no fix at all.
     Destroys,
 }
 

@@ -20,7 +20,7 @@ pub enum Guess<'n> {
     One(&'n str),
     /// Two are equally near.
     Tie(&'n str, &'n str),
-    /// So are more than two. This is the first.
+    /// More than two names are equally near, and this is the first.
     Many(&'n str),
 }
 
@@ -36,7 +36,7 @@ impl Guess<'_> {
     }
 }
 
-/// Names by their lower case, so that a slip in case among many names costs one look-up.
+/// Names by their lower case, so that a mistake in case among many names costs one look-up.
 pub struct CaseIndex<'n> {
     all: Vec<&'n str>,
     by_lower_case: Map<String, Vec<&'n str>>,
@@ -63,7 +63,7 @@ impl<'n> CaseIndex<'n> {
 
 pub struct Suggester {
     budget: usize,
-    /// It serves every finding of one document, and not only the first few.
+    /// A patient suggester serves every finding of one document, and not only the first few.
     is_patient: bool,
     /// The keys of the last large mapping that was asked about, since each of them may be misspelt.
     large_mapping: Option<(Id, Set<String>)>,
@@ -91,7 +91,7 @@ impl Suggester {
         self.large_mapping.get_or_insert_with(read).1.contains(key)
     }
 
-    /// Most slips are of one letter, and those are cheap to find even among thousands of names.
+    /// Most mistakes are of one letter, and those are cheap to find even among thousands of names.
     pub fn nearest<'n>(&mut self, written: &str, names: impl Iterator<Item = &'n str> + Clone) -> Guess<'n> {
         if written.is_empty() || written.len() > LONGEST_NAME {
             return Guess::None;
@@ -116,7 +116,8 @@ impl Suggester {
         cost: impl Fn(&str) -> usize,
         distance: impl Fn(&str) -> Option<usize>,
     ) -> Guess<'n> {
-        let (mut least, mut best) = (usize::MAX, Guess::None);
+        let mut least = usize::MAX;
+        let mut best = Guess::None;
         for name in names {
             let Some(left) = self.budget.checked_sub(cost(name)) else { return Guess::None };
             self.budget = left;
@@ -141,7 +142,7 @@ pub fn is_misspelling(written: &str, name: &str) -> bool {
     !written.is_empty() && slight_distance(written, name).or_else(|| distance(written, name)).is_some()
 }
 
-/// Letter case is nearest, then a missing or wrong prefix such as `ap:`, then one slip.
+/// Letter case is nearest, then a missing or wrong prefix such as `ap:`, then one mistake.
 fn slight_distance(written: &str, name: &str) -> Option<usize> {
     if written.eq_ignore_ascii_case(name) {
         Some(0)
@@ -174,7 +175,8 @@ fn distance(written: &str, name: &str) -> Option<usize> {
     if written.len().max(name.len()) > LONGEST_NAME {
         return None;
     }
-    let (written, name) = (without_prefix(written), without_prefix(name));
+    let written = without_prefix(written);
+    let name = without_prefix(name);
     let allowed = written.len().max(name.len()).div_ceil(4).max(name.len() / 3).min(4);
     let is_foreign = |letter: &u8| !name.bytes().any(|known| known.eq_ignore_ascii_case(letter));
     let least = written.len().abs_diff(name.len()).max(written.bytes().filter(u8::is_ascii).filter(is_foreign).count());
@@ -199,8 +201,8 @@ mod tests {
     fn near_names_are_found_and_far_ones_are_not() {
         let names = ["ap:badge", "ap:button", "ap:table", "ap:tabs", "oap:page"];
         let nearest = |written| Suggester::default().nearest(written, names.into_iter());
-        for slip in ["ap:buton", "Button", "buton", "apbutton", "aq:button", "ap:butten_"] {
-            assert_eq!(nearest(slip), Guess::One("ap:button"), "{slip}");
+        for mistake in ["ap:buton", "Button", "buton", "apbutton", "aq:button", "ap:butten_"] {
+            assert_eq!(nearest(mistake), Guess::One("ap:button"), "{mistake}");
         }
         assert_eq!(nearest("ap:bagde"), Guess::One("ap:badge"));
         assert_eq!(nearest("ap:page"), Guess::One("oap:page"));

@@ -66,7 +66,8 @@ impl<'e> Attempt<'e> {
 
     /// The findings of the page with this in place.
     pub fn check(&self, gate: &Gate) -> Report {
-        let (filled, body) = (&gate.filled, self.body.root());
+        let filled = &gate.filled;
+        let body = self.body.root();
         let input = match self.form {
             Form::Flat => filled.with(self.hook, body),
             Form::Wrapped => filled.with_rest(self.hook, body.get(NODE), body),
@@ -104,7 +105,8 @@ impl<'e> Attempt<'e> {
 }
 
 fn named_hook(gate: &Gate, event: Json, out: &mut Findings) -> Option<HookIndex> {
-    let (written, filled) = (event.get("hook"), &gate.filled);
+    let written = event.get("hook");
+    let filled = &gate.filled;
     let names = filled.names().filter(|name| gate.hook.is_none_or(|only| filled.name(only) == *name));
     let only_one = if names.clone().count() == 1 { names.clone().next() } else { None };
     match written.as_str() {

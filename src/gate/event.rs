@@ -41,7 +41,7 @@ impl<'e> Input<'e> {
         if name == Some(REFUSED) {
             return Err(forged());
         }
-        let (document, flaws) = match self {
+        let (document, unheld) = match self {
             Input::Parsed(value) => (Document::of_value(value), Default::default()),
             Input::Text(text) if matches!(text.trim(), "" | "[DONE]") => return Ok(Event::Other),
             Input::Text(text) if has_own_name && is_prose(text) => return Ok(Event::Other),
@@ -50,7 +50,7 @@ impl<'e> Input<'e> {
                 let document = reader.document().map_err(|_| {
                     Refusal::unreadable(format!("the frame is not JSON: {}", reader.explain()), "send one JSON object")
                 })?;
-                (document, reader.flaws)
+                (document, reader.unheld)
             }
         };
         let event = document.root();
@@ -72,7 +72,7 @@ impl<'e> Input<'e> {
             Some(REFUSED) => Err(forged()),
             // A bare node is refused as a fill is, with a patch that makes it an event.
             Some(UI) | None => {
-                if let Some(offset) = flaws.huge_number {
+                if let Some(offset) = unheld.huge_number {
                     let problem = format!("the number at byte {} is too large", offset + 1);
                     return Err(Refusal::unreadable(problem, "send it as a string"));
                 }
@@ -81,7 +81,7 @@ impl<'e> Input<'e> {
                     return Err(Refusal::unreadable(problem, "flatten it"));
                 }
                 event.descendants().skip(1).filter(|inner| inner.is_object()).try_for_each(refuse_repeated_keys)?;
-                Ok(Event::Ui { document: Box::new(document), has_half_character: flaws.half_surrogate.is_some() })
+                Ok(Event::Ui { document: Box::new(document), has_half_character: unheld.half_surrogate.is_some() })
             }
             Some(other) if name == Some(UI) => {
                 let problem = format!("the frame is named \"ui\" but its type is {}", quoted(other));

@@ -23,7 +23,7 @@ pub struct FilledPage<'c> {
     unit: Option<Arc<Unit>>,
     spec: Document<'static>,
     origin: Origin,
-    /// In the order of the page.
+    /// The hooks are in the order of the page.
     hooks: Vec<Hook>,
     /// The warnings that the page has without any fill, which are no news of an event.
     old_warnings: Set<(Code, Path)>,
@@ -34,7 +34,7 @@ struct Hook {
     name: String,
     /// Empty for a clear.
     latest: Option<Document<'static>>,
-    /// False where an earlier hook's fill has made `latest` invalid.
+    /// `latest` is not applied where an earlier hook's fill has made it invalid.
     is_applied: bool,
 }
 
@@ -126,7 +126,8 @@ impl<'c> FilledPage<'c> {
         let mut displaced = Vec::new();
         for later in index.0 + 1..self.hooks.len() {
             let Some(fill) = self.hooks.get(later).and_then(Hook::latest) else { continue };
-            let (input, platform) = (self.with(HookIndex(later), fill.node), Context::new(self.context.catalog));
+            let input = self.with(HookIndex(later), fill.node);
+            let platform = Context::new(self.context.catalog);
             let is_valid = judge::check(input, &platform, Detail::Messages).report.is_valid();
             if let Some(hook) = self.hooks.get_mut(later) {
                 if hook.is_applied && !is_valid {

@@ -9,7 +9,7 @@ use std::mem::take;
 use super::lines::{Line, MAX_FRAME};
 use crate::value::json::Reader;
 
-/// Of more broken lines in a row than this, the rest are refused as one.
+/// This many broken lines in a row are refused one by one, and the rest as one.
 const MAX_PIECES: usize = 64;
 
 /// In a stream with blank lines, fewer objects in a row may be a list that has lost its commas.
@@ -79,7 +79,7 @@ enum Spacing {
 struct Piece {
     line: usize,
     fields: Fields,
-    /// Where it starts in the data. `None` for what was too large to keep.
+    /// The line starts at this offset in the data. A line that was too large to keep has none.
     start: Option<usize>,
 }
 
@@ -95,7 +95,7 @@ pub struct Frames {
     /// How many of the last data lines each look like a whole object.
     objects_in_a_row: usize,
     comments_since_data: usize,
-    /// Those after the last data line.
+    /// The fields after the last data line wait here.
     fields: Fields,
     name_line: usize,
     ready: Vec<Frame>,
@@ -108,7 +108,8 @@ impl Frames {
 
     pub fn push(&mut self, line: Line) {
         let mut parts = line.text.splitn(2, |byte| *byte == b':');
-        let (name, rest) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+        let name = parts.next().unwrap_or_default();
+        let rest = parts.next().unwrap_or_default();
         let value = rest.strip_prefix(b" ").unwrap_or(rest);
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
         match name {
@@ -261,7 +262,8 @@ impl Frames {
         if self.pieces.len() == 1 || self.is_one_value() {
             return self.emit_joined();
         }
-        let (mut data, first) = (take(&mut self.data), self.ready.len());
+        let mut data = take(&mut self.data);
+        let first = self.ready.len();
         for Piece { line, fields, start } in take(&mut self.pieces).into_iter().rev() {
             let body = start.map_or(Body::TooLarge, |start| Body::Data(data.split_off(start.min(data.len()))));
             data.pop_if(|byte| *byte == b'\n');

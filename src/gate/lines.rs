@@ -8,9 +8,9 @@ const MAX_LINE: usize = MAX_FRAME + "data: ".len();
 pub struct Line<'a> {
     pub number: usize,
     pub text: &'a [u8],
-    /// It was longer than any frame, and `text` is only its start.
+    /// The line was longer than any frame, and `text` is only its start.
     pub is_cut: bool,
-    /// Its last byte that is not white space, cut or not.
+    /// The line's last byte that is not white space is kept, even if the line is cut.
     pub last_byte: Option<u8>,
 }
 
@@ -24,7 +24,7 @@ pub struct Lines {
 }
 
 impl Lines {
-    /// Never waits for a byte after a line's end.
+    /// Hands over each whole line, and never waits for a byte after a line's end.
     pub fn feed(&mut self, mut bytes: &[u8], each: &mut impl FnMut(Line)) {
         while let [first, after_first @ ..] = bytes {
             if std::mem::take(&mut self.follows_cr) && *first == b'\n' {

@@ -1,8 +1,8 @@
 //! Filters an agent's events, so that only what fits the catalog and the page reaches a browser.
 
+mod all_errors;
 mod attempt;
 mod event;
-mod faults;
 mod filled_page;
 mod frames;
 mod lines;
@@ -48,7 +48,7 @@ use crate::workspace::Unit;
 #[derive(Debug, Clone)]
 pub struct Gate<'c> {
     filled: FilledPage<'c>,
-    /// `None` where each event names its own.
+    /// The hook is `None` where each event names its own.
     hook: Option<HookIndex>,
     /// With one hook only, nothing depends on an earlier fill.
     keeps_fills: bool,
@@ -58,35 +58,35 @@ pub struct Gate<'c> {
     has_met_ag_ui: bool,
 }
 
-/// What becomes of an event with a prop or key that the catalog lacks.
+/// The gate treats an event with a prop or key that the catalog lacks in one of these ways.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum UnknownProps {
-    /// It passes without them
+    /// The event passes without them
     Drop,
-    /// It is withheld, as the platform does with a fill
+    /// The event is withheld, as a fill is on the platform
     Refuse,
 }
 
 impl<'c> Gate<'c> {
-    /// With no page, any component may come, and name any action.
+    /// Makes a gate without a page, so any component may come, and may name any action.
     pub fn new(catalog: &'c Catalog) -> Self {
         Gate::anywhere(Context::new(catalog))
     }
 
-    /// For events that each name the hook which they fill. `manifest` is a file's text with exactly one valid AgentUI.
+    /// Makes a gate for events that each name their hook. `manifest` is a file's text with exactly one valid AgentUI.
     /// Its classes and servers count, if that text holds them.
     pub fn for_page(catalog: &'c Catalog, manifest: &str) -> Result<Self, Vec<Diagnostic>> {
         Gate::in_manifest(catalog, manifest, None)
     }
 
-    /// For events that all fill one hook of that page.
+    /// Makes a gate for events that all fill one hook of a page.
     pub fn for_hook(catalog: &'c Catalog, manifest: &str, hook: &str) -> Result<Self, Vec<Diagnostic>> {
         Gate::in_manifest(catalog, manifest, Some(hook))
     }
 
-    /// They are dropped unless this says otherwise.
+    /// Sets what happens to unknown props. By default they are dropped.
     pub fn unknown_props(self, unknown_props: UnknownProps) -> Self {
         Gate { unknown_props, ..self }
     }
@@ -96,7 +96,7 @@ impl<'c> Gate<'c> {
         self.judge(Input::Text(event), None)
     }
 
-    /// The same for an event that is parsed already.
+    /// Decides on an event that is parsed already.
     pub fn admit_value(&mut self, event: &serde_json::Value) -> Result<Passed, Refusal> {
         self.judge(Input::Parsed(event), None)
     }
@@ -157,7 +157,7 @@ impl<'c> Gate<'c> {
         Ok(Gate::on(filled, hook))
     }
 
-    /// For showing a valid page with its fills. Where it has one hook, events need not name that.
+    /// Makes the gate of a preview, for a valid page. Where the page has one hook, events need not name it.
     pub(crate) fn following(context: Context<'c>, unit: Arc<Unit>, page: Document<'static>) -> Self {
         let filled = FilledPage::of(context, unit, page);
         let only_hook = filled.only_hook();
@@ -236,16 +236,17 @@ impl<'c> Gate<'c> {
                 }
                 // The attempt has taken the event apart, and only a refusal needs it whole.
                 match input.read(name) {
-                    Ok(Event::Ui { document, .. }) => Err(faults::refusal(self, *document)),
+                    Ok(Event::Ui { document, .. }) => Err(all_errors::refusal(self, *document)),
                     _ => Err(Refusal::about(None)),
                 }
             }
         }
     }
 
-    /// `None` when the event has an error. `original` is sent on as it is, if nothing is dropped.
+    /// Returns `None` when the event has an error. `original` is sent on as it is, if nothing is dropped.
     fn pass(&mut self, mut attempt: Attempt, mut original: Option<Input>) -> Option<Passed> {
-        let (mut report, mut remarks) = (attempt.check(self), Vec::new());
+        let mut report = attempt.check(self);
+        let mut remarks = Vec::new();
         if self.unknown_props == UnknownProps::Drop && attempt.prune(self) {
             let omitted = report.omitted_errors();
             let dropped = report.findings.into_iter().filter(prune::is_droppable);

@@ -15,7 +15,7 @@ pub const REFUSED: &str = "ui-refused";
 /// Faults that a refusal's text names.
 const MAX_REASONS: usize = 5;
 
-/// Where in a stream an event stood.
+/// A place says where in a stream an event stood.
 #[derive(Debug, Clone, Default)]
 pub struct Place {
     pub line: Option<usize>,
@@ -38,7 +38,7 @@ pub enum Content {
     FieldsOnly,
 }
 
-/// What is worth saying of an event that passed.
+/// A remark is something worth saying about an event that passed.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub enum Remark {
@@ -72,7 +72,7 @@ impl Passed {
         if let Content::Data(text) = &self.content { Some(text) } else { None }
     }
 
-    /// As a server-sent event, with the blank line that ends it.
+    /// Returns the event as a server-sent event, with the blank line that ends it.
     pub fn frame(&self) -> String {
         match &self.content {
             Content::Data(text) => frame(&self.place.fields, text),
@@ -86,7 +86,7 @@ impl Passed {
         self.hook.as_deref()
     }
 
-    /// What was dropped from it, and what will not work.
+    /// Returns what was dropped from the event, and what in it will not work.
     pub fn remarks(&self) -> &[Remark] {
         &self.remarks
     }
@@ -159,7 +159,7 @@ impl Refusal {
         object(REFUSED, &self.place, self.findings.iter().chain(&more))
     }
 
-    /// That object as a server-sent event, to stand in place of the withheld one.
+    /// Returns the refusal as a server-sent event, to stand in place of the withheld one.
     pub fn frame(&self) -> String {
         let Fields { event, id, retry } = self.place.fields.clone();
         let event = event.filter(|name| !["", "message"].contains(&name.as_str())).map(|_| REFUSED.into());

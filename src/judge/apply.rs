@@ -6,7 +6,7 @@ use crate::resource::MAX_NAME;
 use crate::text::quoted_up_to;
 use crate::value::{Map, Set};
 
-/// What the page is being judged for. Only the findings of the group `bundle` depend on that.
+/// The occasion says what the page is being judged for. Only the findings of the group `bundle` depend on that.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Occasion {
     File,

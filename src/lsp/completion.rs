@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::definition::{object_at, page_of};
 use super::document::OpenDocument;
 use super::half_typed::closers;
-use super::open_project::State;
+use super::open_project::Analysis;
 use super::protocol::{Columns, Position, Positions, TextEdit};
 use super::vocabulary::{Candidate, Spot};
 use crate::manifest::layout::{Layout, is_in_flow};
@@ -15,11 +15,11 @@ use crate::workspace::File;
 
 const STAND_IN: &str = "zzzz";
 
-/// These are the protocol's kinds of item for a property and for a value.
+/// The protocol has these kinds of item for a property and for a value.
 const PROPERTY: u8 = 10;
 const VALUE: u8 = 12;
 
-pub fn items(document: &OpenDocument, position: Position, state: &State, columns: Columns) -> Vec<Value> {
+pub fn items(document: &OpenDocument, position: Position, analysis: &Analysis, columns: Columns) -> Vec<Value> {
     let text = document.typed.text();
     let positions = Positions::new(text, columns);
     let word = word_at(text, positions.offset(position));
@@ -32,7 +32,7 @@ pub fn items(document: &OpenDocument, position: Position, state: &State, columns
     for (colon, closers) in [("", ""), ("", &closers), (": ", ""), (": ", &closers)] {
         let rest = layout.slice(word.end + after.len()..text.len());
         let attempt = File::new("", [layout.slice(0..word.start), STAND_IN, colon, after, closers, rest].concat());
-        let Some(found) = Found::at(&attempt, word.start, document, state) else { continue };
+        let Some(found) = Choices::at(&attempt, word.start, document, analysis) else { continue };
         let needs_colon = found.is_key && !found.is_quoted && !after.trim_start().starts_with(':');
         let item = |(index, candidate): (usize, &Candidate)| {
             let spelt = match &candidate.value {
@@ -54,8 +54,8 @@ pub fn items(document: &OpenDocument, position: Position, state: &State, columns
     Vec::new()
 }
 
-/// What may stand in the stand-in's place.
-struct Found {
+/// The choices are what may stand in the stand-in's place.
+struct Choices {
     candidates: Vec<Candidate>,
     is_key: bool,
     /// The place lies inside a string, which has its quotes already or needs none.
@@ -63,18 +63,18 @@ struct Found {
     is_in_flow: bool,
 }
 
-impl Found {
-    fn at(attempt: &File, offset: usize, document: &OpenDocument, state: &State) -> Option<Found> {
+impl Choices {
+    fn at(attempt: &File, offset: usize, document: &OpenDocument, analysis: &Analysis) -> Option<Choices> {
         let object = object_at(attempt, offset)?;
         let content = attempt.document(object);
         let mut strings = content.root().descendants().filter(|value| value.as_str().is_some());
         let token = strings.find(|string| string.span().is_some_and(|span| span.contains(&offset)))?;
-        let unit = state.units_of(document).into_iter().next();
+        let unit = analysis.units_of(document).into_iter().next();
         let page_name = unit.as_ref().map(|(unit, source)| page_of(unit, source, object)).unwrap_or_default();
         let spot = Spot { token, offset, role: object.role, unit: unit.map(|(unit, _)| unit), page_name: &page_name };
-        let candidates = spot.candidates(&state.criteria.catalog);
+        let candidates = spot.candidates(&analysis.criteria.catalog);
         let is_quoted = token.source() != Some(STAND_IN);
-        let found = Found { candidates, is_key: spot.is_key(), is_quoted, is_in_flow: is_in_flow(token) };
+        let found = Choices { candidates, is_key: spot.is_key(), is_quoted, is_in_flow: is_in_flow(token) };
         (!found.candidates.is_empty()).then_some(found)
     }
 }

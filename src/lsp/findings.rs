@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::document::OpenDocument;
 use super::half_typed::first_difference;
-use super::open_project::State;
+use super::open_project::Analysis;
 use super::protocol::{Columns, Location, Positions, Range, TextEdit, path_of_name, uri_of};
 use crate::edit::splices_of_one_fix;
 use crate::finding::{Code, Severity};
@@ -27,12 +27,12 @@ pub struct EditorFinding {
 }
 
 /// Returns what `check` finds in a document.
-pub fn of_document(document: &OpenDocument, state: &State, columns: Columns) -> Vec<EditorFinding> {
-    let context = state.criteria.context();
+pub fn of_document(document: &OpenDocument, analysis: &Analysis, columns: Columns) -> Vec<EditorFinding> {
+    let context = analysis.criteria.context();
     let mut diagnostics = Vec::new();
     let mut shared = SharedFindings::default();
     let mut is_read_as_yaml = false;
-    for (unit, name) in state.units_of(document) {
+    for (unit, name) in analysis.units_of(document) {
         let Some(saved) = unit.file_named(&name) else { continue };
         is_read_as_yaml |= document.is_ours && !saved.is_template();
         if unit.parts.origins.is_some() {
@@ -44,7 +44,8 @@ pub fn of_document(document: &OpenDocument, state: &State, columns: Columns) -> 
     }
     diagnostics.extend(shared.finish());
     // A file that is not among a unit's own, such as an oap.yaml, can still have the unit's findings.
-    for unit in state.loaded.units.iter().filter(|unit| unit.parts.origins.is_none() && !unit.parts.findings.is_empty())
+    for unit in
+        analysis.loaded.units.iter().filter(|unit| unit.parts.origins.is_none() && !unit.parts.findings.is_empty())
     {
         let is_here =
             |found: &Diagnostic| unit.file_named(&found.file).is_none() && path_of_name(&found.file) == document.path;
@@ -53,15 +54,15 @@ pub fn of_document(document: &OpenDocument, state: &State, columns: Columns) -> 
     }
 
     let positions = Positions::new(document.readable.text(), columns);
-    let locate = |diagnostic: Diagnostic| EditorFinding::new(diagnostic, document, &positions, state, columns);
+    let locate = |diagnostic: Diagnostic| EditorFinding::new(diagnostic, document, &positions, analysis, columns);
     let mut findings: Vec<_> = diagnostics.into_iter().map(locate).collect();
     findings.retain(|finding| !document.repaired_lines.contains(&finding.range.start.line));
     if is_read_as_yaml {
         let positions = Positions::new(document.typed.text(), columns);
         for error in &document.typed.remainder().unreadable {
-            findings.push(EditorFinding::new(error.clone(), document, &positions, state, columns));
+            findings.push(EditorFinding::new(error.clone(), document, &positions, analysis, columns));
         }
-        let unreadable = state.loaded.unreadable.iter().chain(&state.loaded.broken_bundle);
+        let unreadable = analysis.loaded.unreadable.iter().chain(&analysis.loaded.broken_bundle);
         let mut elsewhere = unreadable.filter(|fault| path_of_name(&fault.file) != document.path);
         findings.extend(elsewhere.next().map(EditorFinding::of_other_file));
     }
@@ -124,7 +125,7 @@ impl EditorFinding {
         diagnostic: Diagnostic,
         document: &OpenDocument,
         positions: &Positions,
-        state: &State,
+        analysis: &Analysis,
         columns: Columns,
     ) -> Self {
         let range_of = |place: &Place| positions.range(&place.span);
@@ -133,7 +134,7 @@ impl EditorFinding {
             related.push((Location { uri: document.uri.clone(), range: range_of(place) }, about.label));
         }
         if let Some(site) = &diagnostic.site {
-            related.extend(super::definition::location(site, state, columns).map(|location| (location, site.label)));
+            related.extend(super::definition::location(site, analysis, columns).map(|location| (location, site.label)));
         }
         EditorFinding { range: diagnostic.place.as_ref().map(range_of).unwrap_or_default(), diagnostic, related }
     }

@@ -30,10 +30,10 @@ pub struct OpenProject {
     /// The documents whose text stands in for that on disk.
     pinned: Set<PathBuf>,
     /// The error says why the settings, or a file that they name, cannot be read.
-    pub state: Result<State, Box<Diagnostic>>,
+    pub analysis: Result<Analysis, Box<Diagnostic>>,
 }
 
-pub struct State {
+pub struct Analysis {
     pub criteria: LoadedCriteria,
     pub plan: Plan,
     pub loaded: Loaded,
@@ -43,8 +43,8 @@ impl OpenProject {
     pub fn open(root: PathBuf, documents: &[&OpenDocument], read_settings: &ReadSettings) -> OpenProject {
         let mut project = Project::new(Options::default());
         let mut pinned = Set::default();
-        let state = State::search(&root, &mut project, &mut pinned, documents, read_settings);
-        let mut open = OpenProject { root, project, pinned, state };
+        let analysis = Analysis::search(&root, &mut project, &mut pinned, documents, read_settings);
+        let mut open = OpenProject { root, project, pinned, analysis };
         open.make_units(true);
         open
     }
@@ -52,7 +52,7 @@ impl OpenProject {
     pub fn refresh(&mut self, refresh: Refresh, documents: &[&OpenDocument], read_settings: &ReadSettings) {
         let is_new = |document: &&OpenDocument| document.is_ours && !self.pinned.contains(&document.path);
         if refresh >= Refresh::Search || documents.iter().any(is_new) {
-            self.state = State::search(&self.root, &mut self.project, &mut self.pinned, documents, read_settings);
+            self.analysis = Analysis::search(&self.root, &mut self.project, &mut self.pinned, documents, read_settings);
         } else {
             pin(&mut self.project, &mut self.pinned, documents);
         }
@@ -60,22 +60,22 @@ impl OpenProject {
     }
 
     fn make_units(&mut self, renders: bool) {
-        let Ok(state) = &mut self.state else { return };
+        let Ok(analysis) = &mut self.analysis else { return };
         if renders {
-            self.project.render(&state.plan);
+            self.project.render(&analysis.plan);
         }
-        state.loaded = self.project.units(&state.plan);
+        analysis.loaded = self.project.units(&analysis.plan);
     }
 }
 
-impl State {
+impl Analysis {
     fn search(
         root: &Path,
         project: &mut Project,
         pinned: &mut Set<PathBuf>,
         documents: &[&OpenDocument],
         read_settings: &ReadSettings,
-    ) -> Result<State, Box<Diagnostic>> {
+    ) -> Result<Analysis, Box<Diagnostic>> {
         pin(project, pinned, documents);
         let (options, criteria) = read_settings(root)?;
         // An open file counts even if it has never been saved, unless the user has asked to leave it out.
@@ -91,7 +91,7 @@ impl State {
         if !plan.loose.iter().any(|found| is_open(&found.real)) {
             plan.loose.clear();
         }
-        Ok(State { criteria: criteria.load()?, plan, loaded: Loaded::default() })
+        Ok(Analysis { criteria: criteria.load()?, plan, loaded: Loaded::default() })
     }
 
     /// Returns the units that a document is part of, each with the name that the document has there.

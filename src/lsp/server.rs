@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::document::OpenDocument;
 use super::findings::{self, EditorFinding};
-use super::open_project::{OpenProject, ReadSettings, Refresh, State};
+use super::open_project::{Analysis, OpenProject, ReadSettings, Refresh};
 use super::protocol::{Columns, DocumentParams, Range, path_of};
 use super::{completion, definition};
 use crate::project::settings_file;
@@ -198,24 +198,24 @@ impl Server {
         self.projects.get(self.roots.get(&document.uri)?)
     }
 
-    fn state_of(&self, document: &OpenDocument) -> Option<&State> {
-        self.project_of(document)?.state.as_ref().ok().filter(|_| document.is_ours)
+    fn analysis_of(&self, document: &OpenDocument) -> Option<&Analysis> {
+        self.project_of(document)?.analysis.as_ref().ok().filter(|_| document.is_ours)
     }
 
     fn findings_of(&self, document: &OpenDocument) -> Vec<EditorFinding> {
-        match self.project_of(document).map(|project| &project.state) {
-            Some(Ok(state)) => findings::of_document(document, state, self.columns),
+        match self.project_of(document).map(|project| &project.analysis) {
+            Some(Ok(analysis)) => findings::of_document(document, analysis, self.columns),
             Some(Err(fault)) if document.is_ours => vec![EditorFinding::of_other_file(fault)],
             _ => Vec::new(),
         }
     }
 
     fn complete(&self, document: &OpenDocument, params: &DocumentParams) -> Option<Value> {
-        Some(completion::items(document, params.position, self.state_of(document)?, self.columns).into())
+        Some(completion::items(document, params.position, self.analysis_of(document)?, self.columns).into())
     }
 
     fn find_declarations(&self, document: &OpenDocument, params: &DocumentParams) -> Option<Value> {
-        Some(json!(definition::declarations(document, params.position, self.state_of(document)?, self.columns)))
+        Some(json!(definition::declarations(document, params.position, self.analysis_of(document)?, self.columns)))
     }
 
     fn explain(&self, document: &OpenDocument, params: &DocumentParams) -> Option<Value> {

@@ -20,7 +20,7 @@ impl Catalog {
     /// ```
     pub fn with(mut self, text: &str) -> Result<Catalog, Box<Diagnostic>> {
         let text = without_mark(text);
-        let result = self.apply(text).map_err(|fault| Diagnostic::of_fault("".into(), &Places::new(text), fault));
+        let result = self.apply(text).map_err(|fault| Diagnostic::of_read_error("".into(), &Places::new(text), fault));
         Ok(result.map(|()| self)?)
     }
 }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use crate::finding::{Code, Finding, Fix, Judgement};
 use crate::value::Path;
-use crate::value::file::Fault;
+use crate::value::file::ReadError;
 use crate::value::place::{Place, Places};
 
 /// A finding, with where it stands in a text.
 #[derive(Debug, Clone)]
 pub struct Diagnostic {
     pub(crate) file: Arc<str>,
-    /// `None` where the file could not be opened.
+    /// The place is `None` where the file could not be opened.
     pub(crate) place: Option<Place>,
     /// A second place in the same file that the finding points to.
     pub(crate) related: Option<Place>,
@@ -41,7 +41,7 @@ impl Diagnostic {
         Diagnostic::new(file, None, Finding::new(Code::Unreadable, Path::default(), problem, help))
     }
 
-    pub(crate) fn of_fault(file: Arc<str>, places: &Places, fault: Fault) -> Self {
+    pub(crate) fn of_read_error(file: Arc<str>, places: &Places, fault: ReadError) -> Self {
         let mut diagnostic = Diagnostic::unreadable(file, fault.problem, fault.help);
         diagnostic.place = Some(places.find(&fault.span));
         diagnostic.finding.fix = fault.repair.map(|_| Fix::of_spelling());
@@ -54,7 +54,7 @@ impl Diagnostic {
         self
     }
 
-    /// What is wrong.
+    /// Returns what is wrong.
     pub fn finding(&self) -> &Finding {
         &self.finding
     }

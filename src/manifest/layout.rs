@@ -20,11 +20,12 @@ impl Splice {
     }
 }
 
-/// `None` where two overlap.
+/// Returns the text with the splices made, or `None` where two overlap.
 pub fn apply<'s>(text: &str, splices: impl Iterator<Item = &'s Splice>) -> Option<String> {
     let mut splices: Vec<_> = splices.collect();
     splices.sort_by_key(|splice| (splice.span.start, splice.span.end));
-    let (mut result, mut done) = (String::with_capacity(text.len()), 0);
+    let mut result = String::with_capacity(text.len());
+    let mut done = 0;
     for splice in splices {
         result.extend([text.get(done..splice.span.start)?, &splice.text]);
         done = splice.span.end;
@@ -68,7 +69,7 @@ impl<'a> Layout<'a> {
         offset + rest.find(['\n', '\r']).unwrap_or(rest.len())
     }
 
-    /// As many spaces as bring a line to the column of `offset`.
+    /// Returns as many spaces as bring a line to the column of `offset`.
     pub fn margin(self, offset: usize) -> String {
         " ".repeat(offset - self.line_start(offset))
     }
@@ -114,7 +115,7 @@ pub fn is_in_flow(value: Json) -> bool {
     std::iter::successors(Some(value), |inner| Some(inner.parent()).filter(|outer| outer.is_present())).any(is_flow)
 }
 
-/// From an entry's key to the end of its value.
+/// Returns the span from an entry's key to the end of its value.
 pub fn entry_span(value: Json) -> Option<Span> {
     Some(value.key().span()?.start..value.span()?.end)
 }

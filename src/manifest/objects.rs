@@ -3,13 +3,13 @@
 use memchr::memmem;
 
 use crate::resource::{API_VERSION, CLASS_KIND, GROUP, NeighbourKind, PAGE_KIND, SERVER_KIND};
-use crate::value::file::{self, Fault, Found};
+use crate::value::file::{self, Found, ReadError};
 use crate::value::{Document, Json, Span};
 
 pub struct FileObject<'a> {
     pub document: Document<'a>,
     pub role: Role,
-    /// It has neither `kind` nor `apiVersion`, and takes both from its list.
+    /// The object has neither `kind` nor `apiVersion`, and takes both from its list.
     pub is_typed_by_list: bool,
     /// How many lists it is an item of.
     pub depth: usize,
@@ -37,12 +37,12 @@ impl Role {
     }
 }
 
-/// What is wrong with the text of a file.
-pub struct TextFaults {
-    /// Each of these has lost the rest of its document.
-    pub syntax_errors: Vec<Fault>,
+/// A file's text can have two sorts of error.
+pub struct ReadErrors {
+    /// Each syntax error has lost the rest of its document.
+    pub syntax_errors: Vec<ReadError>,
     /// kubectl refuses these places, although their meaning is clear.
-    pub unportable: Vec<Fault>,
+    pub unportable: Vec<ReadError>,
 }
 
 /// Whether a text names our group or one of our kinds. One that does not, and does not parse, is someone else's.
@@ -56,8 +56,8 @@ pub fn mentions_neighbours(text: &str) -> bool {
 }
 
 /// Calls `each` for every object, and returns what kubectl could not read. It fails on a syntax error.
-pub fn read<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'a>)) -> Result<Vec<Fault>, Fault> {
-    let TextFaults { syntax_errors, unportable } = read_past_errors(text, each);
+pub fn read<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'a>)) -> Result<Vec<ReadError>, ReadError> {
+    let ReadErrors { syntax_errors, unportable } = read_past_errors(text, each);
     syntax_errors.into_iter().next().map_or(Ok(unportable), Err)
 }
 
@@ -65,16 +65,16 @@ pub fn read<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'a>)) -> Result<V
 ///
 /// Nothing is unportable in a file without a page, which may never be meant for kubectl. Only a fault in a page keeps
 /// its repair, since other documents must keep every byte.
-pub fn read_past_errors<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'a>)) -> TextFaults {
+pub fn read_past_errors<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'a>)) -> ReadErrors {
     let mut pages = Vec::new();
-    let TextFaults { syntax_errors, mut unportable } = read_with_all_faults(text, &mut |object| {
+    let ReadErrors { syntax_errors, mut unportable } = read_with_all_faults(text, &mut |object| {
         if object.role == Role::Page {
             pages.push((object.document.root().span().unwrap_or_default(), object.depth));
         }
         each(object);
     });
     if pages.is_empty() || unportable.is_empty() || !syntax_errors.is_empty() {
-        return TextFaults { syntax_errors, unportable: Vec::new() };
+        return ReadErrors { syntax_errors, unportable: Vec::new() };
     }
     let owned = text_of_pages(text, pages);
     for fault in &mut unportable {
@@ -83,7 +83,7 @@ pub fn read_past_errors<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'a>))
             fault.repair = None;
         }
     }
-    TextFaults { syntax_errors, unportable }
+    ReadErrors { syntax_errors, unportable }
 }
 
 /// Widens the span of each page that is a document of its own to the separators around it.
@@ -102,7 +102,7 @@ fn text_of_pages(text: &str, pages: Vec<(Span, usize)>) -> Vec<Span> {
 }
 
 /// Calls `each` for every object, and returns what kubectl could not read, whatever the objects are.
-pub fn read_with_all_faults<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'a>)) -> TextFaults {
+pub fn read_with_all_faults<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'a>)) -> ReadErrors {
     let mut unportable = Vec::new();
     // The API sorts keys, so a list's kind comes after the items that need it. So does its `sops` block.
     let may_be_encrypted =
@@ -112,7 +112,8 @@ pub fn read_with_all_faults<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'
         Found::Unportable(fault) => unportable.push(fault),
         Found::Object { document, depth } => {
             let root = document.root();
-            let (role, is_untyped) = (role(root, None), is_untyped(root));
+            let role = role(root, None);
+            let is_untyped = is_untyped(root);
             for item in waiting.iter_mut().rev().take_while(|item| item.depth > depth) {
                 if role == Role::Encrypted {
                     item.role = Role::Other;
@@ -129,10 +130,10 @@ pub fn read_with_all_faults<'a>(text: &'a str, each: &mut dyn FnMut(FileObject<'
             }
         }
     });
-    TextFaults { syntax_errors, unportable }
+    ReadErrors { syntax_errors, unportable }
 }
 
-pub fn read_all(text: &str) -> Result<(Vec<FileObject<'_>>, Vec<Fault>), Fault> {
+pub fn read_all(text: &str) -> Result<(Vec<FileObject<'_>>, Vec<ReadError>), ReadError> {
     let mut objects = Vec::new();
     read(text, &mut |object| objects.push(object)).map(|unportable| (objects, unportable))
 }
@@ -194,7 +195,7 @@ fn is_meant_as_page(object: Json) -> bool {
     }
 }
 
-/// False where `apiVersion` names a group that is no misspelling of ours.
+/// Returns false where `apiVersion` names a group that is no misspelling of ours.
 fn may_be_ours(object: Json) -> bool {
     let Some((group, _)) = object.get("apiVersion").as_str().and_then(|version| version.split_once('/')) else {
         return true;

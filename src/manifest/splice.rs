@@ -59,7 +59,9 @@ impl Layout<'_> {
         if parts.is_empty() {
             return None;
         }
-        let (text, source, start) = (string.as_str()?, string.source()?, string.span()?.start);
+        let text = string.as_str()?;
+        let source = string.source()?;
+        let start = string.span()?.start;
         if text.matches('{').count() != source.matches('{').count() {
             return None;
         }
@@ -77,7 +79,8 @@ impl Layout<'_> {
     }
 
     fn replace(self, old: Json, new: &Owned) -> Option<Vec<Splice>> {
-        let (span, source) = (old.span()?, old.source()?);
+        let span = old.span()?;
+        let source = old.source()?;
         let text = match (old.value(), new.as_str()) {
             (Value::List, _) if old.has_items() => return self.unwrap(old),
             _ if source.starts_with(['|', '>']) && source.lines().next()?.contains('#') => return None,
@@ -94,7 +97,7 @@ impl Layout<'_> {
         Some(vec![Splice::new(span, text)])
     }
 
-    /// With the quotes that `old` has.
+    /// Returns `text` with the quotes that `old` has.
     fn respell(self, old: Json, text: &str) -> Option<String> {
         Some(match old.source()?.as_bytes().first() {
             Some(b'"') => write::double_quoted(text),
@@ -104,7 +107,8 @@ impl Layout<'_> {
     }
 
     fn unwrap(self, list: Json) -> Option<Vec<Splice>> {
-        let (whole, item) = (list.span()?, list.items().next()?.span()?);
+        let whole = list.span()?;
+        let item = list.items().next()?.span()?;
         let (start, lead) = if is_flow(list) || !list.parent().is_object() {
             (whole.start, "")
         } else {
@@ -117,9 +121,11 @@ impl Layout<'_> {
     }
 
     fn wrap(self, value: Json) -> Option<Vec<Splice>> {
-        let (span, source) = (value.span()?, value.source()?);
+        let span = value.span()?;
+        let source = value.source()?;
         if value.is_object() && !is_flow(value) {
-            let (mut splices, mut offset) = (Vec::new(), span.start);
+            let mut splices = Vec::new();
+            let mut offset = span.start;
             for line in lines(source) {
                 if offset == span.start {
                     splices.push(Splice::insert(offset, "- "));
@@ -158,12 +164,12 @@ impl Layout<'_> {
         Some(Splice::insert(offset, separator.clone() + &items.join(&separator)))
     }
 
-    /// What goes before a member of a flow collection, to follow the one that starts at `previous`.
+    /// Returns what goes before a member of a flow collection, to follow the one that starts at `previous`.
     fn separator(self, previous: usize) -> String {
         self.indentation(previous).map_or(", ".into(), |margin| format!(",{}{margin}", self.newline))
     }
 
-    /// After the entry whose value is `after`, or else after the last.
+    /// Adds an entry after the one whose value is `after`, or else after the last.
     fn add_entry(self, object: Json, after: Option<Json>, entry: &str) -> Option<Splice> {
         let Some(after) = after.or_else(|| own_values(object).last()) else {
             return Some(Splice::insert(object.span()?.start + 1, entry));
@@ -200,11 +206,12 @@ impl Layout<'_> {
         Some([placed, self.remove_from_flow(node, removed)?].concat())
     }
 
-    /// Each entry goes with the comma before it, or with the one after it while no entry stands before.
+    /// Removes entries, each with the comma before it, or with the one after it while no entry stands before.
     pub fn remove_from_flow(self, object: Json, removed: &[Json]) -> Option<Vec<Splice>> {
         let entries: Vec<_> =
             own_values(object).map(|value| Some((value.id(), entry_span(value)?))).collect::<Option<_>>()?;
-        let (mut splices, mut follows_kept) = (Vec::new(), false);
+        let mut splices = Vec::new();
+        let mut follows_kept = false;
         for (index, (id, span)) in entries.iter().enumerate() {
             if removed.iter().all(|value| value.id() != *id) {
                 follows_kept = true;
@@ -248,11 +255,12 @@ impl Layout<'_> {
         Some(splices)
     }
 
-    /// With `takes_comment`, a comment at the end of the entry's line goes too, since it is written elsewhere.
+    /// Removes an entry. With `takes_comment`, a comment at the end of its line goes too, to be written elsewhere.
     pub fn remove_from_block(self, value: Json, takes_comment: bool) -> Option<Splice> {
         let entry = entry_span(value)?;
         let end = self.line_end(entry.end);
-        let (rest, later) = (self.slice(entry.end..end).trim_start(), self.slice(end..self.text.len()).trim_start());
+        let rest = self.slice(entry.end..end).trim_start();
+        let later = self.slice(end..self.text.len()).trim_start();
         let span = if !rest.is_empty() && !takes_comment {
             entry.start..end - rest.len()
         } else if self.indentation(entry.start).is_some() {
@@ -270,7 +278,7 @@ impl Layout<'_> {
     }
 }
 
-/// Those that no merge key brought.
+/// Returns the values that no merge key brought.
 fn own_values(object: Json<'_>) -> impl Iterator<Item = Json<'_>> {
     object.entries().map(|(_, value)| value).filter(|value| !value.key().is_shared())
 }

@@ -18,7 +18,7 @@ pub struct Binding<'a> {
     pub is_bindable: bool,
 }
 
-/// What a page keeps of a binding, which many rules ask for. It is small, since nothing bounds their number.
+/// A page keeps this much of each binding. It is small, since nothing bounds the number of bindings.
 pub struct BindingData {
     written: Id,
     fields: [Id; 4],
@@ -56,15 +56,17 @@ impl BindingData {
     }
 
     pub fn within<'a>(&self, document: &'a Document<'a>) -> Binding<'a> {
-        let (written, [source, reference, args, select]) =
-            (document.get(self.written), self.fields.map(|id| document.get(id)));
-        let (prop, reads, is_bindable) = (written.key().as_str().unwrap_or_default(), self.reads, self.is_bindable);
+        let written = document.get(self.written);
+        let [source, reference, args, select] = self.fields.map(|id| document.get(id));
+        let prop = written.key().as_str().unwrap_or_default();
+        let reads = self.reads;
+        let is_bindable = self.is_bindable;
         Binding { prop, written, source, reference, args, select, reads, is_bindable }
     }
 }
 
 impl<'a> Binding<'a> {
-    /// Its `ref`, if it is one to `source` and is not empty.
+    /// Returns the binding's `ref`, if the binding reads `source` and the `ref` is not empty.
     pub fn reference_to(self, source: Source) -> Option<&'a str> {
         self.reference.as_str().filter(|name| self.reads == Ok(source) && !name.is_empty())
     }

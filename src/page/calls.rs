@@ -13,7 +13,7 @@ pub struct ToolCall<'a> {
     pub reference: Json<'a>,
     /// The value of each top-level entry of its `args`.
     pub arguments: Vec<Json<'a>>,
-    /// It is `None` for an action.
+    /// The binding is `None` for an action.
     pub binding: Option<Json<'a>>,
     pub is_in_fill: bool,
 }

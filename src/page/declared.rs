@@ -5,7 +5,7 @@ use crate::catalog::spec::{ACTION_KEYS, SLOT_KEYS, SPEC_KEYS};
 use crate::value::syntax::{is_action_name, is_tool_name, tool_key};
 use crate::value::{Json, Set, Value};
 
-/// Kept under its key, so that a reference to a misspelt entry is no second fault.
+/// A tool is kept under its key, so that a reference to a misspelt entry is no second finding.
 pub struct Tool<'a> {
     pub first: Json<'a>,
     /// The first entry that spells the key exactly.
@@ -23,13 +23,13 @@ pub struct RequestedTool {
 
 pub struct Action<'a> {
     pub source: Json<'a>,
-    /// Where each first stands in the list.
+    /// Each input is kept with its first entry in the list.
     pub inputs: Scope<'a, Json<'a>>,
     pub is_used: bool,
     /// A later action has this name too, so a control may mean either.
     pub is_repeated: bool,
     pub fires: Known<Fires>,
-    /// Worked out once the page's parameters are known.
+    /// The used inputs are worked out once the page's parameters are known.
     pub(super) used_inputs: Known<Set<&'a str>>,
 }
 

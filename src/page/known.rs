@@ -19,7 +19,7 @@ pub enum NoAnswer {
 /// How a page is read around its errors.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Reading {
-    /// Whatever an error may explain gets no answer, since the author will fix that error first.
+    /// A question that an error may explain gets no answer, since the author will fix that error first.
     #[default]
     Forgiving,
     /// An error stays, because a policy excuses it. So the rest of the page is taken as it stands, and nothing hides.

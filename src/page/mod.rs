@@ -39,7 +39,7 @@ use node::NodeData;
 pub const MAX_DEPTH: usize = 32;
 pub const MAX_NODES: usize = 512;
 
-/// Where a spec comes from, which decides what can be known about it.
+/// The origin says where a spec comes from, which decides what can be known about it.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Origin {
     /// The apiserver has dropped unknown fields; one that remains belongs to a newer CRD.
@@ -50,11 +50,11 @@ pub enum Origin {
     Fragment,
 }
 
-/// What an agent has put in place of a hook's children.
+/// A fill is what an agent has put in place of a hook's children.
 #[derive(Clone, Copy)]
 pub struct Fill<'a> {
     pub hook: &'a str,
-    /// Absent where the hook was cleared.
+    /// The node is absent where the hook was cleared.
     pub node: Json<'a>,
 }
 
@@ -62,7 +62,7 @@ pub struct Page<'a> {
     pub catalog: &'a Catalog,
     pub origin: Origin,
     pub reading: Reading,
-    /// What its bindings would get, where that is known.
+    /// The samples are what the page's bindings would get, where that is known.
     pub samples: Option<&'a Samples>,
     pub spec: At<'a>,
     pub tools: Scope<'a, Tool<'a>>,
@@ -72,11 +72,11 @@ pub struct Page<'a> {
     /// The ids in `ap:steps`. Ask [`Page::step`] whether one exists.
     pub steps: Scope<'a, ()>,
     pub timelines: Timelines,
-    /// One, unless the spec has both `view` and `slots`, or neither.
+    /// A page has one tree, unless the spec has both `view` and `slots`, or neither.
     pub trees: Vec<Tree<'a>>,
     /// Every string inside the parts that have an error and were not understood.
     pub unread: Set<&'a str>,
-    /// In the order of the page, so each is followed by what it holds.
+    /// The nodes are in the order of the page, so each is followed by what it holds.
     nodes: Vec<NodeData<'a>>,
     bindings: Vec<BindingData>,
     /// The first hook of each name.
@@ -96,14 +96,14 @@ pub struct Tree<'a> {
 #[derive(Clone, Copy, Default)]
 pub struct Timelines {
     pub count: usize,
-    /// One of them takes its steps from a binding.
+    /// One of the timelines takes its steps from a binding.
     pub is_bound: bool,
 }
 
 #[derive(Clone, Copy)]
 pub struct Driver<'a> {
     node: usize,
-    /// What the control adds to its `param` to make the key, such as `.from`.
+    /// The control adds this suffix to its `param` to make the key, such as `.from`.
     suffix: &'a str,
 }
 
@@ -182,7 +182,7 @@ impl<'a> Page<'a> {
         self.node(*self.hooks.get(name)?)?.as_hook()
     }
 
-    /// True also for a hook without a name.
+    /// Whether the page has a hook, even one without a name.
     pub fn has_hook(&self) -> Known<bool> {
         self.has_hook
     }
@@ -239,7 +239,8 @@ mod tests {
 
     /// Returns how many cases it has compared.
     fn compare_hooks(cases: &str) -> usize {
-        let (catalog, mut compared) = (Catalog::builtin(), 0);
+        let catalog = Catalog::builtin();
+        let mut compared = 0;
         for line in cases.lines() {
             let case = Reader::new(line).document().unwrap();
             let [name, hooks] = case.root().fields(["name", "hooks"]);

@@ -16,10 +16,10 @@ pub struct Node<'a> {
 }
 
 pub struct NodeData<'a> {
-    /// What the author wrote for it, which may be no object at all.
+    /// The source is what the author wrote for the node, which may be no object at all.
     pub source: Json<'a>,
     pub form: Form,
-    /// `None` where the catalog lacks the name, or there is none.
+    /// The component is `None` where the node names none, or one that the catalog lacks.
     pub component: Option<&'a Component>,
     /// The values of the node's four keys.
     pub written: Written<'a>,
@@ -99,13 +99,13 @@ impl<'a> Node<'a> {
         self.page.node(self.data.parent?)
     }
 
-    /// With a fill in place, a hook's children are that fill.
+    /// Returns the node's children. With a fill in place, a hook's children are that fill.
     pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
         let inside = move |index| if index < self.end { self.page.node(index) } else { None };
         std::iter::successors(inside(self.index + 1), move |child| inside(child.end))
     }
 
-    /// Itself, and every node below it.
+    /// Returns this node, and every node below it.
     pub fn descendants(self) -> impl Iterator<Item = Node<'a>> + Clone {
         (self.index..self.end).filter_map(move |index| self.page.node(index))
     }
@@ -140,7 +140,7 @@ impl<'a> Node<'a> {
         Ok(list.items().map(move |source| Record { source, keys, reading: self.reading }))
     }
 
-    /// `None` where a binding replaces the list.
+    /// Returns the items of a list prop, or `None` where a binding replaces the list.
     pub fn literal_items(self, key: &str) -> Known<Option<impl Iterator<Item = Record<'a>> + Clone + use<'a>>> {
         if self.is_bound(key)? { Ok(None) } else { self.items(key).map(Some) }
     }
@@ -210,12 +210,12 @@ impl<'a> Node<'a> {
         Ok(!self.written.bindings.get(key).is_present() && self.props().lacks(key)?)
     }
 
-    /// One of a node's four keys, unless it is misspelt.
+    /// Returns the value of one of a node's four keys, unless the key is misspelt.
     pub fn field(self, key: &str) -> Known<Json<'a>> {
         field(self.source, key, |written| NODE_KEYS.contains(&written))
     }
 
-    /// For a node without `component`: the unknown entry that names one, as in `type: ap:text`.
+    /// Returns the unknown entry that names the component of a node without `component`, as in `type: ap:text`.
     pub fn misplaced_component(self) -> Option<Json<'a>> {
         if self.written.component.is_present() {
             return None;

@@ -9,7 +9,7 @@ use crate::value::{Json, Set};
 #[derive(Clone, Copy)]
 pub struct Placeholder<'a> {
     pub source: Json<'a>,
-    /// `None` where the key has siblings or no string, so that the object is sent as it stands.
+    /// The name is `None` where the key has siblings or no string, so that the object is sent as it stands.
     pub name: Option<&'a str>,
 }
 

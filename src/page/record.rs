@@ -8,7 +8,7 @@ use crate::value::{At, Json};
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
     pub source: Json<'a>,
-    /// `None` where any key may stand.
+    /// The keys are `None` where any key may stand.
     pub keys: Option<&'a Props>,
     pub reading: Reading,
 }

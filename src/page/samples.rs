@@ -8,7 +8,7 @@ use super::{Answer, Binding, CallResult, Page, Source};
 use crate::finding::suggest::question;
 use crate::settings::Fields;
 use crate::text::{listed, quoted};
-use crate::value::file::{Fault, read_all_as};
+use crate::value::file::{ReadError, read_all_as};
 use crate::value::syntax::tool_key;
 use crate::value::yaml::scalar::Scalars;
 use crate::value::{Document, Json, Map, Span};
@@ -28,13 +28,13 @@ pub struct Samples {
 
 #[derive(Debug, Default, Clone)]
 struct Entry {
-    /// Where the data file first names the key.
+    /// The data file first names the key at this span.
     span: Span,
     for_any_arguments: Option<Arc<Answer>>,
     by_arguments: Vec<Arc<CallResult>>,
 }
 
-/// What the data says about one binding.
+/// A sample is what the data says about one binding.
 pub enum Sample<'s> {
     Found(&'s Answer),
     /// The page calls the tool in several ways, and the data does not say which of them its result belongs to.
@@ -45,7 +45,7 @@ pub enum Sample<'s> {
 }
 
 impl Samples {
-    pub fn read(text: &str) -> Result<Samples, Fault> {
+    pub fn read(text: &str) -> Result<Samples, ReadError> {
         let mut samples = Samples::default();
         for document in read_all_as(text, Scalars::AsJson)? {
             if !document.root().is_object() {
@@ -62,7 +62,7 @@ impl Samples {
         Ok(samples)
     }
 
-    fn read_source(&mut self, name: &str, results: Json) -> Result<(), Fault> {
+    fn read_source(&mut self, name: &str, results: Json) -> Result<(), ReadError> {
         let Some(source) = SOURCES.into_iter().find(|source| source.as_str() == name) else {
             let names = SOURCES.map(Source::as_str).into_iter().chain([CALLS]);
             let help = question(name, names.clone()).unwrap_or_else(|| FORM.into());
@@ -80,7 +80,7 @@ impl Samples {
         Ok(())
     }
 
-    fn read_calls(&mut self, calls: Json) -> Result<(), Fault> {
+    fn read_calls(&mut self, calls: Json) -> Result<(), ReadError> {
         if !calls.is_list() && !calls.is_null() {
             return Err(fault(calls, format!("{CALLS} is not a list"), CALL_FORM));
         }
@@ -111,7 +111,7 @@ impl Samples {
         self.entries.iter().map(|(key, entry)| (key, &entry.span))
     }
 
-    /// Of several results that fit a binding, it returns the first one that is no error.
+    /// Returns the data for a binding. Of several results that fit, the first one that is no error counts.
     pub fn of_binding(&self, page: &Page, binding: Binding) -> Sample<'_> {
         let Some(key) = binding.sample_key() else { return Sample::None };
         let Some(entry) = self.entries.get(&key) else { return Sample::None };
@@ -147,7 +147,7 @@ impl Samples {
 }
 
 /// Reads one entry of `calls`, and returns the name of its tool too.
-pub fn read_call<'a>(call: Json<'a>, read_result: fn(Json) -> Answer) -> Result<(&'a str, CallResult), Fault> {
+pub fn read_call<'a>(call: Json<'a>, read_result: fn(Json) -> Answer) -> Result<(&'a str, CallResult), ReadError> {
     let fields = Fields::of(call, "a call", &["tool", "args", "result", "error"])?;
     let tool = fields.read("tool", "the name of a tool", Json::as_str)?;
     let args = fields.read("args", "a mapping", |args| args.is_object().then(|| args.to_value()))?;
@@ -170,7 +170,7 @@ fn sample_key(source: Source, reference: &str) -> SampleKey {
     (source, if source == Source::Tool { tool_key(reference).into() } else { reference.into() })
 }
 
-fn fault(at: Json, problem: String, help: &str) -> Fault {
+fn fault(at: Json, problem: String, help: &str) -> ReadError {
     let start = at.span().unwrap_or_default().start;
-    Fault::new(&(start..start), problem, help)
+    ReadError::new(&(start..start), problem, help)
 }

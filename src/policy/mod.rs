@@ -12,7 +12,7 @@ use crate::finding::Code;
 use crate::finding::suggest::is_misspelling;
 use crate::resource::{DEFAULT_NAMESPACE, ObjectName};
 use crate::value::Map;
-use crate::value::file::Fault;
+use crate::value::file::ReadError;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -60,19 +60,19 @@ struct Override {
 #[derive(Debug, Clone, Default)]
 pub struct Policy {
     flags: Flags,
-    /// These settings hold wherever no override does.
+    /// The general settings hold wherever no override does.
     general: Settings,
     overrides: Vec<Override>,
     waivers: Map<ObjectName, Vec<Waiver>>,
-    /// What is odd in the policy's file, and does not keep it from loading.
-    pub(crate) notes: Vec<Fault>,
+    /// The notes say what is odd in the policy's file, and does not keep it from loading.
+    pub(crate) notes: Vec<ReadError>,
 }
 
 /// The part of a policy that applies to one page on one day.
 pub struct PagePolicy<'p> {
     pub settings: &'p Settings,
     pub today: Date,
-    /// This is `None` where no waiver can apply.
+    /// The page is `None` where no waiver can apply.
     page: Option<ObjectName>,
     waivers: &'p Map<ObjectName, Vec<Waiver>>,
 }
@@ -170,7 +170,8 @@ mod tests {
                 [Code::UnusedAction, Code::NoAction, Code::NullItem].map(|code| settings.levels.severity(code));
             (settings.enforcement, settings.has_ratchet, severities)
         };
-        let (error, warning) = (Some(Severity::Error), Some(Severity::Warning));
+        let error = Some(Severity::Error);
+        let warning = Some(Severity::Warning);
         for namespace in ["payments", "prod-eu", "prod-"] {
             assert_eq!(summary(namespace), (Enforcement::Strict, false, [None, warning, error]));
         }

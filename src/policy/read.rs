@@ -10,7 +10,7 @@ use crate::resource::ObjectName;
 use crate::settings::{Fields, fault, has_no_repeated_key, is_of_version};
 use crate::text::{one_line, quoted};
 use crate::value::Json;
-use crate::value::file::{Fault, read_all};
+use crate::value::file::{ReadError, read_all};
 use crate::value::syntax::{MAX_LABEL, is_label, is_subdomain};
 
 const FORMAT_VERSION: i64 = 1;
@@ -24,11 +24,11 @@ const ENFORCEMENTS: [(&str, Enforcement); 3] =
 
 impl Policy {
     /// Adds the overrides and waivers of a policy file to what the flags say.
-    pub fn with_file(mut self, text: &str) -> Result<Policy, Fault> {
+    pub fn with_file(mut self, text: &str) -> Result<Policy, ReadError> {
         let documents = read_all(text)?;
         let document = match documents.as_slice() {
             [document] => document,
-            [] => return Err(Fault::new(&(0..0), "the policy is empty", "start it with \"version: 1\"")),
+            [] => return Err(ReadError::new(&(0..0), "the policy is empty", "start it with \"version: 1\"")),
             [_, second, ..] => {
                 return Err(fault(second.root(), "a policy is one document", "merge this into the first"));
             }
@@ -46,7 +46,7 @@ impl Policy {
         Ok(self)
     }
 
-    fn add_override(&mut self, entry: Json) -> Result<(), Fault> {
+    fn add_override(&mut self, entry: Json) -> Result<(), ReadError> {
         let fields = Fields::of(entry, "an override", &["namespaces", "enforcement", "deny", "allow", "ratchet"])?;
         let namespaces = list(fields, "namespaces")?.unwrap_or_default();
         if namespaces.is_empty() {
@@ -75,7 +75,7 @@ impl Policy {
     }
 
     /// The first override that matches counts, so a pattern that an earlier one covers has no effect.
-    fn note_if_shadowed(&self, written: Json, text: &str) -> Option<Fault> {
+    fn note_if_shadowed(&self, written: Json, text: &str) -> Option<ReadError> {
         for (position, earlier) in self.overrides.iter().enumerate() {
             if let Some(pattern) = earlier.namespaces.iter().find(|pattern| pattern.matches(text)) {
                 let problem = format!(
@@ -95,19 +95,19 @@ fn without(inherited: &[String], own: Option<&[String]>) -> Vec<String> {
     inherited.iter().filter(|name| !own.unwrap_or_default().contains(name)).cloned().collect()
 }
 
-fn list<'a>(fields: Fields<'a>, key: &str) -> Result<Option<Vec<Json<'a>>>, Fault> {
+fn list<'a>(fields: Fields<'a>, key: &str) -> Result<Option<Vec<Json<'a>>>, ReadError> {
     fields.read(key, "a list, in [ ] or with \"- \" before each item", |value| {
         value.is_list().then(|| value.items().collect())
     })
 }
 
-fn text(value: Json<'_>) -> Result<&str, Fault> {
+fn text(value: Json<'_>) -> Result<&str, ReadError> {
     value
         .as_str()
         .ok_or_else(|| fault(value, "this must be a string", "write one name, in quotes if it is a number, yes or no"))
 }
 
-fn pattern(value: Json<'_>) -> Result<&str, Fault> {
+fn pattern(value: Json<'_>) -> Result<&str, ReadError> {
     let pattern = text(value)?;
     if !is_label(&pattern.replace('*', "x")) {
         let help = format!("use up to {MAX_LABEL} lower-case letters, digits and \"-\", with \"*\" for any text");
@@ -116,7 +116,7 @@ fn pattern(value: Json<'_>) -> Result<&str, Fault> {
     Ok(pattern)
 }
 
-fn level_names(fields: Fields, key: &str) -> Result<Option<Vec<String>>, Fault> {
+fn level_names(fields: Fields, key: &str) -> Result<Option<Vec<String>>, ReadError> {
     let read = |item| {
         let name = text(item)?.to_owned();
         Levels::new(std::slice::from_ref(&name), &[])
@@ -126,7 +126,7 @@ fn level_names(fields: Fields, key: &str) -> Result<Option<Vec<String>>, Fault> 
     list(fields, key)?.map(|items| items.into_iter().map(read).collect()).transpose()
 }
 
-fn read_waiver(entry: Json) -> Result<(ObjectName, Waiver), Fault> {
+fn read_waiver(entry: Json) -> Result<(ObjectName, Waiver), ReadError> {
     let fields = Fields::of(entry, "a waiver", &WAIVER_KEYS)?;
     let missing =
         |key| fault(entry, format!("this waiver has no {key}"), "give it namespace, page, codes, until and reason");
@@ -156,7 +156,7 @@ fn date(value: Json) -> Option<Date> {
     Date::parse(text, &Iso8601::DATE).ok().filter(|date| date.to_string() == text)
 }
 
-fn waivable_code(value: Json) -> Result<Code, Fault> {
+fn waivable_code(value: Json) -> Result<Code, ReadError> {
     let name = text(value)?;
     let refuse = |problem: &str, help: &str| Err(fault(value, format!("{} {problem}", quoted(name)), help));
     match Code::named(name) {

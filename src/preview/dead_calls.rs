@@ -10,7 +10,7 @@ use crate::workspace::CheckedObject;
 
 #[derive(Clone, Serialize)]
 pub struct CallFailure {
-    /// What the viewer is told.
+    /// The viewer is shown this caption.
     caption: &'static str,
     /// The cause, for the author.
     reason: String,

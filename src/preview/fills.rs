@@ -19,7 +19,7 @@ pub struct Verdict {
     pub messages: Vec<String>,
 }
 
-/// What became of each fill, and of each frame that was withheld or remarked on.
+/// Returns what became of each fill, and of each frame that was withheld or remarked on.
 pub fn play(gate: &mut Gate, events: &Events) -> Vec<Verdict> {
     let limit = events.played.unwrap_or(usize::MAX);
     let mut verdicts = Vec::new();

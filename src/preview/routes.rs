@@ -16,7 +16,7 @@ use axum::routing::{get, post};
 use super::session::{Question, Session};
 use crate::renderer::{embed, media_type, renderer_file};
 
-/// Room for a pasted fill of the largest size for each of a few hooks.
+/// A question has room for a pasted fill of the largest size for each of a few hooks.
 const MAX_QUESTION: usize = 16 << 20;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
@@ -72,7 +72,7 @@ async fn embedded(uri: Uri) -> Response {
     let ours = path.strip_prefix("/preview/").and_then(|path| {
         embed!(path;
             "web/index.html" "web/preview.css" "web/app.js" "web/bindings.js" "web/fills.js" "web/findings.js"
-            "web/outgoing.js" "web/pages.js" "web/remarks.js" "web/samples.js" "web/server.js" "web/shell.js"
+            "web/last-good.js" "web/outgoing.js" "web/pages.js" "web/remarks.js" "web/samples.js" "web/server.js" "web/shell.js"
         )
     });
     match ours.map(|text| (media_type(path), text)).or_else(|| renderer_file(path.strip_prefix("/renderer/")?)) {

@@ -33,7 +33,7 @@ pub struct Files {
 pub struct Session {
     files: Files,
     project: Project,
-    /// This and `events` keep their last good content while a file has a fault.
+    /// The criteria and the events keep their last good content while a file has an error.
     criteria: LoadedCriteria,
     events: String,
     units: Vec<Arc<Unit>>,
@@ -53,7 +53,7 @@ pub struct PageId {
     file: String,
 }
 
-/// What a browser wants to see.
+/// A question says what a browser wants to see.
 #[derive(Deserialize, Default)]
 #[serde(default)]
 pub struct Question {

@@ -16,7 +16,7 @@ use crate::page::{SampleKey, Samples};
 use crate::policy::Policy;
 use crate::text::quoted;
 use crate::value::Set;
-use crate::value::file::Fault;
+use crate::value::file::ReadError;
 use crate::workspace::File;
 
 /// The flags, and the paths of the files that are yet to be read.
@@ -32,7 +32,7 @@ pub struct LoadedCriteria {
     pub catalog: Catalog,
     pub policy: Policy,
     pub samples: Option<Samples>,
-    /// What is odd in those files, before the policy is applied to it.
+    /// The notes say what is odd in those files, before the policy is applied to them.
     pub notes: Vec<Diagnostic>,
     /// The text of the data file.
     data: Option<File>,
@@ -81,7 +81,7 @@ impl LoadedCriteria {
             let others = bound.iter().filter(|(other, _)| other == source).map(|(_, name)| name.as_str());
             let help = question(name, others).unwrap_or("use the ref that a binding has, or remove it".into());
             let problem = format!("no binding of the checked pages reads the {} {}", source.as_str(), quoted(name));
-            file.diagnose(Fault::new(span, problem, help)).with_code(Code::UnusedData)
+            file.diagnose(ReadError::new(span, problem, help)).with_code(Code::UnusedData)
         };
         samples.keys().filter(|(key, _)| !bound.contains(*key)).map(note).collect()
     }

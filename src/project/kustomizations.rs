@@ -27,7 +27,7 @@ pub fn is_kustomization(file: &Path) -> bool {
     FILE_NAMES.iter().any(|name| file.ends_with(name))
 }
 
-/// What one kustomization names, or all that it uses through those that it includes. No path has links.
+/// The inputs are the files that a kustomization names, or all that it uses through others. No path has links.
 #[derive(Debug, Clone, Default)]
 pub struct Inputs {
     /// Every file, the kustomizations themselves included.

@@ -5,7 +5,7 @@
 
 mod agent;
 #[cfg(feature = "authoring")]
-mod archive;
+pub mod archive;
 mod contents;
 mod criteria;
 mod kustomizations;
@@ -50,7 +50,7 @@ pub struct Loaded {
     pub foreign: usize,
 }
 
-/// One file, and the unit that it is judged in.
+/// A loaded file comes with the unit that it is judged in.
 pub type LoadedFile = (Unit, Arc<File>);
 
 impl Project {

@@ -51,7 +51,7 @@ pub struct Plan {
     /// The files that belong to no agent, overlay or chart.
     pub loose: Vec<Found>,
     pub bundle: Vec<Found>,
-    /// What the files of units are to those units. That covers units which are not checked, too.
+    /// Each file of a unit is listed with its use there. That covers units which are not checked, too.
     uses: Map<PathBuf, Use>,
 }
 
@@ -65,7 +65,7 @@ enum Use {
 
 pub struct PlannedUnit {
     pub recipe: Recipe,
-    /// What findings call the unit, such as `overlay deploy/prod`.
+    /// Findings call the unit by this label, such as `overlay deploy/prod`.
     pub label: String,
     pub folder: PathBuf,
     /// The file that makes the folder a unit.

@@ -30,7 +30,7 @@ pub struct ServerPlace {
     pub name: ObjectName,
     /// The name that it has in its source, before an overlay renames it.
     pub written_name: String,
-    /// Where its recording belongs. A name that cannot be a file's has none.
+    /// The server's recording belongs at this path. A name that cannot be a file's has none.
     pub recording: Option<PathBuf>,
 }
 
@@ -40,7 +40,7 @@ impl ServerPlace {
     }
 }
 
-/// Each file that has been looked for, and what it held.
+/// The map holds each file that has been looked for, and what was in it.
 #[derive(Default)]
 pub struct Recordings(Mutex<Map<PathBuf, (Option<Stamp>, Read)>>);
 
@@ -74,7 +74,7 @@ impl Recordings {
         }
         let read = Source::read(path).and_then(|Source { name, text, .. }| {
             let recording = Recording::read(&text).map(Arc::new);
-            recording.map_err(|fault| Diagnostic::of_fault(name, &Places::new(&text), fault).into())
+            recording.map_err(|fault| Diagnostic::of_read_error(name, &Places::new(&text), fault).into())
         });
         known.insert(path.to_owned(), (stamp, read.clone()));
         read

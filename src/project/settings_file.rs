@@ -12,7 +12,7 @@ use crate::policy::Levels;
 use crate::settings::{Fields, fault, has_no_repeated_key, is_of_version};
 use crate::text::quoted;
 use crate::value::Json;
-use crate::value::file::{Fault, read_all};
+use crate::value::file::{ReadError, read_all};
 use crate::value::place::Places;
 use crate::value::syntax::{is_label, is_subdomain};
 
@@ -57,10 +57,10 @@ impl SettingsFile {
         let Some(path) = find(folder) else { return Ok(SettingsFile::default()) };
         let Source { name, text, .. } = Source::read(&shown(&path))?;
         let read = SettingsFile::read(&text, path.parent().unwrap_or(&HERE));
-        read.map_err(|fault| Diagnostic::of_fault(name, &Places::new(&text), fault).into())
+        read.map_err(|fault| Diagnostic::of_read_error(name, &Places::new(&text), fault).into())
     }
 
-    pub fn read(text: &str, folder: &Path) -> Result<SettingsFile, Fault> {
+    pub fn read(text: &str, folder: &Path) -> Result<SettingsFile, ReadError> {
         let documents = read_all(text)?;
         let empty = SettingsFile { folder: Some(folder.to_owned()), ..SettingsFile::default() };
         let document = match documents.as_slice() {
@@ -124,11 +124,11 @@ fn list<'a, T>(
     key: &str,
     wanted: &str,
     convert: impl Fn(Json<'a>) -> Option<T>,
-) -> Result<Option<Vec<T>>, Fault> {
+) -> Result<Option<Vec<T>>, ReadError> {
     fields.read(key, wanted, |list| if list.is_list() { list.items().map(&convert).collect() } else { None })
 }
 
-fn level_names(fields: Fields, key: &str) -> Result<Option<Vec<String>>, Fault> {
+fn level_names(fields: Fields, key: &str) -> Result<Option<Vec<String>>, ReadError> {
     let names = list(fields, key, "a list of codes or groups", |value| value.as_str().map(str::to_owned))?;
     for (name, item) in names.iter().flatten().zip(fields.0.get(key).items()) {
         Levels::new(std::slice::from_ref(name), &[]).map_err(|wrong| fault(item, wrong.problem, wrong.help))?;
@@ -136,12 +136,12 @@ fn level_names(fields: Fields, key: &str) -> Result<Option<Vec<String>>, Fault> 
     Ok(names)
 }
 
-fn namespace(fields: Fields) -> Result<Option<String>, Fault> {
+fn namespace(fields: Fields) -> Result<Option<String>, ReadError> {
     let wanted = "at most 63 lower-case letters and digits, with \"-\" between them";
     fields.read("namespace", wanted, |value| value.as_str().filter(|name| is_label(name)).map(str::to_owned))
 }
 
-fn chart(entry: Json, folder: &Path) -> Result<ChartValues, Fault> {
+fn chart(entry: Json, folder: &Path) -> Result<ChartValues, ReadError> {
     let fields = Fields::of(entry, "an entry of charts", &CHART_KEYS)?;
     let existing = |value: Json, file: &str| {
         let path = real(&folder.join(value.as_str().unwrap_or_default()));

@@ -44,7 +44,7 @@ pub struct Connection {
     watch: Watch,
 }
 
-/// What explains a request that fails.
+/// The watch knows what explains a request that fails.
 struct Watch {
     timeout: Duration,
     process: Option<Process>,

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use crate::bundle::RECORDING_VERSION;
 use crate::files::interrupts::without_interrupts;
 
-/// What is saved of one server.
+/// The recording of one server is made from these parts.
 pub struct Recorded {
     /// The tools on the first page, as the server has sent them.
     pub tools: Vec<Value>,

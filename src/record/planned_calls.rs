@@ -19,7 +19,7 @@ const MAX_CALLS: usize = 200;
 
 #[derive(Default)]
 pub struct PlannedCalls {
-    /// Each has the tool's name on the server, and the arguments.
+    /// Each call has the tool's name on the server, and the arguments.
     pub calls: Vec<(String, Value)>,
     /// A sentence for each binding or option that is left out.
     pub left_out: Set<String>,

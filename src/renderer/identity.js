@@ -30,13 +30,18 @@ export function identify(root) {
   const identities = new Map();
   /** @type {(nodes: PageNode[], fill: string, containers: string) => void} */
   const visit = (nodes, fill, containers) => {
-    let [before, last] = ["", ""];
+    let before = "";
+    let last = "";
     for (const node of nodes) {
       const { component, props = {} } = node;
-      const [content, subject] = [JSON.stringify([component, props, node.bindings]), subjectOf(node)];
+      const content = JSON.stringify([component, props, node.bindings]);
+      const subject = subjectOf(node);
       const fields = Array.isArray(props.fields) ? props.fields.map((field) => field?.name) : [];
       // Equal nodes in a row cannot be told apart by their neighbours.
-      if (content !== last) [before, last] = [last, content];
+      if (content !== last) {
+        before = last;
+        last = content;
+      }
       identities.set(node, {
         inPlace: fill + containers + content + before,
         unchanged: fill + containers + content,

@@ -112,10 +112,10 @@ fn action_name(name: Json, text: &str, noun: &str, out: &mut Findings) {
     }
     out.add(Code::ActionName, name, |finding| {
         let rule = format!("1 to {MAX_ACTION_NAME} letters, digits, \"_\", \".\" and \"-\"");
-        let mended = text.chars().take(MAX_ACTION_NAME).map(|c| if is_action_character(c) { c } else { '-' });
-        let help = match mended.collect::<String>().as_str() {
+        let corrected = text.chars().take(MAX_ACTION_NAME).map(|c| if is_action_character(c) { c } else { '-' });
+        let help = match corrected.collect::<String>().as_str() {
             "" => format!("use {rule}"),
-            mended => format!("use \"{mended}\" ({rule})"),
+            corrected => format!("use \"{corrected}\" ({rule})"),
         };
         finding.problem(format!("{} is not a valid {noun} name", quoted(text))).help(help)
     });

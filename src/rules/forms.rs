@@ -23,7 +23,8 @@ pub fn fields_are_inputs(form: Node, out: &mut Findings) -> Known<()> {
         let Some(name) = field.text("name").ok().filter(|name| action.inputs.get(name).is_none()) else { continue };
         let at = if field.source.is_null() { At::from(field.source) } else { field.at("name") };
         out.add(Code::UnknownInput, at, |finding| {
-            let (shown, free) = (quoted(action_name), spare_inputs.names());
+            let shown = quoted(action_name);
+            let free = spare_inputs.names();
             if name.is_empty() {
                 let problem = format!("the field has no name, so it is no input of the action {shown}");
                 let help = free

@@ -69,7 +69,8 @@ pub fn allows_components(hook: Node, out: &mut Findings) -> Known<()> {
 }
 
 pub fn step_exists(hook: Node, out: &mut Findings) -> Known<()> {
-    let (page, step) = (hook.page, hook.text("step")?);
+    let page = hook.page;
+    let step = hook.text("step")?;
     page.unless_explained(page.trees.len() > 1)?;
     if step.is_empty() {
         return Ok(());

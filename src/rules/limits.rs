@@ -41,7 +41,7 @@ pub fn accepts(prop: &Prop, scalar: Value) -> bool {
     [&prop.rules, &prop.advice].iter().all(|limits| scalar_breach(limits, scalar).is_none())
 }
 
-/// For a value of the wrong type: says what the prop takes, unless mending the type is enough.
+/// Says what a prop takes, for a value of the wrong type, unless correcting the type is enough.
 pub fn advise<'a, 's>(finding: Draft<'a, 's>, prop: &Prop, value: Json, expected: Expected) -> Draft<'a, 's> {
     let as_text = (value.is_scalar() && expected == Expected::String).then(|| value.to_value().to_string());
     let meant = types::meant(value, expected).or(as_text.as_deref().map(Value::String));
@@ -72,7 +72,8 @@ fn report(kind: Kind, prop: &Prop, at: At, breach_of: impl Fn(&Limits) -> Option
             _ => Code::SuspectValue,
         };
         out.add(code, at, |finding| {
-            let (value, finding) = (at.value(), word(finding, breach, code, prop, &prop.advice, at.value()));
+            let value = at.value();
+            let finding = word(finding, breach, code, prop, &prop.advice, at.value());
             match effects::of_number(kind, &prop.advice, value) {
                 Some(effect) => finding.problem(format!("{} is out of range, so {effect}", value.to_value())),
                 None => finding,

@@ -34,7 +34,7 @@ use crate::page::{AlreadyReported, Form, Known, Node, Page};
 type PageRule = fn(&Page, &mut Findings) -> Known<()>;
 type NodeRule = fn(Node, &mut Findings) -> Known<()>;
 
-/// What the CRD's schema enforces too, and that names are unique.
+/// These rules repeat what the CRD's schema enforces, and check that names are unique.
 const DECLARATIONS: &[PageRule] = &[declarations::fields, tools::spellings, declarations::actions, declarations::slots];
 const BEFORE_NODES: &[PageRule] = &[actions::agree_with_page, nodes::view_or_slots];
 /// The order matters here. Each of these looks at the findings so far, to stay quiet about what those explain.

@@ -82,7 +82,8 @@ pub fn shape(node: Node, out: &mut Findings) -> Known<()> {
 }
 
 fn names_component(node: Node, out: &mut Findings) -> Known<()> {
-    let (catalog, written) = (node.page.catalog, node.written.component);
+    let catalog = node.page.catalog;
+    let written = node.written.component;
     let fits = |name: &&str| match node.enclosing_hook().zip(catalog.get(name)) {
         Some((hook, component)) if node.is_in_fill => hook.allows(component),
         _ => *name != PAGE || node.depth == 1,
@@ -139,7 +140,8 @@ pub fn unknown_component<'n>(
 fn has_only_known_keys(node: Node, out: &mut Findings) {
     let meant = node.component.or_else(|| node.page.catalog.get(node.misplaced_component()?.as_str()?));
     let is_prop = |key: &str| meant.is_some_and(|component| component.props.contains_key(key));
-    let (misplaced_component, mut is_first_prop) = (node.misplaced_component().map(Json::id), true);
+    let misplaced_component = node.misplaced_component().map(Json::id);
+    let mut is_first_prop = true;
     let is_event = node.is_in_fill && !node.source.parent().is_present();
     for (key, value) in node.unknown_entries() {
         let is_movable = is_prop(key) && !node.written.props.get(key).is_present();

@@ -40,7 +40,8 @@ pub fn in_prompt(page: &Page, action: &Action, prompt: Json, out: &mut Findings)
             faulty.entry(braces).or_default().push(span);
         }
     }
-    let (names, fixes) = (LazyCell::new(|| Names::of(page, Some(action))), OnceCell::new());
+    let names = LazyCell::new(|| Names::of(page, Some(action)));
+    let fixes = OnceCell::new();
     for (braces, spans) in &faulty {
         let code = if matches!(braces, Braces::Doubled(_)) { Code::DoubleBraces } else { Code::UnknownParameter };
         let (Braces::Placeholder(name) | Braces::Doubled(name)) = braces;
@@ -81,7 +82,8 @@ impl Kind {
 
 /// Returns one fix of each [`Kind`] for the whole prompt. A fix for each name would copy the prompt for each.
 fn prompt_fixes(finding: &mut Draft, names: &Names, prompt: Json, faulty: &Map<Braces, Vec<Span>>) -> [Option<Fix>; 2] {
-    let (text, mut parts) = (prompt.as_str().unwrap_or_default(), [Vec::new(), Vec::new()]);
+    let text = prompt.as_str().unwrap_or_default();
+    let mut parts = [Vec::new(), Vec::new()];
     for (braces, spans) in faulty.iter().filter(|(_, spans)| !is_for_a_template(text, spans)) {
         let Guess::One(near) = names.meant(finding, *braces) else { continue };
         let kind = if let Braces::Placeholder(name) = braces { Kind::of(name, near) } else { Kind::Guess };
@@ -111,7 +113,8 @@ fn unknown_in_prompt<'a, 's>(finding: Draft<'a, 's>, names: &Names, name: &str, 
 }
 
 fn doubled<'a, 's>(finding: Draft<'a, 's>, names: &Names, name: &str) -> Draft<'a, 's> {
-    let (shown, is_known) = (quoted(name), names.page.resolves(names.action, name.trim()) != Ok(false));
+    let shown = quoted(name);
+    let is_known = names.page.resolves(names.action, name.trim()) != Ok(false);
     if is_known && name.trim() == name {
         return finding
             .problem(format!("{shown} is in double braces, so the agent gets its value with braces around it"));

@@ -9,7 +9,8 @@ use crate::text::{listed, quoted};
 use crate::value::{Json, Value};
 
 pub fn agree_with_catalog(node: Node, out: &mut Findings) -> Known<()> {
-    let (component, props) = (node.component.ok_or(AlreadyReported)?, node.written.props);
+    let component = node.component.ok_or(AlreadyReported)?;
+    let props = node.written.props;
     if !props.is_object() && !props.is_null() {
         return Err(AlreadyReported);
     }
@@ -108,7 +109,7 @@ fn check_null_item(node: Node, prop: &Prop, item: Json, out: &mut Findings) {
     });
 }
 
-/// For a value of the wrong type. Advice on the type alone could lead to a value that the prop refuses.
+/// Advises on a value of the wrong type. Advice on the type alone could lead to a value that the prop refuses.
 fn advise<'a, 's>(
     finding: Draft<'a, 's>,
     node: Node,
@@ -144,9 +145,10 @@ fn advise<'a, 's>(
     }
 }
 
-/// For a string that refers to something: what there is, and what to say if that is much or nothing.
+/// Returns the names that a string may refer to, and what to say if there are many or none.
 fn names_to_choose_from<'a>(node: Node<'a>, prop: &Prop, value: Json) -> Option<(Vec<&'a str>, &'static str)> {
-    let (page, holder) = (node.page, value.parent());
+    let page = node.page;
+    let holder = value.parent();
     let key = if holder.is_list() { holder.key() } else { value.key() }.as_str()?;
     let values_of = |list| {
         Some(node.literal_items(list).ok().flatten()?.filter_map(|item| item.text("value").ok()).collect::<Vec<_>>())

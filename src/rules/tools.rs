@@ -111,7 +111,9 @@ fn clashing_keys<'a>(list: Json<'a>, uses: impl Iterator<Item = Json<'a>>) -> Se
             clashes.insert(tool_key(name).into_owned());
         }
     };
-    let (mut listed, mut unlisted, mut punctuated) = (Map::default(), Map::default(), Map::default());
+    let mut listed = Map::default();
+    let mut unlisted = Map::default();
+    let mut punctuated = Map::default();
     for name in list.items().filter_map(Json::as_str) {
         note(&mut listed, name, name.into());
     }

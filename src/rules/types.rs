@@ -70,7 +70,7 @@ pub fn is_one_string(value: Json) -> bool {
         && !value.source().is_some_and(|typed| typed.contains(['\n', '\r']))
 }
 
-/// Between names, so does a space.
+/// Whether a string is a single name. A comma separates names, and so does a space.
 pub fn is_one_name(value: Json) -> bool {
     is_one_string(value) && !value.as_str().is_some_and(|text| text.contains(char::is_whitespace))
 }
@@ -80,7 +80,7 @@ pub fn wrap<'a, 's>(finding: Draft<'a, 's>, value: Json) -> Draft<'a, 's> {
     finding.fix(help, || Edit::wrap(value))
 }
 
-/// For a list or object that is sent as JSON text: offers the value that the text spells.
+/// Offers the list or object that a string spells, where that was sent as JSON text.
 pub fn decode<'a, 's>(finding: Draft<'a, 's>, value: Json, expected: Expected) -> Draft<'a, 's> {
     let Some(text) = value.as_str().filter(|text| looks_like_json(text)) else { return finding };
     let mut reader = Reader::new(text);
@@ -92,11 +92,11 @@ pub fn decode<'a, 's>(finding: Draft<'a, 's>, value: Json, expected: Expected) -
     let help =
         format!("write the {} itself, and not text that holds it", if decoded.is_list() { "list" } else { "object" });
     let has_repeats = decoded.descendants().any(|inner| inner.keys().collect::<Set<_>>().len() < inner.keys().count());
-    let is_whole = reader.flaws.huge_number.or(reader.flaws.half_surrogate).is_none() && !decoded.holds_too_deep();
+    let is_whole = reader.unheld.huge_number.or(reader.unheld.half_surrogate).is_none() && !decoded.holds_too_deep();
     if is_whole && !has_repeats { finding.replace(help, decoded.to_value()) } else { finding.help(help) }
 }
 
-/// What the author of a value with the wrong type most likely meant: it with other quotes, or a list's only item.
+/// Returns what the author of a value with the wrong type most likely meant: other quotes, or a list's only item.
 pub fn meant<'a>(value: Json<'a>, expected: Expected) -> Option<Value<'a>> {
     match (expected, value.value()) {
         (Expected::String, Value::Integer(_) | Value::Float(_) | Value::Boolean(_)) => {
@@ -158,7 +158,7 @@ fn describe(found: Value, expected: Expected) -> String {
     }
 }
 
-/// For a value that must be one of a few words.
+/// Checks a value that must be one of a few words.
 pub fn word(value: Json, words: &[&str], noun: &str, out: &mut Findings) {
     let choices = || format!("use {}", listed(words.iter().copied(), "or"));
     let is_meant = matches!(meant(value, Expected::String), Some(Value::String(text)) if words.contains(&text));

@@ -14,7 +14,7 @@ use http_body_util::BodyExt;
 use tokio::sync::{Notify, Semaphore, SemaphorePermit};
 use tokio::time::{Instant, timeout, timeout_at};
 
-/// What a body may hold without paying. The bound on connections bounds the sum.
+/// A body may hold this many bytes outside the shared budget. The bound on connections bounds their sum.
 const FREE_BYTES: usize = 64 * 1024;
 const POOL_BYTES: usize = 24 * 1024 * 1024;
 const RESERVE_BODIES: usize = 2;
@@ -61,7 +61,8 @@ impl Received<'_> {
     }
 
     async fn wait_to_pay(&mut self, bytes: usize) {
-        let (bodies, _waiting) = (self.bodies, self.bodies.waiting.clone());
+        let bodies = self.bodies;
+        let _waiting = self.bodies.waiting.clone();
         loop {
             let mut released = pin!(bodies.released.notified());
             released.as_mut().enable();
@@ -88,7 +89,8 @@ pub type HttpError = (StatusCode, String);
 
 impl Bodies {
     pub fn new(max_body: usize) -> Self {
-        let (pool, reserve) = (Semaphore::new(POOL_BYTES), Semaphore::new(RESERVE_BODIES));
+        let pool = Semaphore::new(POOL_BYTES);
+        let reserve = Semaphore::new(RESERVE_BODIES);
         Bodies { max_body, pool, reserve, released: Notify::new(), waiting: Arc::default() }
     }
 

@@ -26,13 +26,13 @@ const MAX_CONNECTIONS: usize = 512;
 const IDLE_GRACE: Duration = Duration::from_secs(1);
 const REQUEST_GRACE: Duration = Duration::from_secs(5);
 
-/// Longer than the apiserver's 90 s, so that we never close a connection as it is being reused.
+/// The timeout is longer than the apiserver's 90 s, so that we never close a connection as it is being reused.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(100);
 
 /// Outlasts a body's own timeout.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(15);
 
-/// After a failure, which is most often a lack of file descriptors.
+/// The listener pauses this long after a failure, which is most often a lack of file descriptors.
 const ACCEPT_PAUSE: Duration = Duration::from_secs(1);
 
 const READ_BUFFER: usize = 32 * 1024;
@@ -66,7 +66,7 @@ pub async fn serve(listener: TcpListener, tls: Option<Arc<Tls>>, router: Router,
     }
 }
 
-/// From when a connection may be closed to make room.
+/// The activity holds the time from which a connection may be closed to make room.
 struct Activity(Mutex<Instant>);
 
 impl Activity {

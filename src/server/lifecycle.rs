@@ -23,14 +23,16 @@ pub enum Ending {
 }
 
 impl Lifecycle {
-    /// True from SIGTERM on, while the Service may still send calls here.
+    /// Returns true from SIGTERM on, while the Service may still send calls here.
     pub fn is_draining(&self) -> bool {
         self.is_draining.load(Ordering::Relaxed)
     }
 
     /// Runs work that must last as long as the process. If it ends or panics before `stop`, so does the process.
     pub fn supervise(&self, task: &'static str, work: impl Future<Output = ()> + Send + 'static) -> JoinHandle<()> {
-        let (work, stop, has_lost_task) = (tokio::spawn(work), self.stop.clone(), self.has_lost_task.clone());
+        let work = tokio::spawn(work);
+        let stop = self.stop.clone();
+        let has_lost_task = self.has_lost_task.clone();
         tokio::spawn(async move {
             let cause = if work.await.is_ok() { "ended" } else { "panicked" };
             if !stop.is_cancelled() {
@@ -59,7 +61,8 @@ impl Lifecycle {
 
     /// Catches signals from now on. The future cancels `stop`: `delay` after SIGTERM, or at once on Ctrl-C or a lost task.
     pub fn ending(&self, delay: Duration) -> io::Result<impl Future<Output = Ending>> {
-        let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+        let mut terminate = signal(SignalKind::terminate())?;
+        let mut interrupt = signal(SignalKind::interrupt())?;
         Ok(async move {
             let drain = async {
                 terminate.recv().await;

@@ -24,7 +24,8 @@ const CLOCK_SKEW: Duration = Duration::from_secs(60);
 pub fn follow_pair(tls: Arc<Tls>, chain: PathBuf, key: PathBuf) -> Result<impl Future<Output = ()>> {
     follow(tls, [chain, key], |tls, [chain, key]| {
         let identity = Identity::from_pem(chain, key)?;
-        let (Range { start, end }, now) = (identity.validity.clone(), OffsetDateTime::now_utc());
+        let Range { start, end } = identity.validity.clone();
+        let now = OffsetDateTime::now_utc();
         ensure!(start <= now + CLOCK_SKEW, "the certificate in {} is not valid until {start}", chain.name);
         ensure!(end > now, "the certificate in {} expired on {}", chain.name, end.date());
         tls.set_identity(identity)
@@ -63,7 +64,8 @@ fn follow<const N: usize>(
     let (alive, ended) = tokio::sync::oneshot::channel::<()>();
     // A thread, because a read from a volume can block.
     std::thread::Builder::new().name("tls-files".into()).spawn(move || {
-        let (_alive, mut has_failed) = (alive, false);
+        let _alive = alive;
+        let mut has_failed = false;
         loop {
             std::thread::sleep(POLL);
             let contents = read();

@@ -43,7 +43,7 @@ impl Identity {
     }
 }
 
-/// At least one.
+/// Returns the certificates of a PEM file, which must have at least one.
 pub fn certificates(pem: Pem) -> Result<Vec<CertificateDer<'static>>> {
     let certificates = CertificateDer::pem_slice_iter(pem.bytes).collect::<Result<Vec<_>, _>>();
     let certificates = certificates.map_err(|_| anyhow!("{} holds a damaged or half-written PEM block", pem.name))?;

@@ -122,7 +122,7 @@ fn read_pair(stored: &SecretData, certificate: &str, key: &str) -> Option<Pair> 
     pair.identity().is_ok().then_some(pair)
 }
 
-/// Each certificate as we would write it, so that equal ones are equal as text.
+/// Returns each certificate as we would write it, so that equal ones are equal as text.
 pub fn pem_certificates(bundle: &[u8]) -> Vec<String> {
     let style = pem::EncodeConfig::new().set_line_ending(pem::LineEnding::LF);
     let blocks = pem::parse_many(bundle).unwrap_or_default();
@@ -193,14 +193,15 @@ mod tests {
     #[test]
     fn a_ca_from_the_future_is_replaced() {
         let early = Keys::renew(&SecretData::new(), b"", &plan(), day(30)).unwrap();
-        let mended = renewed(&early, 0);
-        verify(&mended.leaf, &mended.authority, &plan(), day(0)).unwrap();
-        assert!(mended.authority != early.authority);
+        let corrected = renewed(&early, 0);
+        verify(&corrected.leaf, &corrected.authority, &plan(), day(0)).unwrap();
+        assert!(corrected.authority != early.authority);
     }
 
     #[test]
     fn renewing_the_leaf_keeps_the_root() {
-        let (keys, later) = (first(), |keys| renewed(keys, 60));
+        let keys = first();
+        let later = |keys| renewed(keys, 60);
         assert!(later(&keys).leaf != keys.leaf);
         assert_eq!(later(&keys).bundle(), keys.bundle());
     }
@@ -230,8 +231,8 @@ mod tests {
         damaged.insert("tls.key".into(), b"junk".to_vec());
         let renamed = Plan { server_name: "other.agentui.svc".into(), ..plan() };
         for (data, plan) in [(damaged, plan()), (keys.to_secret_data().unwrap(), renamed)] {
-            let mended = Keys::renew(&data, b"", &plan, day(1)).unwrap();
-            verify(&mended.leaf, &keys.authority, &plan, day(1)).unwrap();
+            let corrected = Keys::renew(&data, b"", &plan, day(1)).unwrap();
+            verify(&corrected.leaf, &keys.authority, &plan, day(1)).unwrap();
         }
     }
 

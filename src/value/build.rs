@@ -109,7 +109,8 @@ impl<'a> Document<'a> {
             let count = entries.partition_point(|(entry, _)| entry.end <= index);
             count.checked_sub(1).and_then(|last| entries.get(last)).map_or(0, |(_, removed)| *removed)
         };
-        let (mut kept, mut ahead) = (start, entries.iter().map(|(entry, _)| entry).peekable());
+        let mut kept = start;
+        let mut ahead = entries.iter().map(|(entry, _)| entry).peekable();
         for index in start..self.tokens.len() {
             let position = index as u32;
             while ahead.next_if(|entry| entry.end <= position).is_some() {}

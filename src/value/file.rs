@@ -1,7 +1,7 @@
 //! Reads YAML and JSON files the way kubectl does.
 
 use super::found::MIB;
-pub use super::found::{Fault, Found, MAX_FILE};
+pub use super::found::{Found, MAX_FILE, ReadError};
 use super::yaml::scalar::Scalars;
 use super::{Document, json, yaml};
 
@@ -10,12 +10,12 @@ const MAX_BROKEN_DOCUMENTS: usize = 20;
 
 /// Hands over each document in turn. The `items` of a list object come first, one by one, and
 /// are left out of it, so that a dump of a cluster need not be one tree in memory.
-pub fn read<'a>(text: &'a str, each: &mut dyn FnMut(Found<'a>)) -> Result<(), Fault> {
+pub fn read<'a>(text: &'a str, each: &mut dyn FnMut(Found<'a>)) -> Result<(), ReadError> {
     read_as(text, Scalars::AsKubectl, each)
 }
 
 /// Reads as [`read`] does, but goes on at the next document after a syntax error. Returns those errors.
-pub fn read_past_errors<'a>(text: &'a str, each: &mut dyn FnMut(Found<'a>)) -> Vec<Fault> {
+pub fn read_past_errors<'a>(text: &'a str, each: &mut dyn FnMut(Found<'a>)) -> Vec<ReadError> {
     let Err(mut error) = read(text, each) else { return Vec::new() };
     if text.len() > MAX_FILE || json::is_json(text) {
         return vec![error];
@@ -42,9 +42,9 @@ fn next_separator(text: &str, from: usize) -> Option<usize> {
     starts.find(|start| text.as_bytes().get(start + "---".len()).is_none_or(u8::is_ascii_whitespace))
 }
 
-fn read_as<'a>(text: &'a str, scalars: Scalars, each: &mut dyn FnMut(Found<'a>)) -> Result<(), Fault> {
+fn read_as<'a>(text: &'a str, scalars: Scalars, each: &mut dyn FnMut(Found<'a>)) -> Result<(), ReadError> {
     if text.len() > MAX_FILE {
-        Err(Fault::new(&(0..0), format!("the text is over the limit of {} MiB", MAX_FILE / MIB), "split it"))
+        Err(ReadError::new(&(0..0), format!("the text is over the limit of {} MiB", MAX_FILE / MIB), "split it"))
     } else if json::is_json(text) {
         json::read_file(text, each)
     } else {
@@ -53,11 +53,11 @@ fn read_as<'a>(text: &'a str, scalars: Scalars, each: &mut dyn FnMut(Found<'a>))
 }
 
 /// Returns every object at once, whether or not kubectl could read the text.
-pub fn read_all(text: &str) -> Result<Vec<Document<'_>>, Fault> {
+pub fn read_all(text: &str) -> Result<Vec<Document<'_>>, ReadError> {
     read_all_as(text, Scalars::AsKubectl)
 }
 
-pub fn read_all_as(text: &str, scalars: Scalars) -> Result<Vec<Document<'_>>, Fault> {
+pub fn read_all_as(text: &str, scalars: Scalars) -> Result<Vec<Document<'_>>, ReadError> {
     let mut documents = Vec::new();
     let result = read_as(text, scalars, &mut |found| {
         if let Found::Object { document, .. } = found {
@@ -116,7 +116,8 @@ mod tests {
         let text = "a: &x\n  b: [1, 'é'] # c\n  c: |- # h\n    one\n\n# d\nd:\n- e\n-   f: {g: }\nh: *x\n";
         let documents = read_all(text).unwrap();
         let root = documents[0].root();
-        let (a, d) = (root.get("a"), root.get("d"));
+        let a = root.get("a");
+        let d = root.get("d");
         let sources = [a, a.get("b"), a.get("c"), d, root.get("h")].map(|value| value.source().unwrap());
         let whole = "b: [1, 'é'] # c\n  c: |- # h\n    one";
         assert_eq!(sources, [whole, "[1, 'é']", "|- # h\n    one", "- e\n-   f: {g: }", "*x"]);

@@ -17,12 +17,12 @@ pub enum Found<'a> {
     /// `depth` counts the lists whose item it is.
     Object { document: Document<'a>, depth: usize },
     /// YAML that kubectl refuses although its meaning is clear, so the reading goes on.
-    Unportable(Fault),
+    Unportable(ReadError),
 }
 
-/// What is wrong with a file's text.
+/// A read error says where and why a file's text cannot be read.
 #[derive(Debug, Clone)]
-pub struct Fault {
+pub struct ReadError {
     pub span: Span,
     pub problem: String,
     pub help: String,
@@ -30,17 +30,17 @@ pub struct Fault {
     pub repair: Option<String>,
 }
 
-impl Fault {
+impl ReadError {
     pub fn new(span: &Span, problem: impl Into<String>, help: impl Into<String>) -> Self {
-        Fault { span: span.clone(), problem: problem.into(), help: help.into(), repair: None }
+        ReadError { span: span.clone(), problem: problem.into(), help: help.into(), repair: None }
     }
 
     pub(super) fn too_large(span: &Span) -> Self {
         let problem = format!("this object is over the limit of {} MiB", MAX_OBJECT / MIB);
-        Fault::new(span, problem, "make it smaller: the apiserver takes at most 3 MiB")
+        ReadError::new(span, problem, "make it smaller: the apiserver takes at most 3 MiB")
     }
 
     pub(super) fn too_many_lists(span: &Span) -> Self {
-        Fault::new(span, format!("over {MAX_LIST_DEPTH} lists of items hold one another"), "join them into one")
+        ReadError::new(span, format!("over {MAX_LIST_DEPTH} lists of items hold one another"), "join them into one")
     }
 }

@@ -53,7 +53,7 @@ enum Token {
 }
 
 impl Token {
-    /// With all that it holds.
+    /// Returns how many tokens this one takes, with all that it holds.
     fn length(self) -> u32 {
         match self {
             Token::List { tokens } | Token::Object { tokens } => tokens,
@@ -62,7 +62,7 @@ impl Token {
     }
 }
 
-/// Half the size of a [`Span`]. No reader takes a text whose offsets would not fit.
+/// An extent is half the size of a [`Span`]. No reader takes a text whose offsets would not fit.
 #[derive(Debug, Clone, Copy, Default)]
 struct Extent(u32, u32);
 
@@ -81,15 +81,15 @@ pub struct Document<'a> {
     text: &'a str,
     decoded: String,
     tokens: Vec<Token>,
-    /// Where each token stands in `text`. Only files and events keep these.
+    /// The spans say where each token stands in `text`. Only files and events keep them.
     spans: Option<Vec<Extent>>,
-    /// What aliases and merge keys reach, in order and apart. An edit there would show in other places too.
+    /// Aliases and merge keys reach these spans, which are in order and apart. An edit there would show elsewhere too.
     shared: Vec<Span>,
     /// The keys that a mapping in a file holds twice, and the mappings themselves.
     repeats: Repeats,
     /// Some token is [`Token::TooDeep`].
     is_cut: bool,
-    /// Each token's container and position in it, worked out at the first finding.
+    /// Each token's container and position in it are worked out at the first finding.
     parents: OnceLock<Vec<(u32, u32)>>,
 }
 

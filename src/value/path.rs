@@ -35,7 +35,7 @@ impl<'a> Json<'a> {
         At::from(self).at(key)
     }
 
-    /// For the value of an entry, whose key is what is wrong.
+    /// Returns the place of this value's key, for a finding that is about the key.
     pub fn at_key(self) -> At<'a> {
         At { is_key: true, ..self.into() }
     }
@@ -45,7 +45,7 @@ impl<'a> Json<'a> {
         self.link().map(|(parent, _)| parent).unwrap_or_default()
     }
 
-    /// Its position in the list that holds it.
+    /// Returns this value's position in the list that holds it.
     pub fn position(self) -> usize {
         self.link().map_or(0, |(_, position)| position)
     }
@@ -83,7 +83,8 @@ impl<'a> Json<'a> {
 
     /// Searches down from the root for a few steps, so that a finding on the page as a whole costs no pass over it.
     fn link_near_root(self) -> Option<(Json<'a>, usize)> {
-        let (mut container, mut steps) = (self.document.root(), 0..STEPS_FROM_ROOT);
+        let mut container = self.document.root();
+        let mut steps = 0..STEPS_FROM_ROOT;
         loop {
             let mut members = container.contents(true).enumerate().zip(&mut steps);
             let ((position, member), _) = members.find(|((_, member), _)| member.holds(self.id))?;
@@ -97,7 +98,10 @@ impl<'a> Json<'a> {
 
 fn parents(document: &Document) -> Vec<(u32, u32)> {
     let mut parents = Vec::with_capacity(document.tokens.len());
-    let (mut container, mut position, mut end, mut outer) = (0, 0, u32::MAX, Vec::new());
+    let mut container = 0;
+    let mut position = 0;
+    let mut end = u32::MAX;
+    let mut outer = Vec::new();
     for (index, token) in (0..).zip(&document.tokens) {
         while index == end
             && let Some(resumed) = outer.pop()
@@ -144,7 +148,7 @@ impl<'a> At<'a> {
         Path(steps)
     }
 
-    /// What to underline: a scalar, or else the key or first token that leads to the value.
+    /// Returns what to underline: a scalar, or else the key or first token that leads to the value.
     pub fn span(self) -> Option<Span> {
         let value = self.reached;
         let whole = value.span()?;
@@ -197,18 +201,18 @@ impl Path {
         self.0.starts_with(&other.0)
     }
 
-    /// From the last key on, such as `columns[0]`.
+    /// Returns the path from its last key on, such as `columns[0]`.
     pub fn tail(&self) -> Path {
         let start = self.0.iter().rposition(|step| matches!(step, Step::Key(_))).unwrap_or_default();
         Path(self.0.iter().skip(start).cloned().collect())
     }
 
-    /// False when a key was too long to keep whole.
+    /// Returns false when a key was too long to keep whole.
     pub fn is_exact(&self) -> bool {
         self.0.iter().all(|step| !matches!(step, Step::Key(key) if key.chars().count() > KEY_LIMIT))
     }
 
-    /// As RFC 6901 writes it.
+    /// Returns the path as a JSON Pointer of RFC 6901.
     pub fn pointer(&self) -> String {
         let token = |step: &Step| match step {
             Step::Key(key) => format!("/{}", key.replace('~', "~0").replace('/', "~1")),

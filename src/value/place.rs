@@ -7,23 +7,23 @@ use memchr::{memchr_iter, memrchr};
 
 use super::Span;
 
-/// Bytes between remembered positions, which bounds the cost of one look-up.
+/// A position is remembered once in this many bytes, which bounds the cost of one look-up.
 const STRIDE: usize = 1024;
 
-/// Bytes shown on either side. A JSON dump may be one line of 100 MB.
+/// An excerpt has this many bytes on either side. A JSON dump may be one line of 100 MB.
 const CONTEXT: usize = 100;
 
 #[derive(Debug, Clone)]
 pub struct Place {
     pub span: Span,
     pub line: usize,
-    /// In characters, from 1.
+    /// The column counts characters, from 1.
     pub column: usize,
     /// The line, or the part of it around the place.
     pub excerpt: String,
-    /// What to underline in `excerpt`.
+    /// This span of `excerpt` is underlined.
     pub highlight: Span,
-    /// False when `excerpt` starts later than its line.
+    /// The excerpt begins where its line does.
     pub starts_line: bool,
 }
 

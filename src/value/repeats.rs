@@ -49,7 +49,9 @@ impl Document<'_> {
             let index = key.id.0 as usize;
             merged.get(merged.partition_point(|range| range.end <= index)).is_none_or(|range| range.start > index)
         };
-        let (mut latest, mut dropped_values, mut repeats) = (Map::default(), Vec::new(), Vec::new());
+        let mut latest = Map::default();
+        let mut dropped_values = Vec::new();
+        let mut repeats = Vec::new();
         for key in keys {
             let Some(earlier) = latest.insert(key.as_str(), key) else { continue };
             dropped_values.push(Id(earlier.id.0 + 1));

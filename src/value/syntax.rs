@@ -99,7 +99,7 @@ pub fn has_line_break(text: &str) -> bool {
     text.contains(['\r', '\n'])
 }
 
-/// What is wrong with a binding's `select`, if anything.
+/// Returns what is wrong with a binding's `select`, if anything.
 pub fn selector_fault(selector: &str) -> Option<String> {
     if selector.is_empty() {
         return None;
@@ -135,7 +135,7 @@ pub fn prompt_braces(prompt: &str) -> impl Iterator<Item = Braces<'_>> {
     placed_braces(prompt).map(|(braces, _)| braces)
 }
 
-/// The same, with the span of each, braces included.
+/// Returns what [`prompt_braces`] does, with the span of each, braces included.
 pub fn placed_braces(prompt: &str) -> impl Iterator<Item = (Braces<'_>, Span)> {
     let is_name = |text: &str| !text.is_empty() && !text.contains('{');
     let mut rest = prompt;
@@ -158,7 +158,7 @@ pub fn placed_braces(prompt: &str) -> impl Iterator<Item = (Braces<'_>, Span)> {
     })
 }
 
-/// Each `{text}` that holds no other brace, with what stands before it. These are what the browser fills in.
+/// Returns each `{text}` that holds no other brace, with what stands before it. The browser fills in just these.
 pub fn innermost_braces(text: &str) -> impl Iterator<Item = (&str, &str)> {
     text.split_inclusive('}').filter_map(|part| part.strip_suffix('}')?.rsplit_once('{'))
 }

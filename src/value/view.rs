@@ -13,7 +13,7 @@ impl Id {
     const ABSENT: Id = Id(u32::MAX);
 }
 
-/// One value of a [`Document`]. An absent one reads as null.
+/// A `Json` is one value of a [`Document`]. An absent value reads as null.
 #[derive(Clone, Copy)]
 pub struct Json<'a> {
     pub(super) document: &'a Document<'a>,
@@ -24,7 +24,7 @@ pub struct Json<'a> {
 pub enum Value<'a> {
     Null,
     Boolean(bool),
-    /// Any whole number that fits, so `2.0` too.
+    /// Any whole number that fits is an integer, so `2.0` is too.
     Integer(i64),
     Float(f64),
     String(&'a str),
@@ -39,7 +39,7 @@ impl Document<'_> {
         Json { document: self, id }
     }
 
-    /// Unlike a `str`, these need no check of where characters end.
+    /// Returns a string's bytes. Unlike a `str`, they need no check of where characters end.
     fn bytes_of(&self, string: Token) -> &[u8] {
         match string {
             Token::Verbatim(extent) => self.text.as_bytes().get(extent.span()).unwrap_or_default(),
@@ -88,7 +88,7 @@ impl<'a> Json<'a> {
         }
     }
 
-    /// False for what [`Json::get`] gives in place of a key that is not there.
+    /// Returns false for what [`Json::get`] gives in place of a key that is not there.
     pub fn is_present(self) -> bool {
         self.id != Id::ABSENT
     }
@@ -143,7 +143,7 @@ impl<'a> Json<'a> {
         self.is_list() && self.token().length() > 1
     }
 
-    /// Of a repeated key the last counts, as in Go.
+    /// Returns the value of a key. Of a repeated key the last counts, as in Go.
     pub fn get(self, key: &str) -> Json<'a> {
         let [value] = self.fields([key]);
         value
@@ -184,24 +184,25 @@ impl<'a> Json<'a> {
         self.document.is_cut && self.descendants().any(|inner| matches!(inner.token(), Token::TooDeep(_)))
     }
 
-    /// Where it starts and ends in its text. A YAML anchor or tag stands before that.
+    /// Returns where the value starts and ends in its text. A YAML anchor or tag stands before that.
     pub fn span(self) -> Option<Span> {
         Some(self.document.spans.as_ref()?.get(self.id.0 as usize)?.span())
     }
 
-    /// As the author typed it.
+    /// Returns the value as the author typed it.
     pub fn source(self) -> Option<&'a str> {
         self.document.text.get(self.span()?)
     }
 
-    /// For a number or boolean that stands in a file: its text, which quotes would have kept.
+    /// Returns the text of a number or boolean in a file, which quotes would have kept.
     pub fn as_typed(self) -> Option<&'a str> {
         self.source().filter(|source| !source.starts_with(['*', '"', '\'']))
     }
 
     /// Whether an alias or a merge key reaches it.
     pub fn is_shared(self) -> bool {
-        let (shared, Some(span)) = (&self.document.shared, self.span()) else { return false };
+        let Some(span) = self.span() else { return false };
+        let shared = &self.document.shared;
         let first_to_reach = shared.partition_point(|reached| reached.end < span.end);
         shared.get(first_to_reach).is_some_and(|reached| reached.start <= span.start)
     }

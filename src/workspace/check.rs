@@ -60,9 +60,9 @@ pub struct CheckedObject {
     /// The file in which its author edits it.
     pub source: Arc<str>,
     pub report: Report,
-    /// They are in the order of the file.
+    /// The diagnostics are in the order of the file.
     pub diagnostics: Vec<Diagnostic>,
-    /// What the page's bindings read. It is filled only where there is a data file.
+    /// The page's bindings read these keys. The list is filled only where there is a data file.
     pub bound: Vec<SampleKey>,
 }
 

@@ -8,7 +8,7 @@ use crate::manifest::Diagnostic;
 use crate::manifest::layout::Layout;
 use crate::manifest::objects::{self, FileObject, Role};
 use crate::resource::{CLASS_KIND, NeighbourKind, ObjectName, PAGE_KIND, SERVER_KIND};
-use crate::value::file::Fault;
+use crate::value::file::ReadError;
 use crate::value::place::{Place, Places};
 use crate::value::{Detached, Document, Span};
 
@@ -51,7 +51,7 @@ pub struct Object {
     depth: usize,
 }
 
-/// What a file holds beside its pages, classes and servers.
+/// The remainder is what a file holds beside its pages, classes and servers.
 #[derive(Debug, Clone, Default)]
 pub struct Remainder {
     pub unreadable: Vec<Diagnostic>,
@@ -94,8 +94,8 @@ impl File {
         self.places.find(span)
     }
 
-    pub fn diagnose(&self, fault: Fault) -> Diagnostic {
-        Diagnostic::of_fault(self.name.clone(), &self.places, fault)
+    pub fn diagnose(&self, fault: ReadError) -> Diagnostic {
+        Diagnostic::of_read_error(self.name.clone(), &self.places, fault)
     }
 
     pub fn state(&self) -> State {

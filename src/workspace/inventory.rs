@@ -26,7 +26,7 @@ pub struct Naming {
     pub is_forced: bool,
 }
 
-/// Where an object stands: its file, and its position among that file's objects.
+/// A definition says where an object stands: its file, and its position among that file's objects.
 #[derive(Debug, Clone)]
 pub struct Definition {
     pub file: Arc<File>,
@@ -42,13 +42,13 @@ pub struct Inventory {
     /// Such a class may refer to any page, so no page is known to have none.
     has_unknown_class: bool,
     classes_by_page: Map<ObjectName, Arc<Classes>>,
-    /// Where each class first stands, by its page and its own name.
+    /// The first definition of each class is kept, by the class's page and its own name.
     class_definitions: Map<(ObjectName, String), Definition>,
     servers: Map<ObjectName, Vec<(Arc<Server>, Definition)>>,
     recordings: Map<ObjectName, Arc<Recording>>,
     /// Two definitions that differ, for each object that has such.
     differing: Map<(NeighbourKind, ObjectName), [Definition; 2]>,
-    /// For each page that a class refers to and the files lack: its name, then its namespace, to one such class.
+    /// A stray class refers to a page that the files lack. One is kept for each name and namespace of such a page.
     strays: Map<String, Map<String, String>>,
     /// The first class in each namespace whose page the files lack.
     first_strays: Map<String, StrayClass>,

@@ -15,7 +15,7 @@ pub struct Origins {
     pub root: Arc<File>,
     /// Every file that goes into the render, patches and values included.
     pub sources: Vec<Arc<File>>,
-    /// For each object of the output, the file that the renderer names for it.
+    /// The renderer names one of these files for each object of the output.
     pub of_objects: Vec<Option<Arc<File>>>,
 }
 
@@ -30,7 +30,7 @@ pub struct Wanted<'a> {
 
 pub struct Located {
     pub file: Arc<str>,
-    /// This is `None` where no source holds the value as it is.
+    /// The place is `None` where no source holds the value as it is.
     pub place: Option<Place>,
     /// The place is the same field of the object that the renderer started from.
     pub is_in_own_object: bool,

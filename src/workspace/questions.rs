@@ -9,7 +9,7 @@ use crate::value::{Document, Json, Path, Step};
 /// This stands for an answer. The readers of classes and servers take any placeholder for unknown.
 const ANSWER: &str = "${answer}";
 
-/// One `Kind/name#path` of a question's bindings.
+/// A target is one `Kind/name#path` of a question's bindings.
 #[derive(Debug, Clone)]
 pub struct Target {
     kind: String,

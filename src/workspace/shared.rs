@@ -7,7 +7,7 @@ use crate::finding::{Code, Obstacle, Severity};
 use crate::manifest::Diagnostic;
 use crate::value::{Map, Path};
 
-/// What makes two findings of different units the same one.
+/// Two findings of different units are the same one if their keys are equal.
 #[derive(PartialEq, Eq, Hash)]
 struct Key {
     file: Arc<str>,

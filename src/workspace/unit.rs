@@ -15,22 +15,22 @@ use crate::resource::ObjectName;
 use crate::text::without_mark;
 use crate::value::{Json, Map, Set};
 
-/// All that a unit is made from.
+/// A unit is made from these parts.
 #[derive(Debug, Default)]
 pub struct Parts {
-    /// What findings call the unit, such as `overlay deploy/prod`. Files that are applied as they stand have none.
+    /// Findings call the unit by this label, such as `overlay deploy/prod`. Loose files have none.
     pub label: Option<Arc<str>>,
     /// The files whose objects are checked. A rendered unit has one, which holds the renderer's output.
     pub files: Vec<Arc<File>>,
     /// Files that only add classes and servers.
     pub bundle: Vec<Arc<File>>,
-    /// Where the objects of a rendered unit come from.
+    /// The origins say where the objects of a rendered unit come from.
     pub origins: Option<Origins>,
-    /// What an agent's questions set at install. It is `None` for a unit that is no agent.
+    /// An agent's questions set these fields at install. A unit that is no agent has `None`.
     pub install_targets: Option<Vec<Target>>,
     /// The names of the source files whose objects are reported. With `None`, all are.
     pub selected: Option<Set<Arc<str>>>,
-    /// What the real servers have said, by the name that each MCPServer has in `files` or `bundle`.
+    /// The recordings are listed by the name that each MCPServer has in `files` or `bundle`.
     pub recordings: Map<ObjectName, Arc<Recording>>,
     /// Findings about the unit itself, before any policy is applied.
     pub findings: Vec<Diagnostic>,

@@ -4,7 +4,8 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { AGENTUI, assertAccessible, column, launch, node, preview, says, start, visit } from "./harness.js";
+import { AGENTUI, assertAccessible, column, drawnChart, launch, node, preview, says, start, visit } from "./harness.js";
+import { CHART_FILE, chartModule } from "./vendor.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -137,23 +138,27 @@ test("tabs follow the keyboard, and extra children join the last", async (t) => 
   assert.equal(await stage.getByRole("tabpanel", { name: "a" }).innerText(), "one");
 });
 
-test("a chart draws each series, leaves gaps, and reads its points out", async (t) => {
+test("a chart draws each series, leaves gaps, and has its values in a table", async (t) => {
   const data = [{ x: "Mon", a: 10, b: { c: -5 } }, null, { x: "Wed", a: 20, b: { c: 5 } }];
   const charts = ["line", "area", "bar"].map((kind) =>
     node("ap:chart", { kind, xKey: "x", data, series: [{ key: "a" }, { key: "b.c", label: "Nested" }] }),
   );
   const { page, stage } = await preview(t, browser, { view: column(...charts) });
-  assert.deepEqual(
-    await Promise.all([".au-line", ".au-area", ".au-bars"].map((mark) => stage.locator(mark).count())),
-    [4, 2, 2],
-  );
-  assert.equal(await stage.locator(".au-line").first().getAttribute("d"), `M0.5 ${100 / 3}h0M2.5 0h0`);
-  assert.deepEqual(await stage.locator(".au-y-axis").first().locator("span").allInnerTexts(), ["20", "10", "0", "-10"]);
+  for (const index of [0, 1, 2]) {
+    const { values } = await drawnChart(stage.locator(".au-chart").nth(index));
+    assert.deepEqual(values, [
+      [10, null, 20],
+      [-5, null, 5],
+    ]);
+  }
   assert.equal((await stage.locator(".au-chart").first().boundingBox()).height, 240);
-  await stage.locator(".au-plot").last().focus();
-  await page.keyboard.press("ArrowRight");
-  await page.keyboard.press("ArrowRight");
-  await says(stage.locator(".au-tooltip"), /Wed.*a: 20.*Nested: 5/);
+  const rows = await stage.getByRole("table").last().getByRole("row").allTextContents();
+  assert.deepEqual(rows, ["xaNested", "Mon10-5", "Unnamednonenone", "Wed205"]);
+  assert.equal(await page.evaluate(() => "Chart" in window), false);
+});
+
+test("the chart library is what the package builds to", () => {
+  assert.ok(chartModule() === readFileSync(CHART_FILE, "utf8"), "tests/browser/run vendor writes it again");
 });
 
 test("Markdown becomes elements, with HTML as text and unsafe links dropped", async (t) => {

@@ -1,76 +1,89 @@
-// An ordinary dashboard, measured on a phone and on a desk.
+// Ordinary dashboards, measured on a phone and on a desk.
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { AGENTUI, column, launch, node, preview, says, start, visit } from "./harness.js";
+import { AGENTUI, column, drawnChart, launch, node, preview, start, visit } from "./harness.js";
 
 const browser = await launch();
 after(() => browser.close());
 
-const boxes = (locator) =>
-  locator.evaluateAll((all) =>
-    all.map((element) => ({
-      ...element.getBoundingClientRect().toJSON(),
-      text: element.textContent,
-      isCut: element.scrollWidth > element.clientWidth,
-    })),
+/** Returns the names under a chart, once it is sure that they are whole on screen and all look different. */
+async function namesOf(chart) {
+  const { names } = await drawnChart(chart);
+  const labels = names.map(({ label }) => label);
+  assert.deepEqual(
+    names.filter(({ isInside }) => !isInside),
+    [],
   );
-
-async function assertNamesFit(chart) {
-  await chart.locator(".au-x-axis > span").first().waitFor();
-  const [[outer], names] = await Promise.all([boxes(chart), boxes(chart.locator(".au-x-axis > span"))]);
-  for (const [index, name] of names.entries()) {
-    assert.ok(name.left >= (names[index - 1]?.right ?? outer.left) && name.right <= outer.right + 1, name.text);
-  }
-  return names;
+  assert.equal(new Set(labels).size, labels.length, String(labels));
+  return labels;
 }
+
+/** Returns the text of each element that takes more than one line, or is wider than the box around it. */
+const broken = (locator, box) =>
+  locator.evaluateAll((all, box) => {
+    const isBroken = (element) => {
+      const range = document.createRange();
+      range.selectNodeContents(element);
+      const limit = element.closest(box).getBoundingClientRect().right;
+      const lines = [...range.getClientRects()];
+      return new Set(lines.map(({ top }) => top)).size > 1 || lines.some(({ right }) => right > limit + 1);
+    };
+    return all.filter(isBroken).map(({ textContent }) => textContent);
+  }, box);
+
+const chart = (kind, labels) =>
+  node("ap:chart", { kind, xKey: "x", series: [{ key: "n" }], data: labels.map((x) => ({ x, n: 1234.56789 })) });
 
 for (const width of [360, 1400]) {
-  test(`the dashboard is readable at ${width} px`, async (t) => {
-    const { url } = await start(t, AGENTUI, ["preview", "tests/fixtures/faults/dashboard.yaml", "--listen=0"]);
-    const page = await visit(t, browser, url, { viewport: { width, height: 900 }, hasTouch: true });
-    const [bars, point] = [0, 1].map((index) => page.locator(".au-chart").nth(index));
-    const teams = (await assertNamesFit(bars)).map(({ text }) => text);
-    assert.deepEqual(teams, ["Billing", "Shipping", "Technical", "Onboarding", "Returns"]);
-    const [day] = await assertNamesFit(point);
-    assert.deepEqual([day.text, day.isCut], ["2026-01-01", false]);
-    assert.equal(await point.locator(".au-points").evaluate((dot) => getComputedStyle(dot).strokeWidth), "10px");
-
-    const [first, second] = await boxes(page.locator(".au-chart"));
-    assert.deepEqual([first.height, second.height, first.top === second.top], [240, 240, width > 360]);
-    assert.ok((await boxes(page.locator(".au-badge")))[0].height < 30);
-    for (const figure of await boxes(page.locator(".au-figure")))
-      assert.ok(figure.height < 40 && !figure.isCut, figure.text);
-
-    const plot = await bars.locator(".au-plot").boundingBox();
-    for (const [index, team] of teams.entries()) {
-      await bars.locator(".au-plot").tap({ position: { x: ((index + 0.5) * plot.width) / 5, y: 150 } });
-      await says(bars.locator(".au-tooltip"), team);
-      const [tooltip] = await boxes(bars.locator(".au-tooltip"));
-      assert.ok(tooltip.width > 0 && tooltip.left >= first.left && tooltip.right <= first.right, team);
+  test(`every bar and point is named, and no figure breaks, at ${width} px`, async (t) => {
+    for (const [file, counts] of [
+      ["long-names", [7, 4, 3, 8, 7]],
+      ["dashboard", [5, 1]],
+    ]) {
+      const { url } = await start(t, AGENTUI, ["preview", `tests/fixtures/faults/${file}.yaml`, "--listen=0"]);
+      const page = await visit(t, browser, url, { viewport: { width, height: 900 } });
+      for (const [index, count] of counts.entries()) {
+        assert.equal((await namesOf(page.locator(".au-chart").nth(index))).length, count);
+      }
+      assert.deepEqual(await broken(page.locator(".au-figure > span, .au-delta > span"), "p"), []);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
     }
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+  });
+
+  test(`long names stay apart, and a long line is named at both ends, at ${width} px`, async (t) => {
+    const twelve = Array.from(
+      { length: 12 },
+      (_, index) => `WWW-production-cluster-${index}-checkout-service-西欧地区`,
+    );
+    const hours = Array.from({ length: 47 }, (_, hour) => new Date(hour * 3_600_000).toISOString());
+    const { page, stage } = await preview(t, browser, { view: column(chart("bar", twelve), chart("line", hours)) });
+    await page.setViewportSize({ width, height: 900 });
+    const [bars, line] = [0, 1].map((index) => stage.locator(".au-chart").nth(index));
+    assert.equal((await namesOf(bars)).length, 12);
+    const names = await namesOf(line);
+    assert.deepEqual([names[0], names.at(-1)], ["01-01 00:00", "01-02 22:00"]);
+
+    let tooltip = [];
+    for (let tries = 0; tries < 500 && tooltip.length === 0; tries++) {
+      await line.locator("canvas").hover({ position: { x: 150 + (tries % 2), y: 60 } });
+      ({ tooltip } = await drawnChart(line));
+    }
+    assert.equal(tooltip.at(-1), "n: 1,234.57");
+  });
+
+  test(`no figure breaks in a table of 3 or 350 rows, which says when it scrolls, at ${width} px`, async (t) => {
+    const columns = ["id", "total", "spaced", "note"].map((key) => ({ key }));
+    const row = { id: 1, total: "$123,456,789,012.34", spaced: "1 234 567 890,12 €", note: "Words that may wrap" };
+    const table = (count) => node("ap:table", { columns, rows: Array(count).fill(row) });
+    const { page, stage } = await preview(t, browser, { view: column(table(3), table(350)) });
+    await page.setViewportSize({ width, height: 900 });
+    for (const one of await stage.locator(".au-table").all()) {
+      await one.locator(".au-scroll-hint").waitFor({ state: width === 360 ? "visible" : "hidden" });
+      assert.deepEqual(
+        await broken(one.locator("tbody").first().locator("td:is(:nth-child(2), :nth-child(3))"), "td"),
+        [],
+      );
+    }
   });
 }
-
-test("names thin out as a chart narrows, and controls in a grid keep their height", async (t) => {
-  const hours = Array.from({ length: 48 }, (_, hour) => ({ at: new Date(hour * 3_600_000).toISOString(), n: hour }));
-  const long = ["A name that is far too long for any axis to hold", "B"].map((at) => ({ at, n: 1 }));
-  const chart = (data) => node("ap:chart", { xKey: "at", series: [{ key: "n", label: "x".repeat(90) }], data });
-  const select = node("ap:select", { param: "p", value: "a", options: [{ value: "a" }] });
-  const view = column(chart(hours), chart(long), node("ap:grid", { columns: 2 }, chart(hours), select));
-  const { page, stage } = await preview(t, browser, { view });
-  const counts = [];
-  for (const width of [1400, 360]) {
-    await page.setViewportSize({ width, height: 900 });
-    await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
-    const [names] = await Promise.all((await stage.locator(".au-chart").all()).map(assertNamesFit));
-    assert.ok(names.every(({ isCut }) => !isCut));
-    counts.push(names.length);
-    assert.ok((await boxes(stage.locator("select")))[0].height < 50);
-    await stage.locator(".au-plot").first().hover();
-    const [tooltip] = await boxes(stage.locator(".au-tooltip").first());
-    assert.ok(tooltip.left >= 0 && tooltip.right <= width);
-  }
-  assert.ok(counts[0] > counts[1] && counts[1] >= 2, String(counts));
-});

@@ -42,8 +42,10 @@ test("the transcript shows the tool call, the text and the cards", async (t) => 
   await ask(page, "<b>What</b> did I order?");
   await says(page.getByRole("log"), /<b>What<\/b> did I order\?.*listOrders.*These are your orders/);
   assert.deepEqual(await page.locator(".au-title").allInnerTexts(), ["Order B-77", "Order B-78", "Order A-12"]);
-  await ask(page, "Refund c-40!");
-  await says(page.getByRole("log"), "I cannot find that among your orders.");
+  for (const question of ["Refund c-40!", "Where is order 12345?"]) {
+    await ask(page, question);
+    await says(page.locator(".answer").last(), /I cannot find that among your orders.$/);
+  }
   await ask(page, "Refund b-77!");
   await assertAccessible(page);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
@@ -57,8 +59,9 @@ test("both buttons wait for the request, and come back if it fails", async (t) =
   const route = await held;
   assert.equal(await page.getByRole("status").innerText(), "Refunding…");
   assert.equal(await page.getByRole("log").locator("button:disabled").count(), 2);
-  await route.abort();
-  await says(page.getByRole("status"), "The refund failed. The server could not be reached.");
+  await route.fulfill({ status: 403, json: { error: "Not today." } });
+  await says(page.getByRole("status"), "The refund failed. Not today.");
+  assert.equal(await page.evaluate(() => document.activeElement.tagName), "BODY");
   assert.equal(await page.getByRole("log").locator("button:enabled").count(), 2);
   await approve(page).click();
   await says(page.getByRole("status"), "Refunded $42.50.");
@@ -87,9 +90,17 @@ test("when a refund's answer is lost or odd, the card says what the server knows
   const { page } = await open(t, { viewport: { width: 600, height: 500 } });
   await ask(page, "On 2026-12-01 I asked to refund B-77");
   await ask(page, "What did I order?");
-  await routeOnce(page, "**/refund", (route) => route.fulfill({ body: "<html>" }));
-  await approve(page).click();
-  await says(page.getByRole("status"), "The refund failed. The server gave an answer that this page cannot read.");
+  for (const answer of [{ body: "<html>" }, { status: 504 }]) {
+    await page.route("**/api/orders", (route) => route.abort());
+    await routeOnce(page, "**/refund", (route) => route.fulfill(answer));
+    await approve(page).click();
+    await says(page.getByRole("status"), "We cannot tell yet whether it was refunded.");
+    assert.ok(await page.getByRole("button", { name: "Decline" }).isDisabled());
+    // The server comes back without the session.
+    await page.context().clearCookies();
+    await page.unroute("**/api/orders");
+    await says(page.getByRole("status"), "The order has not been refunded. You can try again.");
+  }
 
   await page.route("**/api/orders", (route) => route.abort());
   await page.route("**/refund", (route) => route.fetch().then(() => route.abort()));

@@ -16,5 +16,5 @@ export default [
       "no-restricted-properties": ["error", ...MARKUP_SINKS.map((property) => ({ property }))],
     },
   },
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/**", "release/**"], languageOptions: { globals: globals.node } },
 ];

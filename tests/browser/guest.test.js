@@ -86,9 +86,38 @@ test("another order's card starts afresh, and the same card keeps its outcome", 
 
   await show(column(...["desk", "shelf"].map((item) => node("order-card", { item }))));
   await stage.getByRole("button").first().click();
+  assert.deepEqual(await stage.getByRole("button").allInnerTexts(), ["desk succeeded desk", "shelf idle undefined"]);
   await page.evaluate(() => (window.host.act = (_action, _inputs, report) => report({ state: "failed" })));
   await stage.getByRole("button").last().click();
   assert.deepEqual(await stage.getByRole("button").allInnerTexts(), ["desk succeeded desk", "shelf failed shelf"]);
+});
+
+test("a card that is filled in again keeps its running action, which cannot fire twice", async (t) => {
+  const { page, stage, show } = await guest(t);
+  const fill = () => page.evaluate((card) => window.view.fill("main", card), node("order-card", { item: "lamp" }));
+  await show(column(node("oap:generative", { name: "main", allowedComponents: ["*"] })));
+  await page.evaluate(() => (window.host.act = (_action, _inputs, report) => window.sent.push(report)));
+  for (const _ of ["first", "again"]) {
+    await fill();
+    await stage.getByRole("button").click();
+    await says(stage.getByRole("button"), "lamp submitted");
+  }
+  assert.equal(await page.evaluate(() => window.sent.map((report) => report({ state: "succeeded" })).length), 1);
+  await says(stage.getByRole("button"), "lamp succeeded");
+});
+
+test("hidden and a closed dialog hide a view, and a select has no stray value while its options load", async (t) => {
+  const { page, stage, show } = await guest(t);
+  const bindings = { options: { source: "tool", ref: "queues" } };
+  await show({ component: "ap:select", props: { param: "p", value: "billing" }, bindings });
+  assert.equal(await stage.locator("option:checked").innerText(), "billing");
+  await stage.evaluate((root) => (root.hidden = true));
+  assert.equal(await stage.isVisible(), false);
+  await page.evaluate(async (tree) => {
+    const { View, h } = await import("/renderer/index.js");
+    new View(document.body.appendChild(h("dialog")), window.host).show(tree);
+  }, heading("Inside"));
+  assert.equal(await page.getByText("Inside").isVisible(), false);
 });
 
 test("typed text never moves to another form", async (t) => {

@@ -103,3 +103,25 @@ export async function assertAccessible(page) {
   );
   assert.ok(passes.length > 10);
 }
+
+/** Returns what Chart.js has drawn in a chart: its values, its tooltip, and each name with the box that it takes. */
+export function drawnChart(locator) {
+  return locator.locator(".au-plot").evaluate(async (frame) => {
+    const { Chart } = await import(new URL("renderer/vendor/chart.js", location.href).href);
+    const current = () => Chart.getChart(frame.querySelector("canvas"));
+    while (!frame.querySelector("canvas") || current()?.width !== frame.clientWidth)
+      await new Promise(requestAnimationFrame);
+    const { ctx, data, scales, tooltip, width, height } = current();
+    const names = scales.x.getLabelItems().map(({ label, font, options: { rotation, translation, textAlign } }) => {
+      ctx.font = font.string;
+      const length = ctx.measureText(label).width;
+      const [x, y] = translation;
+      const before = { center: length / 2, right: length, left: 0 }[textAlign];
+      const left = x - before * Math.cos(rotation);
+      const right = x + (length - before) * Math.cos(rotation);
+      return { label, isInside: left >= -1 && right <= width + 1 && y - before * Math.sin(rotation) <= height + 1 };
+    });
+    const lines = [...(tooltip.title ?? []), ...(tooltip.body ?? []).flatMap(({ lines }) => lines)];
+    return { names, values: data.datasets.map(({ data }) => [...data]), tooltip: lines };
+  });
+}

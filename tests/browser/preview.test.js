@@ -65,8 +65,8 @@ test("a file that no longer parses keeps the last good page under the error", as
     await says(page.getByRole("alert"), cause);
     assert.equal(await stage.innerText(), "good");
   }
-  save({ view: text("mended") });
-  await says(stage, "mended");
+  save({ view: text("fixed") });
+  await says(stage, "fixed");
   assert.equal(await page.locator("#trouble").innerText(), "");
 });
 

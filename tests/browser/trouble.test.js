@@ -1,8 +1,9 @@
 // The preview when files go, the server stops, or something stands between it and the browser.
 
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, renameSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { after, test } from "node:test";
 import { AGENTUI, column, folder, launch, manifest, node, preview, says, start, visit } from "./harness.js";
@@ -15,25 +16,27 @@ const hook = node("oap:generative", { name: "main", allowedComponents: ["*"] }, 
 const form = (label) => ({ view: node("ap:form", { fields: [{ name: "note", label }] }) });
 const stream = (...names) => names.map((name) => JSON.stringify(manifest(form(name), name))).join("\n---\n");
 
-test("a page that is deleted leaves a notice and comes back, and a renamed file is followed", async (t) => {
+test("a tab whose page is deleted waits for that page, and never shows another", async (t) => {
   const file = folder(t);
   mkdirSync(file("node_modules"));
   file("node_modules/c.yaml", stream("vendored"));
   file("a.yaml", stream("first", "second"));
-  file("b.yaml", stream("first"));
+  const elsewhere = { ...manifest(form("other")), metadata: { name: "first", namespace: "team-b" } };
+  file("b.yaml", elsewhere);
   const page = await visit(t, browser, (await start(t, AGENTUI, ["preview", file(""), "--listen=0"])).url);
-  await page.getByRole("link", { name: /^first.*a.yaml/ }).click();
+  await page.getByRole("link", { name: /^first in team-b/ }).waitFor();
+  await page.getByRole("link", { name: /^first in default/ }).click();
   await page.getByLabel("first").fill("typed");
-  const links = () => page.getByRole("navigation").locator("strong").allInnerTexts();
+  const links = page.getByRole("navigation").locator("ul");
 
   for (const [remove, left] of [
-    [() => file("a.yaml", stream("second", "third")), ["second", "third", "first"]],
-    [() => rmSync(file("a.yaml")), ["first"]],
-    [() => file("a.yaml", "kind: ConfigMap"), ["first"]],
+    [() => file("a.yaml", stream("second", "third")), /^second.*third.*first in team-b[^ ]* \S*$/],
+    [() => rmSync(file("a.yaml")), /^first in team-b/],
   ]) {
     remove();
-    await says(page.getByRole("alert"), 'no longer holds the page "first"');
-    assert.deepEqual([await page.locator("#stage").isVisible(), await links()], [false, left]);
+    await says(page.getByRole("alert"), 'The page "first" is no longer there');
+    await says(links, left);
+    assert.equal(await page.locator("#stage").isVisible(), false);
     file("a.yaml", stream("first", "second"));
     await page.getByLabel("first").waitFor();
     assert.equal(await page.getByLabel("first").inputValue(), "typed");
@@ -43,9 +46,83 @@ test("a page that is deleted leaves a notice and comes back, and a renamed file 
   assert.equal(await page.getByLabel("first").inputValue(), "typed");
 });
 
+test("a mistake in the name, and a restart on a broken file, show the error over the last good page", async (t) => {
+  const file = folder(t);
+  const serve = (port) => start(t, AGENTUI, ["preview", file("a.yaml"), `--listen=${port}`]);
+  file("a.yaml", manifest(form("Note")));
+  const { url, child } = await serve(0);
+  const page = await visit(t, browser, url);
+  await page.getByLabel("Note").fill("typed");
+  file("a.yaml", manifest(form("Note"), "Desk!"));
+  await says(page.getByRole("alert"), /Desk!.*last page that could be read/);
+  child.kill();
+  await once(child, "exit");
+  file("a.yaml", "kind: AgentUI\nspec: [");
+  await serve(new URL(url).port);
+  await says(page.getByRole("alert"), /not valid YAML.*last page that could be read/);
+  assert.equal(await page.getByLabel("Note").inputValue(), "typed");
+});
+
+test("an outcome card ends with its cause, and a held Enter picks nothing", async (t) => {
+  const spec = (args, ...children) => ({
+    tools: ["close"],
+    actions: [{ name: "go", tool: "close", args }],
+    view: column(node("ap:button", { label: "Go", action: "go" }), ...children),
+  });
+  const select = node("ap:select", { param: "p", placeholder: "Pick", options: [{ value: "a" }] });
+  const { page, stage, save } = await preview(t, browser, spec({ p: { $param: "p" } }, select));
+  const card = page.locator(".request");
+  await stage.getByLabel("Pick").selectOption("a");
+  await stage.getByRole("button").focus();
+  for (let repeat = 0; repeat < 4; repeat++) await page.keyboard.down("Enter");
+  await page.keyboard.up("Enter");
+  await says(card, '"p": "a"');
+  assert.equal(await stage.getByRole("status").innerText(), "Sending…");
+  await page.keyboard.press("Escape");
+
+  save(spec({ p: { $param: "p" } }, text("no select")));
+  await says(stage, "no select");
+  await stage.getByRole("button").click();
+  await says(card, 'need "p", which no input or parameter gives');
+  save(spec({}));
+  await card.waitFor({ state: "detached" });
+  await stage.getByRole("button").click();
+  await says(card, "Calls the tool close");
+  save(spec({ other: 1 }));
+  await card.waitFor({ state: "detached" });
+  assert.ok(await stage.getByRole("button").isEnabled());
+});
+
+test("the stage says why it is empty, and why a hook shows on every step", async (t) => {
+  const empty = (name, step) => node("oap:generative", { name, step, allowedComponents: ["*"] });
+  const { page, save } = await preview(t, browser, { view: column(empty("news")) });
+  await says(page.locator("#remarks"), 'This page is empty until the agent fills the hook "news"');
+  const steps = node("ap:steps", { steps: [{ id: "one", label: "One" }] });
+  save({ view: node("oap:page", { layout: "rail" }, steps, node("ap:card", { title: "Card" }, empty("deep", "one"))) });
+  await says(page.locator("#remarks"), /^Every step shows the hook "deep". Only a hook that is a direct child[^.]*\.$/);
+});
+
+test("a select changes the table to the recorded result, and the header is green only while the page works", async (t) => {
+  const file = folder(t);
+  cpSync("tests/fixtures/desk", file(""), { recursive: true });
+  const page = await visit(t, browser, (await start(t, AGENTUI, ["preview", file(""), "--listen=0"])).url);
+  await says(page.locator("#stage table"), "Charged twice");
+  await page.locator("#stage select").selectOption("sales");
+  await says(page.locator("#stage table"), "Needs a quote");
+  assert.equal(await page.locator("#tally").innerText(), "Valid");
+  file("class.yaml", readFileSync(file("class.yaml"), "utf8").replace(", desk_close", ""));
+  await says(page.locator("#tally"), "Does not work");
+
+  file("page.yaml", readFileSync(file("page.yaml"), "utf8").replace("ap:button", "ap:Button"));
+  const command = page.locator(".finding .note", { hasText: "Fix with" }).locator("code");
+  spawnSync("sh", ["-c", (await command.innerText()).replace(/^agentui/, `'${AGENTUI}'`)]);
+  await command.waitFor({ state: "detached" });
+});
+
 test("a suspended server is reported, and a restart on another file shows no other page", async (t) => {
   const file = folder(t);
-  const serve = (name, port) => start(t, AGENTUI, ["preview", file(name, manifest(form(name))), `--listen=${port}`]);
+  const serve = (name, port) =>
+    start(t, AGENTUI, ["preview", file(name, manifest(form(name), name)), `--listen=${port}`]);
   const { url, child } = await serve("one.yaml", 0);
   const page = await visit(t, browser, url);
   await page.getByLabel("one.yaml").waitFor();
@@ -57,7 +134,7 @@ test("a suspended server is reported, and a restart on another file shows no oth
   await once(child, "exit");
   await says(page.getByRole("alert"), "Is it still running?");
   await serve("two.yaml", new URL(url).port);
-  await says(page.getByRole("alert"), "one.yaml no longer holds the page");
+  await says(page.getByRole("alert"), 'The page "one.yaml" is no longer there');
   await page.getByRole("link", { name: /two.yaml/ }).click();
   await page.getByLabel("two.yaml").waitFor();
 });
@@ -130,7 +207,7 @@ test("it works under a proxy's prefix, and says why not where the origin is refu
   await says(page.getByRole("alert"), "only where Origin and Host agree");
 });
 
-test("a dead tool shows as the viewer would see it, until its server is mended", async (t) => {
+test("a dead tool shows as the viewer would see it, until its server is fixed", async (t) => {
   const object = (kind, name, spec) => ({ ...manifest(spec, name), kind });
   const agent = object("AgentClass", "helper", {
     mcpServers: [{ name: "desk", ref: "api" }],

@@ -27,7 +27,8 @@ fn nested(depth: usize) -> String {
 fn corners() -> Vec<(String, bool)> {
     let block = |value: &str| with_props("ap:text", "text: VALUE").replace("VALUE", value);
     let flow = |props: &str| manifest(&format!("view: {{component: ap:text, props: {props}}}"));
-    let (good, other) = (block("a"), block("b").replace("desk", "other"));
+    let good = block("a");
+    let other = block("b").replace("desk", "other");
     let admitted_blocks = [
         "Ready?",
         "'a'#c",

@@ -32,7 +32,8 @@ fn every_series_that_an_alert_names_is_in_a_real_scrape() {
     wait_until("a failed call", || {
         cluster.apply(page("early", &good_spec())).stderr.contains("failed calling webhook")
     });
-    let (webhook, observer) = (release.ready_replica(), release.start_observer());
+    let webhook = release.ready_replica();
+    let observer = release.start_observer();
     cluster.apply(page("bad", &bad_spec())).failed();
     let mut scrape = webhook.admin.metrics() + &observer.admin.metrics();
     webhook.daemon.signal(rustix::process::Signal::KILL);

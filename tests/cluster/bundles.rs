@@ -73,11 +73,13 @@ fn a_write_of_a_class_or_server_warns_of_what_it_newly_breaks_and_nothing_denies
     let values = json!({"crd": {"install": false}, "enforcement": "strict", "findings": {"deny": ["bundle"]}, "observer": {"enabled": true, "readOnly": true}});
     let release = Release::install(&cluster, &values);
     // With no replica up, these writes pass.
-    let (sound, helper) = (server("desk-api", &["list", "count"]), class("helper", "lister", &["desk_list"]));
+    let sound = server("desk-api", &["list", "count"]);
+    let helper = class("helper", "lister", &["desk_list"]);
     for object in [&sound, &helper, &class("counter", "counter", &["desk_count"])] {
         assert_eq!(warnings(&cluster, "create", object), "");
     }
-    let (pod, observer) = (release.ready_replica(), release.start_observer());
+    let pod = release.ready_replica();
+    let observer = release.start_observer();
     let try_out = |object: &Value| warnings(&cluster, "replace --dry-run=server", object);
     let changed = |object: &Value, pointer: &str, value: Value| {
         let mut object = object.clone();
@@ -127,7 +129,7 @@ fn a_write_of_a_class_or_server_warns_of_what_it_newly_breaks_and_nothing_denies
     assert_has(&warnings(&cluster, "create --dry-run=server", &class("intern", "lister", &[])), "[class-lacks-grant]");
     assert_has(&warnings(&cluster, "delete --dry-run=server", &helper), "[missing-grant]");
     assert_has(&warnings(&cluster, "delete", &sound), r#""counter" and "helper" start no session [server-unknown]"#);
-    // The last object of a bundle to arrive tells of the slip in it.
+    // The last object of a bundle to arrive tells of the mistake in it.
     assert_has(&warnings(&cluster, "create", &hidden), "[tool-not-app-only]");
     cluster.api().create(SERVERS, deepened(&changed(&server("deep", &[]), "/spec/tools", json!("DEEP")), 5000));
 

@@ -87,7 +87,8 @@ fn team_values() -> Value {
 #[test]
 #[ignore = "needs Helm: make test"]
 fn common_values_reach_every_resource_and_never_a_selector() {
-    let (plain, all) = (objects(&everything()), objects(&team_values()));
+    let plain = objects(&everything());
+    let all = objects(&team_values());
     for object in &all {
         let metadata = &object["metadata"];
         for metadata in [Some(metadata), object.pointer("/spec/template/metadata")].into_iter().flatten() {
@@ -107,8 +108,8 @@ fn common_values_reach_every_resource_and_never_a_selector() {
     assert_eq!(selectors(&all), selectors(&plain));
 
     let first = |kind| all.iter().find(|object| object["kind"] == kind).unwrap();
-    let (webhook, selector) =
-        (&first("Deployment")["spec"]["template"]["spec"], &first("Deployment")["spec"]["selector"]);
+    let webhook = &first("Deployment")["spec"]["template"]["spec"];
+    let selector = &first("Deployment")["spec"]["selector"];
     let container = &webhook["containers"][0];
     assert_eq!(container["image"], format!("mirror.example.com/tools/agentui@sha256:{}", "a".repeat(64)));
     assert_eq!(webhook["imagePullSecrets"], json!([{"name": "own"}, {"name": "shared"}]));
@@ -134,7 +135,8 @@ fn common_values_reach_every_resource_and_never_a_selector() {
 #[test]
 #[ignore = "needs a control plane: make test"]
 fn the_apiserver_takes_what_those_values_render() {
-    let (cluster, mut values) = (Cluster::start(), team_values());
+    let cluster = Cluster::start();
+    let mut values = team_values();
     json_patch::merge(
         &mut values,
         &json!({"serviceMonitor": {"enabled": false}, "prometheusRule": {"enabled": false}}),

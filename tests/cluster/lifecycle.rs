@@ -56,7 +56,8 @@ fn writes_work_after_every_step_of_a_releases_life() {
     assert_eq!(root(), first_root);
 
     let authority = Authority::new();
-    let (leaf, name) = (authority.leaf(SERVER_NAME), json!({"name": "ours", "namespace": NAMESPACE}));
+    let leaf = authority.leaf(SERVER_NAME);
+    let name = json!({"name": "ours", "namespace": NAMESPACE});
     let data = json!({"tls.crt": leaf.certificate, "tls.key": leaf.key});
     cluster.apply(json!({"apiVersion": "v1", "kind": "Secret", "type": "kubernetes.io/tls", "metadata": name, "stringData": data})).ok();
     let switch = if is_helm_4 { "--server-side=true --force-conflicts" } else { "" };

@@ -48,7 +48,8 @@ fn reports_follow_pages_servers_and_the_installed_kind_and_then_rest() {
 
     cluster.install_report_crd();
     let wait_for_results = |kind, wanted: &[&str]| wait_until(&wanted.join(", "), || results(&cluster, kind) == wanted);
-    let (ungranted, faulty) = ("default/alone warn missing-grant", "default/bad fail unknown-component");
+    let ungranted = "default/alone warn missing-grant";
+    let faulty = "default/bad fail unknown-component";
     wait_for_results("policyreports", &[ungranted, faulty]);
     let stored = cluster.get("aui bad");
     let name = format!("policyreport agentui-{}", stored["metadata"]["uid"].as_str().unwrap());

@@ -36,8 +36,11 @@ fn the_tutorial_ends_in_a_stored_page() {
     cluster.install_class_crd();
     cluster.install_server_crd();
     let release = Release::install(&cluster, &json!({}));
-    let (_pod, folder) = (release.ready_replica(), tempfile::tempdir().unwrap());
-    let (tutorial, mut preview, mut fills) = (project_file("docs/tutorial.md"), None, 0);
+    let _pod = release.ready_replica();
+    let folder = tempfile::tempdir().unwrap();
+    let tutorial = project_file("docs/tutorial.md");
+    let mut preview = None;
+    let mut fills = 0;
     for (language, block) in tutorial.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()) {
         match language {
             "yaml" => edit(folder.path(), block),

@@ -35,9 +35,13 @@ fn patch(folder: &Folder, region: &str, kind: &str, pointer: &str, value: &str) 
 #[ignore = "needs kubectl and Helm: make test"]
 fn each_stored_repository_gets_the_verdict_of_its_render() {
     let repository = |name| with_tools(Folder::copy_of(&format!("repositories/{name}")));
-    for name in
-        ["json-patch-mends-server", "mixed-namespace", "patch-transformer", "replacements-marker", "helm-static-page"]
-    {
+    for name in [
+        "json-patch-corrects-server",
+        "mixed-namespace",
+        "patch-transformer",
+        "replacements-marker",
+        "helm-static-page",
+    ] {
         let folder = repository(name);
         let outcome = folder.run("check --deny=bundle --fix .");
         assert!(

@@ -44,7 +44,8 @@ fn no_write_fails_through_a_switch_of_mode_or_a_forced_upgrade() {
     let release = Release::install(&cluster, &json!({"shutdownDelaySeconds": 1}));
     let mut pod = release.ready_replica();
     let authority = Authority::new();
-    let (leaf, name) = (authority.leaf(SERVER_NAME), json!({"name": "ours", "namespace": NAMESPACE}));
+    let leaf = authority.leaf(SERVER_NAME);
+    let name = json!({"name": "ours", "namespace": NAMESPACE});
     let data = json!({"tls.crt": leaf.certificate, "tls.key": leaf.key});
     cluster.apply(json!({"apiVersion": "v1", "kind": "Secret", "type": "kubernetes.io/tls", "metadata": name, "stringData": data})).ok();
 

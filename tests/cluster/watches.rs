@@ -63,7 +63,8 @@ fn a_refused_watch_lists_once_and_makes_the_observer_unready_until_it_is_allowed
         lines.map(|line| line.rsplit(' ').next().unwrap().parse::<f64>().unwrap()).sum()
     };
     allow(json!(["list"]));
-    let (before, observer) = (lists(), release.start_observer());
+    let before = lists();
+    let observer = release.start_observer();
     observer.daemon.wait_for_log("cannot watch resource");
     // It is not ready while its caches fill either, so only the reason tells that the refusal has been counted.
     wait_until("the refusal to count", || observer.admin.obstacle().contains("AgentUIs cannot be watched"));
@@ -83,7 +84,8 @@ fn a_refused_watch_lists_once_and_makes_the_observer_unready_until_it_is_allowed
 fn a_connection_that_goes_silent_is_given_up() {
     let cluster = Cluster::start();
     install_page_crd(&cluster);
-    let (proxy, mut api) = (Proxy::start(&cluster), cluster.api());
+    let proxy = Proxy::start(&cluster);
+    let mut api = cluster.api();
     let _observer = observe(&proxy.kubeconfig);
     api.create(PAGES, page("before", &good_spec()));
     wait_until("the first status", || valid(&mut api, "before") == "True");
@@ -98,7 +100,8 @@ fn a_connection_that_goes_silent_is_given_up() {
 fn neither_a_deleted_page_nor_long_intents_make_a_write_of_status_fail() {
     let cluster = Cluster::start();
     install_page_crd(&cluster);
-    let (mut api, (_observer, admin)) = (cluster.api(), observe(&cluster.kubeconfig()));
+    let mut api = cluster.api();
+    let (_observer, admin) = observe(&cluster.kubeconfig());
     let hook = |index| json!({"component": "oap:generative", "props": {"name": format!("h{index}"), "intent": "é".repeat(1000), "allowedComponents": ["*"]}});
     api.create(
         PAGES,

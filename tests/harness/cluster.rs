@@ -65,7 +65,8 @@ impl Cluster {
         fs::write(path("accounts.pub"), accounts.public_key_pem()).unwrap();
         fs::write(path("tokens.csv"), format!("{token},admin,admin,system:masters\n")).unwrap();
 
-        let (etcd_url, peer_url) = (format!("http://{host}:{ETCD_PORT}"), format!("http://{host}:{}", ETCD_PORT + 1));
+        let etcd_url = format!("http://{host}:{ETCD_PORT}");
+        let peer_url = format!("http://{host}:{}", ETCD_PORT + 1);
         let etcd_args = vec![
             format!("--data-dir={}", path("etcd")),
             format!("--listen-client-urls={etcd_url}"),

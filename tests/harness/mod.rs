@@ -8,8 +8,10 @@
 pub mod cluster;
 pub mod costly;
 pub mod costly_bundles;
+pub mod editor;
 pub mod folder;
 pub mod http;
+pub mod mcp;
 pub mod pki;
 pub mod process;
 pub mod proxy;

@@ -78,7 +78,8 @@ impl Daemon {
 
     /// Reads that pipe up to the end of the first line that holds `text`.
     pub fn read_until(&mut self, text: &str) {
-        let (mut stderr, mut byte) = (self.child.stderr.as_mut().unwrap(), [0]);
+        let mut stderr = self.child.stderr.as_mut().unwrap();
+        let mut byte = [0];
         let mut line = Vec::new();
         while !(line.ends_with(b"\n") && String::from_utf8_lossy(&line).contains(text)) {
             line.truncate(if line.ends_with(b"\n") { 0 } else { line.len() });

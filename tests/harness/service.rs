@@ -22,7 +22,8 @@ pub struct Service {
 impl Service {
     pub fn start(address: SocketAddr) -> Service {
         assert!(address.ip().is_loopback());
-        let (listener, ready) = (TcpListener::bind(address).unwrap(), Arc::default());
+        let listener = TcpListener::bind(address).unwrap();
+        let ready = Arc::default();
         let endpoints: Weak<Endpoints> = Arc::downgrade(&ready);
         let acceptor = thread::spawn(move || {
             for (turn, client) in listener.incoming().map_while(Result::ok).enumerate() {

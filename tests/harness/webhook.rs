@@ -44,12 +44,14 @@ impl Webhook {
     }
 
     pub fn start_with(adjust: impl FnOnce(&mut Command) -> &mut Command) -> Webhook {
-        let (authority, volume) = (Authority::new(), TempDir::new().unwrap());
+        let authority = Authority::new();
+        let volume = TempDir::new().unwrap();
         authority.leaf(HOST).mount(volume.path());
         let mut command = serve_command(volume.path());
         adjust(&mut command);
         let mut daemon = Daemon::start(&mut command);
-        let (address, admin) = (daemon.listening_on("address"), Admin(daemon.listening_on("admin")));
+        let address = daemon.listening_on("address");
+        let admin = Admin(daemon.listening_on("admin"));
         Webhook { daemon, address, admin, trust: trusting(&authority.pem(), None), authority, volume }
     }
 

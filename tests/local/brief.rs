@@ -130,7 +130,8 @@ fn no_choice_is_offered_that_always_breaks() {
     let button = |action| json!({"component": "ap:button", "props": {"action": action}});
     let text = |binding| json!({"component": "ap:text", "bindings": {"text": binding}});
     let table = |binding| json!({"component": "ap:table", "props": {"columns": [{"key": "id"}]}, "bindings": {"rows": binding}});
-    let (memory, action) = (json!({"source": "memory", "ref": "artifact"}), json!({"source": "action", "ref": "open"}));
+    let memory = json!({"source": "memory", "ref": "artifact"});
+    let action = json!({"source": "action", "ref": "open"});
     for works in [button("brief"), text(action.clone()), table(memory.clone())] {
         assert!(validator.is_valid(&works), "{works}");
     }
@@ -199,4 +200,35 @@ fn the_retry_of_a_withheld_frame_survives_and_a_wrapped_node_cannot_slip_past_in
         run(agentui().arg("gate"), stream).ok(),
         "retry: 250\n\nevent: update\ndata: {\"node\":\"planner\"}\n\n"
     );
+}
+
+#[test]
+fn every_schema_that_takes_a_list_says_what_its_items_are() {
+    fn count_lists(schema: &Value) -> usize {
+        let is_list =
+            schema["type"] == "array" || schema["type"].as_array().is_some_and(|types| types.contains(&json!("array")));
+        assert!(!is_list || schema["items"].is_object(), "{schema}");
+        let inner = schema
+            .as_object()
+            .into_iter()
+            .flat_map(|keys| keys.values())
+            .chain(schema.as_array().into_iter().flatten());
+        usize::from(is_list) + inner.map(count_lists).sum::<usize>()
+    }
+    let folder = crate::harness::folder::Folder::copy_of("desk");
+    folder.edit("page.yaml", "[ap:markdown]", "[\"*\"]");
+    folder
+        .write("catalog", "components: {own: {props: {bare: {type: list}, deep: {type: list, items: {type: list}}}}}");
+    let odd = json!({"queue": {"type": ["string", "array"]}, "limit": {"type": "array"}, "open": {}});
+    folder.write(
+        "list",
+        json!([{"name": "list", "inputSchema": {"properties": odd}}, {"name": "close", "inputSchema": {}}]),
+    );
+    for form in ["--tool", "--hook=advice"] {
+        for more in ["", " --bundle=.", " --bundle=. --tools=desk-api=list"] {
+            let printed = folder.run(&format!("schema {form} --page=page.yaml --catalog=catalog{more}")).ok();
+            assert!(count_lists(&serde_json::from_str(&printed).unwrap()) > 5);
+        }
+    }
+    assert!(count_lists(&serde_json::from_str(&folder.run("schema --event --catalog=catalog").ok()).unwrap()) > 5);
 }

@@ -78,11 +78,11 @@ fn the_examples_are_whole_bundles() {
 #[test]
 fn a_misspelt_name_is_one_finding_whose_unsafe_fix_renames_it_in_the_whole_page_and_nowhere_else() {
     let [right, class, server] = sound();
-    let slips = ["desk_lsit", "list", "desk-api_list", "dsek_list", "desk-list"]
+    let mistakes = ["desk_lsit", "list", "desk-api_list", "dsek_list", "desk-list"]
         .map(|tool| (desk(tool, json!({"queue": "a"})), vec!["tool-not-offered"]));
     let in_args =
         ["Queue", "queues"].map(|key| (desk("desk_list", json!({key: "a"})), vec!["argument-not-allowed"; 2]));
-    for (wrong, expected) in slips.into_iter().chain(in_args) {
+    for (wrong, expected) in mistakes.into_iter().chain(in_args) {
         let objects = [wrong, class.clone(), server.clone()];
         assert_eq!(codes(&objects), expected);
         let fixed = |up_to| agentui_webhook::fix(&stream(&objects), &CATALOG, up_to);

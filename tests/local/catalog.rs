@@ -121,7 +121,8 @@ fn the_schema_accepts_clean_pages_and_refuses_unknown_components_and_props() {
     let schema: Value = serde_json::from_str(&run(agentui().args(["schema", SUPPORT_DESK]), "").ok()).unwrap();
     assert!(jsonschema::meta::is_valid(&schema));
     let validator = jsonschema::validator_for(&schema).unwrap();
-    let (catalog, mut accepted) = (Catalog::builtin(), 0);
+    let catalog = Catalog::builtin();
+    let mut accepted = 0;
     let flagged_by_schema = ["unlisted-value", "incomplete-item", "no-action", "null-item"];
     let is_clean =
         |spec| validate(spec, &catalog).findings().iter().all(|found| !flagged_by_schema.contains(&found.code()));
@@ -269,14 +270,14 @@ fn extend_adds_props_and_keeps_every_rule() {
     bound["bindings"] = json!({"tags": {"source": "artifact", "ref": "a", "select": "tags[]"}});
     assert_eq!(faults(EXTENDED, bound), [""; 0]);
 
-    let slips = [
+    let mistakes = [
         ("ap:tabel: {extend: true}", "did you mean \"ap:table\"?"),
         ("ap:table: {extend: true, props: {rows: {type: string}}}", "exists already"),
         ("ap:text: {extend: true, props: {text: {type: string, maxLength: 9}}}", "exists already"),
         ("ap:stack: {extend: true, container: false}", "has no setting \"container\""),
         ("ap:text: {deprecated: true}", "the name of its successor"),
     ];
-    for (entry, words) in slips {
+    for (entry, words) in mistakes {
         let fault = Catalog::builtin().with(&format!("components:\n  {entry}")).unwrap_err();
         assert_has(&fault.finding().message(), words);
     }

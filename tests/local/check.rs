@@ -84,7 +84,8 @@ fn a_file_as_people_save_it_gives_the_same_findings() {
 
 #[test]
 fn lists_streams_and_other_kinds_are_understood() {
-    let (bad, other) = (page("bad", &bad_spec()), json!({"apiVersion": "v1", "kind": "Agent", "spec": bad_spec()}));
+    let bad = page("bad", &bad_spec());
+    let other = json!({"apiVersion": "v1", "kind": "Agent", "spec": bad_spec()});
     let list = json!({"apiVersion": "v1", "items": [other, bad, {"kind": "List", "items": [bad]}], "kind": "List"});
     for input in [
         format!("{list:#}"),
@@ -176,7 +177,7 @@ fn classes_anywhere_in_the_input_give_notes_on_grants() {
     assert!(findings(&[tickets, "examples/agents"], "").is_empty());
     let partial = format!("{}{}", class("reader", "tickets", &["desk_list"]), server("desk-api", &["list", "open"]));
     let partial = format!("{}---\n{partial}", project_file(tickets));
-    let [note] = &findings(&["-"], &partial)[..] else { panic!("expected one note") };
+    let [note] = &findings(&["--allow=args-absent", "-"], &partial)[..] else { panic!("expected one note") };
     assert_eq!((&note["code"], &note["line"]), (&json!("missing-grant"), &json!(9)));
     assert_has(note["message"].as_str().unwrap(), r#""desk_open" is not granted, and the page uses it"#);
     check(&["--strict", "-"], partial).ok();

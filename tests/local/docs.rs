@@ -8,7 +8,8 @@ use crate::harness::{assert_has, project_file, project_path};
 
 #[test]
 fn every_flag_of_serve_has_a_variable_and_is_documented() {
-    let (help, page) = (run(agentui().args(["serve", "--help"]), "").ok(), project_file("docs/webhook.md"));
+    let help = run(agentui().args(["serve", "--help"]), "").ok();
+    let page = project_file("docs/webhook.md");
     let flags: Vec<_> = help.lines().filter_map(|line| line.strip_prefix("      --")?.split(' ').next()).collect();
     assert!(flags.len() > 10);
     for flag in flags {
@@ -21,7 +22,8 @@ fn every_flag_of_serve_has_a_variable_and_is_documented() {
 fn every_metric_of_serve_is_documented() {
     let webhook = Webhook::start_with(|command| command.arg("--grants").env("KUBECONFIG", "no-such-file"));
     webhook.ask("validate", crate::harness::reviews::create(&crate::harness::reviews::bad_spec()));
-    let (metrics, page) = (webhook.admin.metrics(), project_file("docs/operations.md"));
+    let metrics = webhook.admin.metrics();
+    let page = project_file("docs/operations.md");
     let names: Vec<_> = metrics.lines().filter_map(|line| line.strip_prefix("# TYPE ")?.split(' ').next()).collect();
     assert!(names.len() > 5);
     for name in &names {

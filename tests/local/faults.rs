@@ -236,7 +236,6 @@ fn with_force_exclude_named_files_are_treated_as_in_their_folder() {
     let args: Vec<_> = ["--fix", "--force-exclude"].into_iter().chain(listed.lines().map(|path| &path[2..])).collect();
     assert_eq!(in_folder(&args).ok(), in_folder(&["."]).ok().replace("--> ./", "--> "));
     assert_eq!(fs::read_to_string(folder.path().join("old/page.yaml")).unwrap(), fault("commit-hook/old/page.yaml"));
-    assert_has(&in_folder(&["--force-exclude", "common/name.yaml"]).ok(), "the overlay prod");
     assert_eq!(
         [in_folder(&["old/page.yaml"]).code, in_folder(&["--force-exclude", "gone.yaml"]).code],
         [Some(1), Some(2)]

@@ -44,7 +44,8 @@ fn json_stays_json_in_its_own_layout() {
     let fixed = |text: String| check(&["--fix", "--unsafe-fixes"], text).ok();
     let view = json!({"component": "ap:metric", "props": {"value": "1.5"}, "bindings": before["view"]["bindings"]});
     let after = page("desk", &json!({"view": view, "tools": ["count"]}));
-    let (compact, pretty) = (fixed(page("desk", &before).to_string()), fixed(format!("{:#}", page("desk", &before))));
+    let compact = fixed(page("desk", &before).to_string());
+    let pretty = fixed(format!("{:#}", page("desk", &before)));
     assert_eq!([&compact, &pretty].map(|text| serde_json::from_str::<Value>(text).unwrap()), [after.clone(), after]);
     assert_eq!(compact.lines().count(), 1);
     assert_has(&pretty, "    },\n    \"tools\": [\"count\"]\n  }");
@@ -61,7 +62,8 @@ fn a_file_keeps_its_encoding_mode_and_link() {
     ];
     for encode in encodings {
         let folder = tempfile::tempdir().unwrap();
-        let (file, link) = (folder.path().join("real.txt"), folder.path().join("link.yaml"));
+        let file = folder.path().join("real.txt");
+        let link = folder.path().join("link.yaml");
         fs::write(&file, encode(&before)).unwrap();
         fs::set_permissions(&file, PermissionsExt::from_mode(0o640)).unwrap();
         symlink("real.txt", &link).unwrap();
@@ -75,7 +77,8 @@ fn a_file_keeps_its_encoding_mode_and_link() {
 
 #[test]
 fn a_diff_writes_nothing_and_git_can_apply_it() {
-    let (folder, before) = (tempfile::tempdir().unwrap(), project_file("examples/bad/desk.yaml"));
+    let folder = tempfile::tempdir().unwrap();
+    let before = project_file("examples/bad/desk.yaml");
     fs::write(folder.path().join("desk.yaml"), &before).unwrap();
     let read = || fs::read_to_string(folder.path().join("desk.yaml")).unwrap();
     let outcome = run(agentui().current_dir(&folder).args(["check", "--diff", "desk.yaml"]), "");

@@ -45,13 +45,13 @@ fn names(spec: &Value) -> Vec<(String, bool)> {
 }
 
 /// What is done to a name, at which letter, and with which other letter.
-type Slip = (Index, u8, Index, char);
+type Mistake = (Index, u8, Index, char);
 
-fn slip() -> impl Strategy<Value = Slip> + Clone {
+fn mistake() -> impl Strategy<Value = Mistake> + Clone {
     (any::<Index>(), 0..4_u8, any::<Index>(), prop::char::range('a', 'z'))
 }
 
-fn slipped(name: &str, (_, kind, place, letter): &Slip) -> String {
+fn misspelt(name: &str, (_, kind, place, letter): &Mistake) -> String {
     let mut letters: Vec<_> = name.chars().collect();
     let at = place.index(letters.len());
     match kind {
@@ -63,30 +63,32 @@ fn slipped(name: &str, (_, kind, place, letter): &Slip) -> String {
     letters.into_iter().collect()
 }
 
-/// Each slip goes into another name. Deeper ones come first, so that the pointers of the rest still hold.
-fn with_slips(spec: &Value, slips: &[Slip], change: impl Fn(&str, &Slip) -> String) -> Value {
-    let (mut spec, mut names) = (spec.clone(), names(spec));
-    let mut chosen: Vec<_> = slips.iter().map(|slip| (names.remove(slip.0.index(names.len())), slip)).collect();
+/// Each mistake goes into another name. Deeper ones come first, so that the pointers of the rest still hold.
+fn with_mistakes(spec: &Value, mistakes: &[Mistake], change: impl Fn(&str, &Mistake) -> String) -> Value {
+    let mut names = names(spec);
+    let mut spec = spec.clone();
+    let mut chosen: Vec<_> =
+        mistakes.iter().map(|mistake| (names.remove(mistake.0.index(names.len())), mistake)).collect();
     chosen.sort_by_key(|((pointer, is_key), _)| (std::cmp::Reverse(pointer.len()), *is_key));
-    for ((pointer, is_key), slip) in chosen {
+    for ((pointer, is_key), mistake) in chosen {
         let (parent, key) = pointer.rsplit_once('/').unwrap();
         if is_key {
             let fields = spec.pointer_mut(parent).unwrap().as_object_mut().unwrap();
             let position = fields.keys().position(|other| other == key).unwrap();
             let value = fields.shift_remove(key).unwrap();
-            fields.shift_insert(position, change(key, slip), value);
+            fields.shift_insert(position, change(key, mistake), value);
         } else {
             let value = spec.pointer_mut(&pointer).unwrap();
-            *value = change(value.as_str().unwrap(), slip).into();
+            *value = change(value.as_str().unwrap(), mistake).into();
         }
     }
     spec
 }
 
 pub fn faulty_spec() -> impl Strategy<Value = Value> {
-    let slips = (select(clean_specs()), prop::collection::vec(slip(), 1..4));
-    let typos = slips.clone().prop_map(|(spec, slips)| with_slips(&spec, &slips, slipped));
-    let shouts = slips.prop_map(|(spec, slips)| with_slips(&spec, &slips, |name, _| name.to_uppercase()));
+    let mistakes = (select(clean_specs()), prop::collection::vec(mistake(), 1..4));
+    let typos = mistakes.clone().prop_map(|(spec, mistakes)| with_mistakes(&spec, &mistakes, misspelt));
+    let shouts = mistakes.prop_map(|(spec, mistakes)| with_mistakes(&spec, &mistakes, |name, _| name.to_uppercase()));
     prop_oneof![pages::spec(), typos, shouts, retyped()]
 }
 
@@ -166,15 +168,16 @@ fn every_fix_is_written_and_a_second_run_changes_nothing() {
 
 #[test]
 fn three_slips_are_nearly_always_undone_to_the_byte() {
-    let (strategy, mut runner) =
-        ((select(clean_specs()), [slip(), slip(), slip()], 0..3_u8), TestRunner::new(config()));
+    let strategy = (select(clean_specs()), [mistake(), mistake(), mistake()], 0..3_u8);
+    let mut runner = TestRunner::new(config());
     let is_restored = |_: &u32| {
-        let (spec, slips, style) = strategy.new_tree(&mut runner).unwrap().current();
+        let (spec, mistakes, style) = strategy.new_tree(&mut runner).unwrap().current();
         let [original, damaged] =
-            [spec.clone(), with_slips(&spec, &slips, slipped)].map(|spec| in_style(&page("desk", &spec), style));
+            [spec.clone(), with_mistakes(&spec, &mistakes, misspelt)].map(|spec| in_style(&page("desk", &spec), style));
         fix(&damaged, &CATALOG, Safety::Unsafe).text == original
     };
-    let (restored, all) = ((0..config().cases).filter(is_restored).count(), config().cases as usize);
+    let restored = (0..config().cases).filter(is_restored).count();
+    let all = config().cases as usize;
     println!("{restored} of {all} pages restored");
     assert!(restored * 100 >= all * 95, "only {restored} of {all}");
 }

@@ -52,8 +52,8 @@ fn ignore_files_and_exclude_leave_out_what_is_not_named() {
 
 #[test]
 fn an_ignore_file_that_was_stored_with_a_release_keeps_its_meaning() {
-    let (bad, ignore) =
-        (manifest("{component: iframe}"), crate::harness::project_file("tests/fixtures/agentuiignore-format-1"));
+    let bad = manifest("{component: iframe}");
+    let ignore = crate::harness::project_file("tests/fixtures/agentuiignore-format-1");
     let ignored = ["a/drafts/b.yaml", "old.yaml", "a/b.wip.yaml", "team/a/b/generated/c.yaml"];
     let checked = ["a/keep.wip.yaml", "a/old.yaml", "generated/c.yaml"];
     let files = ignored.into_iter().chain(checked).map(|name| (name, bad.as_str()));

@@ -114,7 +114,8 @@ fn a_page_holds_events_to_its_hook_and_actions() {
     .unwrap();
     let flags = |hook| ["--page", file.path().to_str().unwrap(), "--hook", hook];
 
-    let (button, text) = (ui("ap:button", json!({"action": "refund"})), ui("ap:text", json!({})));
+    let button = ui("ap:button", json!({"action": "refund"}));
+    let text = ui("ap:text", json!({}));
     assert_eq!(gate(&flags("narrow"), &button).ok(), button);
     assert_eq!(gate(&flags("wide"), &text).ok(), text);
     assert_withheld(&flags("narrow"), text, "not in the hook's allowedComponents");
@@ -175,11 +176,11 @@ fn a_stream_of_ag_ui_is_remarked_on_once() {
 
 #[test]
 fn a_dropped_prop_is_reported_with_its_suggestion_or_refused() {
-    let slip = ui("ap:text", json!({"txt": "Hi"}));
-    let dropped = gate(&[], &slip);
+    let mistake = ui("ap:text", json!({"txt": "Hi"}));
+    let dropped = gate(&[], &mistake);
     assert_has(&dropped.stderr, "line 1: dropped props.txt: ap:text has no prop \"txt\"; did you mean \"text\"?");
     assert_eq!(dropped.ok(), ui("ap:text", json!({})));
-    assert_withheld(&["--unknown-props=refuse"], slip, "did you mean \"text\"?");
+    assert_withheld(&["--unknown-props=refuse"], mistake, "did you mean \"text\"?");
 
     let bound = r#"data: {"type":"ui","component":"ap:text","bindings":{"text":{"source":"memory","ref":"a"}}}"#;
     let dropped = gate(&[], bound);

@@ -30,7 +30,8 @@ proptest! {
         lines in prop::collection::vec((any::<bool>(), prop::option::of(1..EVENT.len())), 1..8),
         chunk in 1..200usize,
     ) {
-        let (mut stream, mut expected) = (String::new(), (String::new(), Vec::new()));
+        let mut stream = String::new();
+        let mut expected = (String::new(), Vec::new());
         for (index, (has_id, cut)) in lines.into_iter().enumerate() {
             let id = if has_id { format!("id: {index}\n") } else { String::new() };
             stream += &format!("{id}data: {}\n", &EVENT[..cut.unwrap_or(EVENT.len())]);
@@ -48,7 +49,8 @@ proptest! {
         ending in prop::sample::select(vec!["\n", "\r", "\r\n"]),
         chunk in 1..200usize,
     ) {
-        let (mut stream, mut expected) = (String::new(), String::new());
+        let mut stream = String::new();
+        let mut expected = String::new();
         for (index, (breaks, name_at, id_at)) in frames.into_iter().enumerate() {
             let bounds: Vec<_> = [vec![0], breaks, vec![EVENT.len()]].concat();
             let mut lines: Vec<_> = bounds.windows(2).map(|part| format!("data: {}\n", &EVENT[part[0]..part[1]])).collect();
@@ -63,7 +65,8 @@ proptest! {
 
 #[test]
 fn an_oversized_line_costs_that_line_wherever_it_stands() {
-    let (good, cut) = (END.replace("\n\n", "\n"), "data: {\"type\":\"cut\",\n");
+    let good = END.replace("\n\n", "\n");
+    let cut = "data: {\"type\":\"cut\",\n";
     for tail in ["\"}", ""] {
         let huge = format!("data: {{\"type\":\"{}{tail}\n", "a".repeat(5 << 20));
         let streams = [
@@ -90,7 +93,8 @@ fn a_broken_frame_of_proper_sse_is_withheld_whole() {
 #[test]
 fn each_event_is_flushed_before_the_next_arrives() {
     let mut child = agentui().arg("gate").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut input, mut output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    let mut input = child.stdin.take().unwrap();
+    let mut output = child.stdout.take().unwrap();
     for (before, ending) in [("data: cut\n", "\n"), ("", "\n"), ("", "\r"), ("data: {\"a\n", "\n"), ("", "\r\n\r\n")] {
         input.write_all([before, END.trim_end(), ending].concat().as_bytes()).unwrap();
         let mut frame = [0; END.len()];

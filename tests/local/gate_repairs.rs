@@ -67,17 +67,17 @@ fn hundreds_of_faults_are_all_listed_and_thousands_counted() {
     assert_eq!((many.len(), &many[1000]["code"]), (1001, &json!("more-findings")));
 }
 
-/// A page's view as a fill for a hook beside that page's declarations, with a slip in some of its names.
+/// A page's view as a fill for a hook beside that page's declarations, with a mistake in some of its names.
 fn slipped_fill() -> impl Strategy<Value = (Value, Value, UnknownProps)> {
-    let slips = prop::collection::vec(any::<prop::sample::Index>(), 0..4);
+    let mistakes = prop::collection::vec(any::<prop::sample::Index>(), 0..4);
     let modes = prop::sample::select(vec![UnknownProps::Drop, UnknownProps::Refuse]);
-    (pages::spec(), slips, modes).prop_map(|(spec, slips, mode)| {
+    (pages::spec(), mistakes, modes).prop_map(|(spec, mistakes, mode)| {
         let nodes = pages::pointers(&spec).into_iter().filter_map(|pointer| spec.pointer(&pointer));
         let mut nodes = nodes.filter(|node| node["component"].is_string() && !node.to_string().contains("oap:"));
         let mut text = nodes.next().map_or(r#"{"component":"ap:text"}"#.into(), Value::to_string);
-        for slip in slips {
+        for mistake in mistakes {
             let ends: Vec<_> = text.match_indices("\":").chain(text.match_indices("\",")).map(|(at, _)| at).collect();
-            text.insert(*slip.get(&ends), 'x');
+            text.insert(*mistake.get(&ends), 'x');
         }
         let mut event = serde_json::from_str(&text).unwrap_or(json!({}));
         event["type"] = "ui".into();

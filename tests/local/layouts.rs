@@ -1,4 +1,4 @@
-//! Writes a value as people write YAML: in blocks and brackets, with all kinds of quotes, comments and slips.
+//! Writes a value as people write YAML: in blocks and brackets, with all kinds of quotes, comments and mistakes.
 
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};

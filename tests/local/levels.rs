@@ -81,8 +81,8 @@ fn an_allowed_warning_is_not_fixed() {
 fn a_code_is_explained() {
     let explain = |args: &[&str]| run(agentui().arg("explain").args(args), "");
     insta::assert_snapshot!(explain(&["column-key-missing"]).ok());
-    assert_eq!(explain(&["broken"]).ok().lines().count(), 35);
-    assert_eq!(explain(&["bundle"]).ok().lines().count(), 11);
+    assert_eq!(explain(&["broken"]).ok().lines().count(), 37);
+    assert_eq!(explain(&["bundle"]).ok().lines().count(), 20);
     assert_has(&explain(&[]).ok(), "\nunknown-prop ");
     assert_has(&explain(&["unknown-porp"]).failed(), "did you mean \"unknown-prop\"?");
 }

@@ -83,7 +83,8 @@ fn a_typed_list_stays_one() {
 
 #[test]
 fn folders_are_migrated_in_place_and_a_denied_file_stays() {
-    let (folder, legacy) = (tempfile::tempdir().unwrap(), project_file("examples/good/legacy-slots.yaml"));
+    let folder = tempfile::tempdir().unwrap();
+    let legacy = project_file("examples/good/legacy-slots.yaml");
     let files =
         [("a.yaml", legacy.clone()), ("b.yaml", legacy.replace("ap:heading", "x")), ("values.yaml", "a: 1".into())];
     for (name, text) in &files {

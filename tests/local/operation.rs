@@ -74,7 +74,8 @@ fn metrics_count_reviews_and_findings() {
 fn sigterm_fails_readiness_keeps_serving_and_finishes_what_is_in_flight() {
     let mut webhook = Webhook::start(&["--shutdown-delay=3s"]);
     let review = create(&good_spec()).to_string();
-    let (mut in_flight, _idle) = (webhook.connect(), webhook.connect());
+    let mut in_flight = webhook.connect();
+    let _idle = webhook.connect();
     in_flight.write_head("POST", "/validate", &[], review.len()).unwrap();
     assert!(webhook.admin.is_ready());
 
@@ -159,7 +160,8 @@ fn under_warn_only_a_real_write_of_a_changed_bad_spec_counts_as_would_deny() {
 
 #[test]
 fn reviews_probes_and_sigterm_outlive_a_log_that_nobody_reads() {
-    let (authority, volume) = (Authority::new(), tempfile::tempdir().unwrap());
+    let authority = Authority::new();
+    let volume = tempfile::tempdir().unwrap();
     authority.leaf(HOST).mount(volume.path());
     let mut daemon = Daemon::start_unread(serve_command(volume.path()).arg("--shutdown-delay=0s"));
     daemon.read_until("listening");

@@ -80,7 +80,8 @@ fn check_and_the_webhook_give_one_verdict_in_every_namespace() {
 #[test]
 fn a_waived_finding_is_shown_logged_and_counted_and_a_lapsed_waiver_is_named() {
     let (_file, flag) = file_with(POLICY);
-    let (webhook, spec) = (Webhook::start(&[&flag]), stack(&[text_with("size")]));
+    let webhook = Webhook::start(&[&flag]);
+    let spec = stack(&[text_with("size")]);
     let warnings = webhook.ask("validate", in_namespace(create(&spec), "support"))["warnings"].to_string();
     assert_has(&warnings, "(waived until 2999-01-31: Waiting for the table.) [unknown-prop]");
     assert_has(&warnings, "the platform marks it invalid");
@@ -113,8 +114,10 @@ fn many_waived_findings_hide_no_other_and_the_schemas_faults_are_never_waived() 
 
 #[test]
 fn the_ratchet_admits_an_update_that_adds_no_fault() {
-    let (size, sound) = (text_with("size"), text_with("text"));
-    let (unknown, untitled) = (json!({"component": "ap:buton"}), json!({"component": "ap:collapsible"}));
+    let size = text_with("size");
+    let sound = text_with("text");
+    let unknown = json!({"component": "ap:buton"});
+    let untitled = json!({"component": "ap:collapsible"});
     let card = |child: &Value| json!({"component": "ap:card", "children": [child]});
     let old = stack(&[size.clone(), unknown.clone(), untitled.clone()]);
     let mut retitled = old.clone();
@@ -131,7 +134,8 @@ fn the_ratchet_admits_an_update_that_adds_no_fault() {
         (stack(&[json!({"component": "ap:notice"})]), false),
     ];
     let (_file, flag) = file_with(POLICY);
-    let (by_policy, by_flag) = (Webhook::start(&[&flag]), Webhook::start(&["--ratchet"]));
+    let by_policy = Webhook::start(&[&flag]);
+    let by_flag = Webhook::start(&["--ratchet"]);
     for (new, is_admitted) in edits {
         for webhook in [&by_policy, &by_flag] {
             assert_eq!(
@@ -164,7 +168,7 @@ fn the_ratchet_counts_faults_past_those_that_are_shown_and_warnings_under_strict
 #[test]
 fn a_faulty_file_stops_the_start_with_its_place_and_its_fix() {
     let sample = project_file("tests/fixtures/policy-format-1.yaml");
-    let slips = [
+    let mistakes = [
         ("version: 1", "version: 2", ":2:10", "upgrade agentui"),
         ("overrides:", "overides:", ":3:1", "did you mean \"overrides\"?"),
         ("[payments,", "[Payments,", ":4:18", "matches no namespace"),
@@ -183,7 +187,7 @@ fn a_faulty_file_stops_the_start_with_its_place_and_its_fix() {
         ("    until: 2027-01-31\n", "", ":13:5", "this waiver has no until"),
         ("Waiting for the new table.", "\" \"", ":17:13", "says why"),
     ];
-    for (right, wrong, place, words) in slips {
+    for (right, wrong, place, words) in mistakes {
         let (_file, flag) = file_with(&sample.replacen(right, wrong, 1));
         let outcome = check(&[&flag], "");
         assert_eq!(outcome.code, Some(2), "{wrong}");

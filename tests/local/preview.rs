@@ -18,7 +18,8 @@ fn start() -> (Daemon, SocketAddr) {
 }
 
 fn send(address: SocketAddr, request: &str, headers: &str, body: &str) -> String {
-    let (mut stream, mut answer) = (TcpStream::connect(address).unwrap(), String::new());
+    let mut stream = TcpStream::connect(address).unwrap();
+    let mut answer = String::new();
     let head = format!("{request} HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {}", body.len());
     stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).unwrap();
     stream.read_to_string(&mut answer).unwrap();
@@ -87,7 +88,10 @@ fn what_cannot_be_served_stops_the_start_with_its_cause() {
         ("-".into(), "is not a file"),
         ("--listen=0.0.0.0:0".into(), "is not on loopback"),
         (format!("--listen={taken}"), "(--listen)"),
-        ("--data=examples/good/tickets.yaml".into(), "\"apiVersion\" is not \"tool\", \"memory\" or \"artifact\""),
+        (
+            "--data=examples/good/tickets.yaml".into(),
+            "\"apiVersion\" is not \"tool\", \"memory\", \"artifact\" or \"calls\"",
+        ),
         ("--components=missing.js".into(), "missing.js"),
         ("--exclude={".into(), "is not a glob"),
     ];

@@ -109,7 +109,8 @@ fn every_path_leads_to_the_fault_or_to_where_it_is_missing() {
 #[test]
 fn valid_slots_migrate_to_a_view_with_the_same_warnings_and_hooks() {
     holds_for_share(0.3, (pages::slots_spec(), 0..3), |(slots, style)| {
-        let (manifest, before) = (page("desk", &slots), validate(&slots, &CATALOG));
+        let manifest = page("desk", &slots);
+        let before = validate(&slots, &CATALOG);
         let old = [to_yaml(&manifest), format!("{manifest:#}"), manifest.to_string()][style as usize].clone();
         let migrated = migrate(&old, &CATALOG);
         prop_assert_eq!(migrated.is_some(), before.is_valid(), "{}", old);

@@ -1,4 +1,4 @@
-//! `check --data`, and the slips in bindings and arguments that need no data.
+//! `check --data`, and the mistakes in bindings and arguments that need no data.
 
 use agentui_webhook::Safety;
 use serde_json::{Value, json};
@@ -88,7 +88,7 @@ fn a_data_file_of_the_last_release_opens_and_a_faulty_one_stops_the_check() {
     check(&["--strict", "--data=tests/fixtures/data-format-1.yaml", "examples/good/tickets.yaml"], "").ok();
     let outcome = check(&["--data=examples/good/tickets.yaml", "examples/good"], "");
     assert_eq!(outcome.code, Some(2));
-    assert_has(&outcome.stderr, "\"apiVersion\" is not \"tool\", \"memory\" or \"artifact\"");
+    assert_has(&outcome.stderr, "\"apiVersion\" is not \"tool\", \"memory\", \"artifact\" or \"calls\"");
 }
 
 #[test]

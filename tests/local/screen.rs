@@ -43,7 +43,8 @@ fn a_broken_case_gets_its_own_warning_in_its_place_and_a_sound_one_none() {
     assert_eq!(cases.len(), 169);
     let mut words = std::collections::BTreeSet::new();
     for Case { id, spec, broken, at } in cases {
-        let (found, code) = (faults_of_the_table(&spec, &CATALOG, broken), id.trim_end_matches("-crash"));
+        let found = faults_of_the_table(&spec, &CATALOG, broken);
+        let code = id.trim_end_matches("-crash");
         assert!(found.iter().all(|(found, _)| *found == code) && found.is_empty() != broken, "{id}: {found:?}\n{spec}");
         let is_there = |at: String| {
             found.iter().any(|(_, field)| {

@@ -67,7 +67,8 @@ fn read_by_kubectl<'t>(texts: impl Iterator<Item = &'t String>) -> HashMap<Strin
 
 /// Makes a text for each case, from its index, a spec and a seeded writer.
 fn texts(specs: impl Strategy<Value = Value>, write: impl Fn(usize, Value, &mut Writer) -> String) -> Vec<String> {
-    let (strategy, mut runner) = ((specs, any::<[u8; 16]>()), TestRunner::new(config()));
+    let strategy = (specs, any::<[u8; 16]>());
+    let mut runner = TestRunner::new(config());
     let text = |index| {
         let (spec, seed) = strategy.new_tree(&mut runner).unwrap().current();
         let mut writer = Writer::new(seed);
@@ -176,7 +177,8 @@ fn after_safe_fixes_kubectl_reads_only_another_type_case_or_list_and_only_at_fin
         assert_eq!(old.matches(": dropped").count(), new.matches(": dropped").count(), "{context}");
         let name = format!("page-{index}");
         let Some(before) = before.get(&name) else { continue };
-        let (after, mut found) = (&after.get(&name).expect(&context)["spec"], Vec::new());
+        let after = &after.get(&name).expect(&context)["spec"];
+        let mut found = Vec::new();
         differences(&before["spec"], after, "", &mut found).unwrap_or_else(|fault| panic!("{fault}{context}"));
         changed += usize::from(!found.is_empty());
         // A change was at a finding if taking it back brings one back.
@@ -215,7 +217,7 @@ fn a_fix_that_is_announced_is_written_in_any_layout() {
 #[test]
 #[ignore = "needs kubectl: make test"]
 fn we_read_what_kubectl_reads_and_it_refuses_what_we_say_it_cannot_read() {
-    let slips =
+    let mistakes =
         [":", ":,", ":]", "?", " ?", "\t", "\n    \t", "\n          ", " #", "#", ",", "-", "\\/", "\n\t\n", " "];
     let texts = texts(faulty_spec(), |index, spec, writer| {
         let mut body = writer.block(&json!({"spec": spec}), "");
@@ -224,23 +226,22 @@ fn we_read_what_kubectl_reads_and_it_refuses_what_we_say_it_cannot_read() {
                 body.match_indices([',', ']', '}', '[', '{', ' ', '\n']).map(|(offset, _)| offset).collect();
             if !places.is_empty() {
                 let offset = writer.pick(&places) + writer.below(2);
-                body.insert_str(offset, writer.pick(&slips));
+                body.insert_str(offset, writer.pick(&mistakes));
             }
         }
         neighbour(index, &body)
     });
     let theirs = read_by_kubectl(texts.iter());
-    let (mut compared, mut faults) = ([0, 0], Vec::new());
+    let mut compared = [0, 0];
+    let mut faults = Vec::new();
     for (index, text) in texts.iter().enumerate() {
         match (objects(text), theirs.get(&format!("other-{index}"))) {
             (Ok(ours), Some(theirs)) if is_same(&ours[0], theirs) => compared[0] += 1,
             (Ok(ours), Some(theirs)) => faults.push(format!("{text}\nwe read {}\nkubectl {theirs}", ours[0])),
             (Err(problem), None) if problem.starts_with("kubectl cannot") => compared[1] += 1,
-            (Err(problem), Some(_)) if problem.starts_with("kubectl cannot") => {
-                faults.push(format!("{text}\n{problem}"))
-            }
-            // The docs list where only one of the two takes a text.
-            _ => {}
+            (Err(problem), Some(_)) => faults.push(format!("{text}\nkubectl reads it, and we say: {problem}")),
+            (Ok(_), None) => faults.push(format!("{text}\nwe read it, and kubectl refuses it")),
+            (Err(_), None) => {}
         }
     }
     faults.sort_by_key(String::len);

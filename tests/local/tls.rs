@@ -47,7 +47,8 @@ fn a_symlink_swap_brings_a_chain_with_any_form_of_key() {
 #[test]
 fn a_mismatched_or_half_written_pair_leaves_the_last_good_one_serving() {
     let webhook = Webhook::start(&[]);
-    let (served, new) = (webhook.connect().server_certificate(), webhook.authority.leaf(HOST));
+    let served = webhook.connect().server_certificate();
+    let new = webhook.authority.leaf(HOST);
     let write = |name, text: &str| fs::write(webhook.volume.path().join(name), text).unwrap();
     for (certificate, complaint) in
         [(&new.certificate[..200], "half-written"), (&new.certificate[..], "does not belong")]
@@ -65,7 +66,8 @@ fn a_mismatched_or_half_written_pair_leaves_the_last_good_one_serving() {
 
 #[test]
 fn an_unusable_pair_at_start_is_an_error_that_names_the_file() {
-    let (authority, volume) = (Authority::new(), TempDir::new().unwrap());
+    let authority = Authority::new();
+    let volume = TempDir::new().unwrap();
     let start = || run(&mut serve_command(volume.path()), "").failed();
     assert_has(&start(), "tls.crt: No such file");
     let good = authority.leaf(HOST);
@@ -84,7 +86,8 @@ fn an_unusable_pair_at_start_is_an_error_that_names_the_file() {
 
 #[test]
 fn a_client_ca_admits_only_its_own_clients() {
-    let (clients, file) = (Authority::new(), tempfile::NamedTempFile::new().unwrap());
+    let clients = Authority::new();
+    let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, clients.pem()).unwrap();
     let webhook = Webhook::start_with(|command| command.arg("--client-ca").arg(file.path()));
     let is_answered = |identity: Option<Leaf>| {

@@ -79,7 +79,8 @@ fn stalled_clients_time_out_and_hold_up_nobody() {
 #[test]
 fn at_the_bound_the_longest_silent_connection_makes_room() {
     let webhook = Webhook::start(&[]);
-    let (review, mut in_flight) = (create(&good_spec()).to_string(), webhook.connect());
+    let review = create(&good_spec()).to_string();
+    let mut in_flight = webhook.connect();
     in_flight.write_head("POST", "/validate", &[], review.len()).unwrap();
     let mut first = webhook.connect();
     assert_eq!(webhook.ask("validate", create(&good_spec()))["allowed"], true);
@@ -91,7 +92,8 @@ fn at_the_bound_the_longest_silent_connection_makes_room() {
 
 #[test]
 fn a_burst_larger_than_the_shared_pool_is_answered_whole() {
-    let (webhook, review) = (Webhook::start(&[]), review_of(3 * MIB));
+    let webhook = Webhook::start(&[]);
+    let review = review_of(3 * MIB);
     thread::scope(|scope| {
         for _ in 0..20 {
             scope.spawn(|| assert_eq!(webhook.ask("validate", &review)["allowed"], true));

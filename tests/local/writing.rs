@@ -9,7 +9,7 @@ use crate::harness::process::{Outcome, agentui, command, run};
 
 const ACCESS_LIST: &str = "system.posix_acl_access";
 
-fn slip() -> String {
+fn mistake() -> String {
     manifest("{component: ap:Text}")
 }
 
@@ -30,9 +30,11 @@ fn access_list() -> Vec<u8> {
 fn each_written_file_is_named_with_where_its_link_led() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("deploy")).unwrap();
-    for (name, text) in
-        [("deploy/a.yaml", slip()), ("deploy/clean.yaml", slip().replace("Text", "text")), ("shared.txt", slip())]
-    {
+    for (name, text) in [
+        ("deploy/a.yaml", mistake()),
+        ("deploy/clean.yaml", mistake().replace("Text", "text")),
+        ("shared.txt", mistake()),
+    ] {
         fs::write(folder.path().join(name), text).unwrap();
     }
     symlink("../shared.txt", folder.path().join("deploy/b.yaml")).unwrap();
@@ -46,9 +48,9 @@ fn each_written_file_is_named_with_where_its_link_led() {
 fn a_read_only_file_is_refused_with_that_cause_alone() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("a.yaml");
-    fs::write(&file, slip()).and_then(|()| fs::set_permissions(&file, PermissionsExt::from_mode(0o444))).unwrap();
+    fs::write(&file, mistake()).and_then(|()| fs::set_permissions(&file, PermissionsExt::from_mode(0o444))).unwrap();
     let outcome = fix_in(&folder, ".");
-    assert_eq!((outcome.code, fs::read_to_string(&file).unwrap()), (Some(2), slip()));
+    assert_eq!((outcome.code, fs::read_to_string(&file).unwrap()), (Some(2), mistake()));
     assert_eq!(outcome.stderr, "error: cannot write the fixes of ./a.yaml: it is read-only\n\n");
     assert!(!outcome.stdout.contains("--fix"), "{}", outcome.stdout);
 }
@@ -59,7 +61,7 @@ fn a_file_keeps_its_access_list_and_attributes_and_gains_none_from_its_folder() 
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let [listed, plain] = ["listed.yaml", "plain.yaml"].map(|name| folder.path().join(name));
     for file in [&listed, &plain] {
-        fs::write(file, slip()).unwrap();
+        fs::write(file, mistake()).unwrap();
     }
     xattr::set(&listed, ACCESS_LIST, &access_list())
         .and_then(|()| xattr::set(&listed, "user.origin", b"desk"))
@@ -78,8 +80,8 @@ fn a_file_keeps_its_access_list_and_attributes_and_gains_none_from_its_folder() 
 
 #[test]
 fn input_that_cannot_be_read_is_echoed_for_the_editor() {
-    let latin = [slip().as_bytes(), b"# caf\xe9\n"].concat();
-    for (args, input) in [(&[][..], &latin[..]), (&[], b"a: [\n"), (&["--catalog=gone.yaml"], slip().as_bytes())] {
+    let latin = [mistake().as_bytes(), b"# caf\xe9\n"].concat();
+    for (args, input) in [(&[][..], &latin[..]), (&[], b"a: [\n"), (&["--catalog=gone.yaml"], mistake().as_bytes())] {
         let mut stdin = tempfile::NamedTempFile::new().unwrap();
         std::io::Write::write_all(&mut stdin, input).unwrap();
         let output =
@@ -92,11 +94,11 @@ fn input_that_cannot_be_read_is_echoed_for_the_editor() {
 fn patch_applies_a_diff_whatever_the_names_and_line_ends() {
     let folder = tempfile::tempdir().unwrap();
     let files = [
-        ("my page.yaml", slip()),
-        ("cafe\u{301} \"x\".yaml", slip().replace('\n', "\r\n")),
-        ("end.yaml", slip().trim_end().into()),
-        ("old mac.yaml", slip().replace('\n', "\r")),
-        ("linked.txt", format!("\u{feff}{}", slip())),
+        ("my page.yaml", mistake()),
+        ("cafe\u{301} \"x\".yaml", mistake().replace('\n', "\r\n")),
+        ("end.yaml", mistake().trim_end().into()),
+        ("old mac.yaml", mistake().replace('\n', "\r")),
+        ("linked.txt", format!("\u{feff}{}", mistake())),
     ];
     for (name, text) in &files {
         fs::write(folder.path().join(name), text).unwrap();
@@ -113,10 +115,11 @@ fn patch_applies_a_diff_whatever_the_names_and_line_ends() {
 #[test]
 fn an_annotation_names_its_file_from_the_workspace() {
     let folder = tempfile::tempdir().unwrap();
-    let (deploy, other) = (folder.path().join("deploy"), folder.path().join("other"));
+    let deploy = folder.path().join("deploy");
+    let other = folder.path().join("other");
     fs::create_dir(&deploy)
         .and_then(|()| fs::create_dir(&other))
-        .and_then(|()| fs::write(deploy.join("a.yaml"), slip()))
+        .and_then(|()| fs::write(deploy.join("a.yaml"), mistake()))
         .unwrap();
     for (here, path) in [(&deploy, "."), (&other, "../deploy/a.yaml"), (&other, deploy.to_str().unwrap())] {
         let mut check = agentui();

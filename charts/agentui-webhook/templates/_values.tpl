@@ -30,7 +30,7 @@ a newer chart, so each missing one gets its default back. A template cannot read
 {{ toYaml $kept }}
 {{- end -}}
 
-{{/* The schema cannot see into a catalog that is text, so this checks the commonest slip. Takes a path and a prop. */}}
+{{/* The schema cannot see into a catalog that is text, so this checks the commonest mistake. Takes a path and a prop. */}}
 {{- define "agentui.checkType" -}}
 {{- $path := first . -}}
 {{- $prop := last . -}}

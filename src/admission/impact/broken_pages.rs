@@ -24,14 +24,14 @@ const WORK_PER_CHECK: usize = 50;
 const MAX_COPIED_ENTRIES: usize = 40_000;
 
 #[derive(Default)]
-pub struct Found {
+pub struct BrokenPages {
     pub broken: usize,
     /// The broken pages of which some finding had no room.
     pub not_shown: Vec<String>,
     pub not_checked: usize,
 }
 
-/// One class of a page, before and after the write.
+/// A class change holds one class of a page, before and after the write.
 struct ClassChange {
     before: Arc<Class>,
     after: Arc<Class>,
@@ -43,11 +43,11 @@ struct Search<'a> {
     policy: &'a PagePolicy<'a>,
     lines: &'a mut Lines,
     work_left: usize,
-    found: Found,
+    found: BrokenPages,
 }
 
-pub fn find(write: &NeighbourWrite, stored: &dyn Stored, policy: &PagePolicy, lines: &mut Lines) -> Found {
-    let mut search = Search { write, stored, policy, lines, work_left: MAX_WORK, found: Found::default() };
+pub fn find(write: &NeighbourWrite, stored: &dyn Stored, policy: &PagePolicy, lines: &mut Lines) -> BrokenPages {
+    let mut search = Search { write, stored, policy, lines, work_left: MAX_WORK, found: BrokenPages::default() };
     for (page, changes) in changes_by_page(write, stored) {
         search.check_page(&page, &changes);
     }

@@ -11,7 +11,7 @@ const CLOSING_BYTES: usize = 1024;
 
 pub struct Lines {
     lines: Vec<String>,
-    /// This is `None` once a line has not fitted.
+    /// The room that is left becomes `None` once a line has not fitted.
     room: Option<usize>,
     prefix_bytes: usize,
 }

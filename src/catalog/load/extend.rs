@@ -6,10 +6,10 @@ use crate::catalog::{Component, Prop, Props, Shape};
 use crate::settings::{Fields, fault, mapping};
 use crate::text::quoted;
 use crate::value::Json;
-use crate::value::file::Fault;
+use crate::value::file::ReadError;
 
 impl Component {
-    pub(super) fn extend(&mut self, entry: Json) -> Result<(), Fault> {
+    pub(super) fn extend(&mut self, entry: Json) -> Result<(), ReadError> {
         let fields = Fields::of(entry, "an entry with extend", &["extend", "description", "props", "deprecated"])?;
         if fields.get("description").is_some() {
             self.description = fields.description()?;
@@ -23,7 +23,7 @@ impl Component {
     }
 }
 
-fn extend_props(props: &mut Props, written: Json, level: Level) -> Result<(), Fault> {
+fn extend_props(props: &mut Props, written: Json, level: Level) -> Result<(), ReadError> {
     for (name, entry) in mapping(written, "props")? {
         match props.get_mut(name) {
             Some(prop) => extend_prop(prop, name, entry)?,
@@ -34,7 +34,7 @@ fn extend_props(props: &mut Props, written: Json, level: Level) -> Result<(), Fa
 }
 
 /// A prop that exists can be deprecated, and its objects can get more keys. Anything else would change a rule.
-fn extend_prop(prop: &mut Prop, name: &str, entry: Json) -> Result<(), Fault> {
+fn extend_prop(prop: &mut Prop, name: &str, entry: Json) -> Result<(), ReadError> {
     for (key, value) in mapping(entry, "a prop")? {
         match (key, &mut prop.shape) {
             ("deprecated", _) => prop.successor = read_successor(Fields(entry))?,

@@ -9,7 +9,7 @@ use super::{Catalog, Component, Kind, Prop, STACK, STRUCTURAL_PREFIX};
 use crate::finding::suggest::question;
 use crate::settings::{Fields, fault, has_no_repeated_key, is_of_version, mapping};
 use crate::text::{one_line, quoted};
-use crate::value::file::{Fault, read_all};
+use crate::value::file::{ReadError, read_all};
 use crate::value::{Json, Value};
 
 pub const FORMAT_VERSION: i64 = 1;
@@ -23,10 +23,10 @@ pub enum Author {
 }
 
 impl Catalog {
-    pub(super) fn load(&mut self, text: &str, author: Author) -> Result<(), Fault> {
+    pub(super) fn load(&mut self, text: &str, author: Author) -> Result<(), ReadError> {
         let documents = read_all(text)?;
         if documents.is_empty() {
-            return Err(Fault::new(&(0..0), "the catalog is empty", "start it with \"components:\""));
+            return Err(ReadError::new(&(0..0), "the catalog is empty", "start it with \"components:\""));
         }
         for document in &documents {
             let root = document.root();
@@ -43,7 +43,7 @@ impl Catalog {
         Ok(())
     }
 
-    fn switch_off_group(&mut self, name: &str, entry: Json) -> Result<(), Fault> {
+    fn switch_off_group(&mut self, name: &str, entry: Json) -> Result<(), ReadError> {
         let fault = |problem: &str, help: &str| Err(fault(entry.key(), format!("{} {problem}", quoted(name)), help));
         if entry.entries().count() != 1 || entry.get("enabled").value() != Value::Boolean(false) {
             return fault("stands for a group, which can only be switched off", "write {enabled: false}");
@@ -58,7 +58,7 @@ impl Catalog {
         }
     }
 
-    fn load_component(&mut self, name: &str, entry: Json, author: Author) -> Result<(), Fault> {
+    fn load_component(&mut self, name: &str, entry: Json, author: Author) -> Result<(), ReadError> {
         let fault = |problem: &str, help: &str| Err(fault(entry.key(), format!("{} {problem}", quoted(name)), help));
         let is_plain = |character: char| character.is_ascii_alphanumeric() || "_-.:/".contains(character);
         if name.is_empty() || name.len() > MAX_NAME || !name.chars().all(is_plain) {
@@ -123,7 +123,7 @@ impl Catalog {
     }
 }
 
-fn read_successor(fields: Fields) -> Result<Option<String>, Fault> {
+fn read_successor(fields: Fields) -> Result<Option<String>, ReadError> {
     let text = fields.read("deprecated", "the name of its successor, or a few words on what to do", |value| {
         value.as_str().filter(|text| !text.trim().is_empty())
     })?;

@@ -8,7 +8,7 @@ use crate::catalog::{Limits, Prop, Props, Shape};
 use crate::finding::suggest::is_misspelling;
 use crate::settings::{Fields, fault, mapping};
 use crate::text::{listed, quoted};
-use crate::value::file::Fault;
+use crate::value::file::ReadError;
 use crate::value::syntax::is_longer_than;
 use crate::value::{Json, Value};
 
@@ -25,11 +25,11 @@ pub enum Level {
     Nested,
 }
 
-pub fn read_props(node: Json, level: Level) -> Result<Props, Fault> {
+pub fn read_props(node: Json, level: Level) -> Result<Props, ReadError> {
     mapping(node, "props")?.map(|(name, prop)| Ok((name.to_owned(), read_named_prop(name, prop, level)?))).collect()
 }
 
-pub fn read_named_prop(name: &str, prop: Json, level: Level) -> Result<Prop, Fault> {
+pub fn read_named_prop(name: &str, prop: Json, level: Level) -> Result<Prop, ReadError> {
     if name.is_empty() || name.len() > MAX_NAME || name.contains(char::is_control) {
         return Err(fault(
             prop.key(),
@@ -40,7 +40,7 @@ pub fn read_named_prop(name: &str, prop: Json, level: Level) -> Result<Prop, Fau
     read_prop(prop, level)
 }
 
-fn read_prop(node: Json, level: Level) -> Result<Prop, Fault> {
+fn read_prop(node: Json, level: Level) -> Result<Prop, ReadError> {
     let Some(kind) = Fields(node).one_of("type", &TYPES)? else {
         if let Some((typo, value)) = node.entries().find(|(key, _)| *key != "type" && is_misspelling(key, "type")) {
             return Err(fault(
@@ -102,7 +102,7 @@ fn read_prop(node: Json, level: Level) -> Result<Prop, Fault> {
     Ok(prop)
 }
 
-fn read_limits(fields: Fields, item_props: Option<&Props>) -> Result<Limits, Fault> {
+fn read_limits(fields: Fields, item_props: Option<&Props>) -> Result<Limits, ReadError> {
     let format = fields.one_of("format", &FORMATS.iter().map(|format| format.name).collect::<Vec<_>>())?;
     let string_keys = item_props.into_iter().flatten().filter(|(_, prop)| matches!(prop.shape, Shape::String));
     let string_keys: Vec<&str> = string_keys.map(|(key, _)| key.as_str()).collect();
@@ -140,7 +140,7 @@ fn read_limits(fields: Fields, item_props: Option<&Props>) -> Result<Limits, Fau
     Ok(limits)
 }
 
-fn read_pattern(fields: Fields) -> Result<Option<Regex>, Fault> {
+fn read_pattern(fields: Fields) -> Result<Option<Regex>, ReadError> {
     let wanted = format!("a regular expression of at most {MAX_PATTERN} characters, in quotes");
     let text =
         fields.read("pattern", &wanted, |value| value.as_str().filter(|text| !is_longer_than(text, MAX_PATTERN)))?;

@@ -20,7 +20,7 @@ use crate::text::file_name;
 use crate::value::Set;
 use crate::workspace::{CheckedObject, Remainder};
 
-/// What the flags say about fixes.
+/// The flags decide which fixes are made, and where they go.
 #[derive(Clone, Copy)]
 pub struct Fixing {
     /// The least safe fixes that are written. With `None`, none are.
@@ -44,7 +44,7 @@ pub struct Run {
     unreadable: HashSet<(Arc<str>, Option<usize>)>,
     /// The pages of the unit that is being checked.
     pages: Vec<ObjectName>,
-    /// What the bindings of all pages so far read.
+    /// The bindings of the pages so far read these keys of the data file.
     pub bound: Set<SampleKey>,
     summary: Summary,
 }

@@ -42,7 +42,7 @@ pub struct Health {
 
 #[derive(Debug, Clone, Copy)]
 struct Failing {
-    /// This is when the first failure after the last success came.
+    /// The first failure after the last success came at this time.
     since: Instant,
     latest: Failure,
     /// Every attempt since then has had the latest failure.
@@ -89,7 +89,7 @@ mod tests {
     const REFUSED: Signal = Signal::Failed(Failure::Refused);
     const NO_CRD: Signal = Signal::Failed(Failure::NoCrd);
 
-    /// Each signal comes at its second.
+    /// Returns the health after these signals, each of which comes at its second.
     fn after(signals: &[(u64, Signal)]) -> Health {
         let start = Instant::now();
         let next = |health: Health, (second, signal): &(u64, Signal)| {

@@ -21,7 +21,7 @@ pub enum Item<P> {
     Report(Arc<WrittenReport>),
 }
 
-/// One of our policy reports, as far as is needed to tell whether it is up to date.
+/// A written report keeps just enough of one of our policy reports to tell whether it is up to date.
 #[derive(Debug)]
 pub struct WrittenReport {
     pub name: String,

@@ -25,7 +25,7 @@ pub struct Namespace<P> {
 struct Entry<P> {
     item: Item<P>,
     bytes: usize,
-    /// This is true from the start of a list until that list brings the object again.
+    /// An object is unconfirmed from the start of a list until that list brings it again.
     is_unconfirmed: bool,
 }
 

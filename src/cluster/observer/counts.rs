@@ -18,7 +18,7 @@ use crate::cluster::kind::Resource;
 use crate::finding::Code;
 use crate::heap;
 
-/// What one page adds to the metrics.
+/// A page adds these counts to the metrics.
 #[derive(Debug, Default)]
 pub struct PageCounts {
     pub verdict: Verdict,
@@ -43,7 +43,7 @@ impl PageCounts {
 #[derive(Debug)]
 pub struct Counts {
     pub cache: Arc<Cache<StoredPage>>,
-    /// This is true while the cache is current, and every page has been counted since it became so.
+    /// The counts are whole while the cache is current, and every page has been counted since it became so.
     pub are_whole: Arc<AtomicBool>,
 }
 

@@ -19,7 +19,7 @@ const SPEC_AND_HOOKS_BYTES: usize = (1536 - 256 - 64) * 1024;
 /// Hooks that take no more than this are written without measuring the spec.
 const SMALL_HOOKS_BYTES: usize = 16 * 1024;
 
-/// Bytes of faults in a condition's message, and so in memory for each invalid page.
+/// A condition's message has this many bytes of findings, and so has the memory for each invalid page.
 const FAULT_BYTES: usize = 4096;
 
 /// A condition's message may be 32,768 long.
@@ -46,7 +46,7 @@ pub struct HookStatus {
 #[derive(Debug, Default)]
 pub struct OwnStatus {
     hooks: Vec<HookStatus>,
-    /// This is the condition `Valid` of a page that has errors.
+    /// A page that has errors gets this as its condition `Valid`.
     invalid: Option<NewCondition>,
 }
 
@@ -242,8 +242,8 @@ mod tests {
     }
 
     fn granting(tools: Value) -> Classes {
-        let (spec, mut classes) =
-            (Document::of_value(&json!({"agentUI": {"grantedTools": tools}})), Classes::default());
+        let spec = Document::of_value(&json!({"agentUI": {"grantedTools": tools}}));
+        let mut classes = Classes::default();
         classes.insert(Class::read("agent", spec.root()).into());
         classes
     }

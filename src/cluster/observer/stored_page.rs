@@ -31,9 +31,9 @@ pub struct StoredPage {
     pub own_counts: Vec<Count>,
     /// The first of those findings. They are kept only for reports.
     pub own_lines: Vec<Line>,
-    /// What the page adds to the metrics, as of the last recount.
+    /// The page adds these counts to the metrics, as of the last recount.
     pub counts: Mutex<PageCounts>,
-    /// All versions of one page share this.
+    /// All versions of one page share their paces.
     pub paces: Arc<Paces>,
 }
 

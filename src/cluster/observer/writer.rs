@@ -42,7 +42,7 @@ impl Write {
 }
 
 pub struct Writer {
-    /// What is written, as a word in metrics and in the log.
+    /// The subject names what is written, in metrics and in the log.
     subject: &'static str,
     sender: UnboundedSender<ScheduleRequest<ObjectName>>,
     receiver: Mutex<UnboundedReceiver<ScheduleRequest<ObjectName>>>,

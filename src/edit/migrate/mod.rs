@@ -65,7 +65,9 @@ pub fn migrate(file: &File, catalog: &Catalog) -> Result<Migrated, MigrateError>
         return Err(MigrateError::Invalid(faults));
     }
 
-    let (mut splices, mut intended, mut migrated) = (Vec::new(), Map::default(), Vec::new());
+    let mut splices = Vec::new();
+    let mut intended = Map::default();
+    let mut migrated = Vec::new();
     let mut rewritten = Vec::new();
     for (index, object) in pages {
         let root = object.document.root();

@@ -13,7 +13,8 @@ const STEP: &str = "  ";
 
 /// `stack` is the root that the slots are compiled into.
 pub fn rewrite(layout: Layout, stack: Node) -> Option<Vec<Splice>> {
-    let (slots, spec) = (stack.source, stack.source.parent());
+    let slots = stack.source;
+    let spec = stack.source.parent();
     let mut span = entry_span(slots)?;
     let is_flow_style = is_in_flow(slots);
     if !is_flow_style {
@@ -76,7 +77,7 @@ struct Writer<'a> {
     as_json: bool,
     is_one_line: bool,
     dash_step: &'static str,
-    /// Those that are not written yet, last first.
+    /// The comments that are not written yet wait here, last first.
     comments: Vec<Span>,
     region: Span,
     puts_component_last: bool,
@@ -149,7 +150,8 @@ impl Writer<'_> {
     }
 
     fn flow(&mut self, node: Node, margin: &str) -> Option<()> {
-        let (inner, innermost) = (format!("{margin}{STEP}"), format!("{margin}{STEP}{STEP}"));
+        let inner = format!("{margin}{STEP}");
+        let innermost = format!("{margin}{STEP}{STEP}");
         if node.form == Form::Written {
             return self.write_default(node.source, margin, true);
         }
@@ -207,7 +209,8 @@ impl Writer<'_> {
 
 /// A default's text, with a comment at the end of its last line. `None` if it does not stand in its slot.
 fn copied_span(layout: Layout, value: Json, region: &Span) -> Option<Span> {
-    let (span, slot) = (value.span()?, value.parent().span()?);
+    let span = value.span()?;
+    let slot = value.parent().span()?;
     let is_in_place = [region, &slot].iter().all(|outer| outer.start <= span.start && span.end <= outer.end);
     is_in_place.then(|| span.start..if is_in_flow(value.parent()) { span.end } else { layout.line_end(span.end) })
 }
@@ -227,7 +230,8 @@ fn comments(layout: Layout, stack: Node, region: &Span) -> Option<Vec<Span>> {
         opaque.extend(span.filter(|span| region.contains(&span.start)));
     }
     opaque.sort_by_key(|span| span.start);
-    let (mut comments, mut offset) = (Vec::new(), region.start);
+    let mut comments = Vec::new();
+    let mut offset = region.start;
     for span in opaque.into_iter().chain(once(region.end..region.end)) {
         while let Some(hash) = layout.slice(offset..span.start).find('#') {
             comments.push(offset + hash..layout.line_end(offset + hash));

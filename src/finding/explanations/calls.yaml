@@ -4,6 +4,12 @@ tool-not-served:
   why: >-
     No session of the agent starts, even if nothing uses that tool. The name must match exactly, so an MCPServer with
     `name: log` fails on a server whose tool is `git_log`. Correct the name, or remove the tool from the MCPServer.
+  toolList: |
+    tools: [{name: git_log}]
+  wrong: |
+    tools: [{name: log}]
+  right: |
+    tools: [{name: git_log}]
 
 argument-missing:
   meaning: >-

@@ -103,7 +103,7 @@ unknown-field:
     A node, binding or list item has a key that it cannot have. `agentui check` also finds them in the rest of the
     manifest.
   why: >-
-    It is nearly always a slip, or a prop that stands beside `props`, and what it holds would never be read.
+    It is nearly always a mistake, or a prop that stands beside `props`, and what it holds would never be read.
   wrong: |
     view: {component: ap:text, text: Hello}
   right: |

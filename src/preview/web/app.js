@@ -5,6 +5,7 @@ import { isObject, messageOf } from "../../renderer/values.js";
 import { read, showBindings } from "./bindings.js";
 import { offerFills, refusePaste, showFills } from "./fills.js";
 import { showFindings, showTrouble } from "./findings.js";
+import { keepLastGood, lastGoodOf } from "./last-good.js";
 import { act, closeOutdatedRequests, open, say } from "./outgoing.js";
 import { choosePage, showPageOrList } from "./pages.js";
 import { showRemarks } from "./remarks.js";
@@ -72,8 +73,15 @@ async function show(next) {
   isGone = !next.page && next.fileFaults.length === 0;
   if (isGone) closeOutdatedRequests(undefined);
   if (isGone) return;
+  if (next.page) keepLastGood(openPage, next);
   // The last good page stays on show, under the faults that keep it from being current.
-  if (!next.page && snapshot?.page) return showFindings(next, true);
+  const lastGood = next.page ? undefined : snapshot?.page ? snapshot : lastGoodOf(openPage);
+  if (lastGood !== snapshot || !lastGood) await draw(lastGood ?? next);
+  showFindings(next, !!lastGood);
+}
+
+/** @param {Snapshot} next */
+async function draw(next) {
   if (next.components !== (snapshot?.components ?? null)) await loadComponents(next.components);
   // A recording that has been saved again is played whole, also after its fills were removed.
   if (snapshot && next.recording !== snapshot.recording) question.played = null;
@@ -86,7 +94,6 @@ async function show(next) {
   part("title").textContent = next.page?.title || (openPage?.file ?? "");
   document.title = `${part("title").textContent} · agentui preview`;
   part("switches").hidden = part("tools").hidden = false;
-  showFindings(next, false);
   showBindings(next, view);
   showFills(next);
 }

@@ -85,6 +85,7 @@ function configuration({ kind, labels, series }, frame, canvas) {
       data: values,
       borderColor: resolved(frame, colour),
       backgroundColor: resolved(frame, kind === "area" ? `color-mix(in srgb, ${colour} 16%, transparent)` : colour),
+      hoverBackgroundColor: resolved(frame, colour),
       borderWidth: kind === "bar" ? 0 : 2.5,
       fill: kind === "area",
       // A point that has no neighbour is on no line, so it needs a dot.
@@ -97,6 +98,7 @@ function configuration({ kind, labels, series }, frame, canvas) {
     options: {
       responsive: false,
       animation: false,
+      layout: { padding: { left: 8 } },
       interaction: { mode: "index", intersect: false },
       scales: {
         x: {

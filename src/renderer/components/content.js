@@ -34,7 +34,7 @@ export function metric(props) {
   return h(
     "div",
     { "data-trend": oneOf(props.trend, ["flat", "up", "down"]) },
-    line("p", "au-eyebrow", text(props.label)),
+    text(props.label) && figure("au-eyebrow au-metric-label", text(props.label)),
     figure("au-figure", text(props.value)),
     text(props.delta) && figure("au-delta", text(props.delta)),
     line("p", "au-muted", text(props.caption)),

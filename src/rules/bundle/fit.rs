@@ -18,21 +18,21 @@ use crate::value::{At, Map, Path, Set, Step};
 const MAX_CLASSES: usize = 100;
 const MAX_WEIGHT_TIMES_CLASSES: usize = 100_000;
 
-/// One page beside its bundle.
+/// A fit holds one page beside its bundle.
 pub struct Fit<'a> {
     pub usage: &'a Usage,
     pub bundle: &'a Bundle<'a>,
     pub classes: &'a Classes,
     /// The classes that the page is held against, one by one, since a viewer has exactly one of them.
     pub checked_classes: Vec<&'a Arc<Class>>,
-    /// This is `None` where only a summary of the page is at hand.
+    /// The source is `None` where only a summary of the page is at hand.
     pub source: Option<Source<'a>>,
     pub guesses: Guesses,
     pub before: Option<&'a Report>,
-    /// For each tool, what each class that it is checked under offers for it.
+    /// Each tool has a list of what each of the checked classes offers for it.
     offers: Vec<Vec<UnderClass<'a>>>,
     dead_before: Map<Target, Code>,
-    /// For each tool, the positions of its calls.
+    /// The positions of the calls are listed by their tool.
     calls_by_tool: OnceCell<Map<usize, Vec<usize>>>,
 }
 
@@ -40,9 +40,9 @@ pub struct Fit<'a> {
 #[derive(Clone, Copy)]
 pub struct Source<'a> {
     pub page: &'a Page<'a>,
-    /// These are in the order of [`Usage::calls`].
+    /// The calls are in the order of [`Usage::calls`].
     pub calls: &'a [ToolCall<'a>],
-    /// For a fill, this gives the tools that a model may bind.
+    /// For a fill, this function returns the tools that a model may bind.
     pub bindable: Option<&'a dyn Fn() -> Vec<String>>,
 }
 

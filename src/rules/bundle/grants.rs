@@ -109,7 +109,7 @@ pub fn some_class_fills_hooks(fit: &Fit, out: &mut Findings) {
     });
 }
 
-/// This is for a page without tools. A page with tools gets the same help with its `missing-grant`.
+/// Reports a stray class to a page without tools. A page with tools gets the same help with its `missing-grant`.
 pub fn no_class_has_strayed(page: &Page, bundle: &Bundle, out: &mut Findings) {
     if let Some(stray) = bundle.neighbours.stray_class(bundle.page) {
         out.add(Code::PageWithoutClass, page.spec, |finding| {

@@ -46,9 +46,9 @@ const IN_FILES: &[fn(&Fit, &mut Findings)] =
 /// A stored page as a cache has it.
 pub struct Summary<'a> {
     pub usage: &'a Usage,
-    /// Where this is set, the page is held against this one of its classes alone.
+    /// With a class set here, the page is held against that class alone.
     pub class: Option<&'a Arc<Class>>,
-    /// Where this is set, only what has broken since this report is found.
+    /// With an earlier report set here, only what has broken since is found.
     pub before: Option<&'a Report>,
 }
 

@@ -19,7 +19,7 @@ enum Cause {
     TooManyCandidates,
 }
 
-/// This is for a page of which no class can be looked up.
+/// Adds a note to a page of which no class can be looked up.
 pub fn classes_are_known(page: &Page, bundle: &Bundle, out: &mut Findings) {
     if page.origin == Origin::Apiserver && bundle.neighbours.has_given_up(&bundle.page.namespace) {
         out.add(Code::BundleNotChecked, page.spec, |finding| {

@@ -8,15 +8,15 @@ use crate::finding::{Detail, Findings};
 use crate::page::{Page, RequestedTool};
 use crate::value::Set;
 
-/// What a model is told of a tool.
+/// A model is told this much about a tool.
 pub struct UsableTool {
     pub name: String,
     pub intent: String,
-    /// This is `None` where the tool takes any arguments, or where they are not known.
+    /// The arguments are `None` where the tool takes any, or where they are not known.
     pub arguments: Option<Vec<String>>,
     /// The real server's schema of the arguments, where a tool list gives it.
     pub input: Option<Arc<InputSchema>>,
-    /// This is true unless the tool is known not to be read-only.
+    /// A tool can be bound unless it is known not to be read-only.
     pub can_be_bound: bool,
 }
 

@@ -121,7 +121,7 @@ fn owners(owners: Json, out: &mut Findings) {
     }
 }
 
-/// For a string that may be absent or empty.
+/// Checks the format of a string that may be absent or empty.
 fn formatted(value: Json, is_valid: impl Fn(&str) -> bool, noun: &str, help: &str, out: &mut Findings) {
     if let Some(text) = types::string(value, out).filter(|text| !text.is_empty() && !is_valid(text)) {
         malformed(value.into(), text, noun, help, out);

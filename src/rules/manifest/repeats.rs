@@ -8,7 +8,8 @@ use crate::value::yaml::scalar::is_retyped;
 pub fn check(document: &Document, out: &mut Findings) {
     for (value, first) in document.repeated_keys() {
         out.add(Code::RepeatedKey, value.at_key(), |finding| {
-            let (key, mapping) = (value.key(), value.parent());
+            let key = value.key();
+            let mapping = value.parent();
             let name = key.as_str().unwrap_or_default();
             let help = if is_retyped(key) {
                 format!("put quotes around both keys: without them, YAML reads each as {name}")

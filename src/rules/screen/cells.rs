@@ -50,7 +50,7 @@ fn items_of<'a>(node: Node<'a>, list: &str) -> Known<Vec<Json<'a>>> {
     })
 }
 
-/// Null and empty text leave a gap on purpose.
+/// Whether a chart can draw a value. Null and empty text leave a gap on purpose.
 fn can_be_drawn(value: Json) -> bool {
     match value.as_str().map(str::trim) {
         Some(text) => text.is_empty() || text.parse().is_ok_and(f64::is_finite),

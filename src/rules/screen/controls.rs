@@ -19,7 +19,8 @@ pub fn has_parameter(control: Node, out: &mut Findings) -> Known<()> {
 }
 
 pub fn value_is_an_option(select: Node, out: &mut Findings) -> Known<()> {
-    let (value, Some(options)) = (select.text("value")?, select.literal_items("options")?) else { return Ok(()) };
+    let value = select.text("value")?;
+    let Some(options) = select.literal_items("options")? else { return Ok(()) };
     let values = options.filter(|option| !option.source.is_null()).map(|option| option.text("value"));
     if value.is_empty()
         || values.clone().next().is_none()
@@ -111,7 +112,8 @@ pub fn defaults_agree(page: &Page, out: &mut Findings) -> Known<()> {
 }
 
 pub fn choices_fit_kind(question: Node, out: &mut Findings) -> Known<()> {
-    let (is_choice, choices) = (question.text("kind")? == "choice", question.items("choices")?);
+    let is_choice = question.text("kind")? == "choice";
+    let choices = question.items("choices")?;
     match (is_choice, choices.clone().next()) {
         (true, None) => out.add(Code::QuestionWithoutChoices, question.at("choices"), |finding| {
             finding

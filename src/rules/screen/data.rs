@@ -72,7 +72,8 @@ fn each_missing_key<'a>(
     keys: impl Iterator<Item = Json<'a>> + Clone,
     mut each: impl FnMut(Json<'a>, &'a str, &LazyData<'a, '_>),
 ) -> Known<()> {
-    let (literal, samples) = (node.literal_items(list)?, node.sample_items(list));
+    let literal = node.literal_items(list)?;
+    let samples = node.sample_items(list);
     let items = literal.into_iter().flatten().map(|item| item.source).chain(samples.iter().flatten().copied());
     if items.clone().all(Json::is_null) {
         return Ok(());
@@ -110,7 +111,8 @@ struct Data<'a> {
 
 impl<'a> Data<'a> {
     fn of(items: impl Iterator<Item = Json<'a>>, used: &Set<&str>, is_sample: bool) -> Self {
-        let (mut unused, mut retyped) = (Set::default(), Map::<_, (Vec<_>, _)>::default());
+        let mut unused = Set::default();
+        let mut retyped = Map::<_, (Vec<_>, _)>::default();
         for (key, value) in items.flat_map(Json::entries).filter(|(key, _)| !used.contains(key)) {
             unused.insert(key);
             if let Some(typed) = value.key().as_typed().filter(|typed| *typed != key) {

@@ -29,7 +29,9 @@ pub fn of_null_item(node: Node, item: Json) -> &'static str {
 
 /// Completes "20 is out of range, so …".
 pub fn of_number(kind: Kind, limits: &Limits, value: Json) -> Option<String> {
-    let (Value::Integer(number), min, max) = (value.value(), limits.min?, limits.max?) else { return None };
+    let Value::Integer(number) = value.value() else { return None };
+    let min = limits.min?;
+    let max = limits.max?;
     match kind {
         Kind::Grid | Kind::Heading if number as f64 > max => Some(format!("it renders as {max}")),
         Kind::Heading if number < 0 => Some(format!("it renders as {min}")),

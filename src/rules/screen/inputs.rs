@@ -52,7 +52,8 @@ pub fn rows_send_all(table: Node, out: &mut Findings) -> Known<()> {
     if used.is_empty() {
         return Ok(());
     }
-    let (literal, samples) = (table.literal_items("rows")?, table.sample_items("rows"));
+    let literal = table.literal_items("rows")?;
+    let samples = table.sample_items("rows");
     let rows = literal.into_iter().flatten().map(|row| row.source).chain(samples.iter().flatten().copied());
     let is_short =
         |row: &Json| row.is_object() && sent(*row).filter(|(key, _)| used.contains(key)).count() < used.len();
@@ -120,8 +121,11 @@ pub fn row_keys_are_inputs(table: Node, out: &mut Findings) -> Known<()> {
         let problem =
             format!("the whole row is sent, and {names} {verb} not among the action's inputs, so a click {FAILS}");
         let is_from_columns = samples.is_none() && table.is_bound("rows") == Ok(true);
-        let doubt =
-            if is_from_columns { " (a list or object is not sent, and sample data settles which it is)" } else { "" };
+        let doubt = if is_from_columns {
+            " (unless it holds a list or object, which is not sent; a recording or --data settles that)"
+        } else {
+            ""
+        };
         let mut finding = finding.problem(problem + doubt);
         let guess = finding.nearest(first, inputs.names().filter(|input| !keys.contains_key(input)));
         // The keys of sample data are the tool's, and no edit of the page renames them.
@@ -142,7 +146,7 @@ pub fn row_keys_are_inputs(table: Node, out: &mut Findings) -> Known<()> {
     Ok(())
 }
 
-/// In every row, and in the columns that show it.
+/// Returns the edits that rename a key in every row, and in the columns that show it.
 fn rename_key(table: Node, old: &str, new: &str) -> Vec<Edit> {
     let rows = table.literal_items("rows").ok().flatten().into_iter().flatten();
     let cells = rows.filter(|row| !row.source.get(new).is_present()).map(|row| row.source.get(old));
@@ -161,7 +165,8 @@ pub fn fields_are_used(form: Node, out: &mut Findings) -> Known<()> {
             continue;
         };
         out.add(Code::FieldNotUsed, field.at("name"), |finding| {
-            let (shown, text) = (quoted(name), escaped(name, QUOTE_LIMIT));
+            let shown = quoted(name);
+            let text = escaped(name, QUOTE_LIMIT);
             let help = match action.fires {
                 _ if !finding.can_edit_page() => "remove the field".into(),
                 Ok(Fires::Prompt) => format!("put {{{text}}} in the action's prompt, or remove the field"),

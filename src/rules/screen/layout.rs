@@ -6,7 +6,8 @@ use crate::page::{AlreadyReported, Known, Node};
 use crate::text::{counted, quoted};
 
 pub fn open_tab_exists(tabs: Node, out: &mut Findings) -> Known<()> {
-    let (value, values) = (tabs.text("value")?, tabs.items("tabs")?.map(|tab| tab.text("value")));
+    let value = tabs.text("value")?;
+    let values = tabs.items("tabs")?.map(|tab| tab.text("value"));
     if value.is_empty() || values.clone().next().is_none() || values.clone().any(|tab| tab.is_err() || tab == Ok(value))
     {
         return Ok(());
@@ -72,9 +73,9 @@ pub fn step_hooks_are_on_stage(root: Node, out: &mut Findings) -> Known<()> {
 }
 
 pub fn rail_leaves_a_stage(root: Node, out: &mut Findings) -> Known<()> {
-    let (true, 1, Some(child)) = (is_rail(root)?, root.written_children()?, root.children().next()) else {
-        return Ok(());
-    };
+    let has_rail = is_rail(root)?;
+    let has_one_child = root.written_children()? == 1;
+    let Some(child) = root.children().next().filter(|_| has_rail && has_one_child) else { return Ok(()) };
     let leaves = child.descendants().skip(1).filter(|node| node.children().next().is_none());
     if leaves.clone().any(|leaf| leaf.is(Kind::Steps)) && leaves.count() > 1 {
         out.add(Code::RailHoldsPage, child.source, |finding| {

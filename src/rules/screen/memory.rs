@@ -98,7 +98,8 @@ pub fn parameters_are_times(page: &Page, out: &mut Findings) -> Known<()> {
         let Some(name) = placeholder_name(value) else { continue };
         let Some((kind, offered)) = *offers.entry(name).or_insert_with(|| first_non_time(page, name)) else { continue };
         out.add(Code::MemoryTimeParam, value, |finding| {
-            let (name, text) = (quoted(name), quoted(offered.as_str().unwrap_or_default()));
+            let name = quoted(name);
+            let text = quoted(offered.as_str().unwrap_or_default());
             let finding = finding
                 .problem(format!(
                     "{name} can be {text}, which is not an RFC 3339 time, so an error box shows while it is"

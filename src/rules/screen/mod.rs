@@ -26,7 +26,7 @@ pub const PAGE: &[PageRule] = &[
     controls::defaults_agree,
 ];
 
-/// For any component with a binding, since the platform loads those.
+/// These rules run on any component with a binding, since the platform loads all of those.
 pub const BOUND: &[NodeRule] =
     &[arguments::of_bindings, bound_values::fit_their_props, memory::kinds_exist, samples::fit_their_props];
 

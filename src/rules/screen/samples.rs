@@ -66,7 +66,8 @@ fn starts_like_json_path(binding: Binding, selector: &str, out: &mut Findings) {
 
 fn misses(binding: Binding, selector: &str, miss: &Miss, out: &mut Findings) {
     out.add(Code::SelectorMisses, binding.select, |mut finding| {
-        let (key, found) = (quoted(miss.key), describe(miss.found));
+        let key = quoted(miss.key);
+        let found = describe(miss.found);
         match miss.cause {
             Cause::NotAList => finding
                 .problem(format!("in the sample data, {key} is {found} and not a list, {ERROR_BOX}"))
@@ -112,7 +113,8 @@ fn has_shape_of_prop<'a>(binding: Binding, selected: &Selected<'a>, out: &mut Fi
     };
     // Without sample data, other rules know already what a list from "[]" or memory does to a prop.
     let is_known_list = selected.one().is_none() || binding.reads == Ok(Source::Memory);
-    let (prop, value) = (binding.prop, selected.one().unwrap_or_default());
+    let prop = binding.prop;
+    let value = selected.one().unwrap_or_default();
     if !matches!(prop, "rows" | "data" | "options" | "steps") {
         if !is_known_list && (value.is_list() || value.is_object()) {
             let effect = if prop == "disabled" { "the button is always disabled" } else { "it shows no text" };

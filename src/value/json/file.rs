@@ -3,7 +3,7 @@
 use super::walk::{Builder, Visitor};
 use super::{Reader, Result, SyntaxError};
 use crate::value::Document;
-use crate::value::found::{Fault, Found, MAX_LIST_DEPTH, MAX_OBJECT};
+use crate::value::found::{Found, MAX_LIST_DEPTH, MAX_OBJECT, ReadError};
 
 impl<'a> Reader<'a> {
     /// A list or object whose members the caller reads.
@@ -43,15 +43,16 @@ pub fn values(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Reads a text that [`is_json`].
-pub fn read_file<'a>(text: &'a str, each: &mut dyn FnMut(Found<'a>)) -> std::result::Result<(), Fault> {
-    let (mut reader, mut file) = (Reader::new(text), File { each, fault: None });
+pub fn read_file<'a>(text: &'a str, each: &mut dyn FnMut(Found<'a>)) -> std::result::Result<(), ReadError> {
+    let mut reader = Reader::new(text);
+    let mut file = File { each, fault: None };
     while reader.has_next_value() && file.object(&mut reader, 0).is_ok() {}
     file.fault.map_or(Ok(()), Err)
 }
 
 struct File<'a, 'e> {
     each: &'e mut dyn FnMut(Found<'a>),
-    fault: Option<Fault>,
+    fault: Option<ReadError>,
 }
 
 impl<'a> File<'a, '_> {
@@ -63,8 +64,8 @@ impl<'a> File<'a, '_> {
             }
             _ => self.bounded_value(reader, &mut document, 0)?,
         }
-        if let Some(offset) = reader.flaws.huge_number {
-            return self.fail(Fault::new(&(offset..offset), "this number is too large to store", "quote it"));
+        if let Some(offset) = reader.unheld.huge_number {
+            return self.fail(ReadError::new(&(offset..offset), "this number is too large to store", "quote it"));
         }
         (self.each)(Found::Object { document, depth });
         Ok(())
@@ -78,7 +79,7 @@ impl<'a> File<'a, '_> {
         } else if depth < MAX_LIST_DEPTH {
             reader.container(document, b']', |reader, _| self.object(reader, depth + 1))
         } else {
-            self.fail(Fault::too_many_lists(&(reader.offset..reader.offset)))
+            self.fail(ReadError::too_many_lists(&(reader.offset..reader.offset)))
         }
     }
 
@@ -89,15 +90,15 @@ impl<'a> File<'a, '_> {
         if reader.text.len() - start > MAX_OBJECT {
             let text = reader.skip()?;
             if text.len() > MAX_OBJECT && text.bytes().filter(|byte| !byte.is_ascii_whitespace()).count() > MAX_OBJECT {
-                return self.fail(Fault::too_large(&(start..start)));
+                return self.fail(ReadError::too_large(&(start..start)));
             }
             reader.offset = start;
         }
         reader.value(document, level, true)?;
-        if document.tokens.len() > MAX_OBJECT / 2 { self.fail(Fault::too_large(&(start..start))) } else { Ok(()) }
+        if document.tokens.len() > MAX_OBJECT / 2 { self.fail(ReadError::too_large(&(start..start))) } else { Ok(()) }
     }
 
-    fn fail(&mut self, fault: Fault) -> Result<()> {
+    fn fail(&mut self, fault: ReadError) -> Result<()> {
         self.fault = Some(fault);
         Err(SyntaxError)
     }

@@ -57,7 +57,7 @@ impl<'a> Reader<'a> {
     /// `inside` must come from [`Reader::quoted`].
     pub(super) fn unescape(&mut self, inside: Span, out: &mut String) {
         let half_surrogate = unescape(self.slice(inside.clone()), out).map(|offset| inside.start + offset);
-        self.flaws.half_surrogate = self.flaws.half_surrogate.or(half_surrogate);
+        self.unheld.half_surrogate = self.unheld.half_surrogate.or(half_surrogate);
     }
 
     pub(super) fn word(&mut self) -> Result<Token> {
@@ -79,7 +79,7 @@ impl<'a> Reader<'a> {
             return Ok(Token::Integer(whole));
         }
         let token = text.parse().ok().filter(|number: &f64| number.is_finite()).map(Token::number);
-        self.flaws.huge_number = self.flaws.huge_number.or(token.is_none().then_some(start));
+        self.unheld.huge_number = self.unheld.huge_number.or(token.is_none().then_some(start));
         Ok(token.unwrap_or(Token::Null))
     }
 
@@ -142,7 +142,8 @@ fn escape_length(bytes: &[u8]) -> Result<usize> {
 
 /// Appends the decoded text to `out`. Returns the offset of the first unpaired surrogate, if there is one.
 fn unescape(inside: &str, out: &mut String) -> Option<usize> {
-    let (mut rest, mut half_surrogate) = (inside, None);
+    let mut rest = inside;
+    let mut half_surrogate = None;
     while let Some((plain, escape)) = rest.split_once('\\') {
         out.push_str(plain);
         let unit_at = |start| code_unit(escape.as_bytes().get(start..)?);

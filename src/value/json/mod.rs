@@ -19,9 +19,9 @@ use walk::{Builder, Skipper};
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct SyntaxError;
 
-/// Where a value stands that JSON can spell and a document cannot hold. Each caller decides what that means.
+/// JSON can spell two values that a document cannot hold. The reader notes where they stand, and its caller decides.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Flaws {
+pub struct UnheldValues {
     /// Read as null.
     pub huge_number: Option<usize>,
     /// Read as U+FFFD, as Go does.
@@ -35,14 +35,14 @@ type Result<T> = std::result::Result<T, SyntaxError>;
 pub struct Reader<'a> {
     text: &'a str,
     offset: usize,
-    pub flaws: Flaws,
+    pub unheld: UnheldValues,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str) -> Self {
         // Offsets are kept in 32 bits. Every caller's own limit is far lower, and the rest reads as cut off.
         let text = text.get(..text.floor_char_boundary(i32::MAX as usize)).unwrap_or_default();
-        Reader { text, offset: 0, flaws: Flaws::default() }
+        Reader { text, offset: 0, unheld: UnheldValues::default() }
     }
 
     /// The whole text as one value, with places and with repeated keys left in.
@@ -155,7 +155,7 @@ mod tests {
                 let ours = reader.document();
                 let mut skipper = Reader::new(&text);
                 assert_eq!(ours.is_ok(), skipper.skip().and_then(|_| skipper.end()).is_ok(), "{text}");
-                let is_flawed = reader.flaws.huge_number.or(reader.flaws.half_surrogate).is_some();
+                let is_flawed = reader.unheld.huge_number.or(reader.unheld.half_surrogate).is_some();
                 let theirs = serde_json::from_str(&text).ok().map(|value| Document::of_spec(&value));
                 let ours = if is_flawed { None } else { ours.ok() };
                 assert!(

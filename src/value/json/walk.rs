@@ -7,13 +7,13 @@ use crate::value::{Document, Extent, MAX_NESTING, Token};
 
 /// Each method but `close` starts at its token, and must read it.
 pub trait Visitor<'a> {
-    /// What it keeps of a container while that is open.
+    /// The visitor keeps this mark while a container is open.
     type Mark: Copy;
 
     fn string(&mut self, reader: &mut Reader<'a>) -> Result<()>;
     fn word(&mut self, reader: &mut Reader<'a>) -> Result<()>;
     fn number(&mut self, reader: &mut Reader<'a>) -> Result<()>;
-    /// `None` where it has read the whole container.
+    /// Opens a container, and returns `None` where it has read the whole container at once.
     fn open(&mut self, reader: &mut Reader<'a>) -> Result<Option<Self::Mark>>;
     fn close(&mut self, mark: Self::Mark, is_object: bool, end: usize);
 }

@@ -11,7 +11,7 @@ use super::parser::parser;
 use super::portability::Lint;
 use super::scalar::Style;
 use crate::value::Span;
-use crate::value::found::{Fault, MIB};
+use crate::value::found::{MIB, ReadError};
 
 /// Aliases may expand a file by this much, plus [`ALIAS_FACTOR`] times its size.
 const ALIAS_ALLOWANCE: usize = 4 * MIB;
@@ -19,12 +19,12 @@ const ALIAS_FACTOR: usize = 16;
 
 pub enum Stop {
     Syntax(Box<ScanError>),
-    Fault(Box<Fault>),
+    ReadError(Box<ReadError>),
 }
 
-impl From<Fault> for Stop {
-    fn from(fault: Fault) -> Self {
-        Stop::Fault(fault.into())
+impl From<ReadError> for Stop {
+    fn from(fault: ReadError) -> Self {
+        Stop::ReadError(fault.into())
     }
 }
 
@@ -62,7 +62,7 @@ pub struct Events<'p> {
     /// Every event inside an anchor.
     recorded: Vec<(Event<'p>, Span)>,
     anchors: HashMap<usize, Anchor>,
-    /// What is left of each alias that is being expanded, innermost last.
+    /// Each alias that is being expanded has these events left, innermost last.
     replays: Vec<Range<usize>>,
     alias_budget: usize,
     /// The anchored values since this was last taken.
@@ -95,7 +95,7 @@ impl<'p> Events<'p> {
             let size = if let Event::Scalar { text, .. } = &event { text.len() + 2 } else { 2 };
             self.alias_budget = self.alias_budget.checked_sub(size).ok_or_else(|| {
                 let limit = format!("{} MiB plus {ALIAS_FACTOR} times its size", ALIAS_ALLOWANCE / MIB);
-                Fault::new(&span, format!("aliases expand this file past the limit of {limit}"), "use fewer")
+                ReadError::new(&span, format!("aliases expand this file past the limit of {limit}"), "use fewer")
             })?;
             return Ok((event, span));
         }
@@ -105,7 +105,7 @@ impl<'p> Events<'p> {
     /// Makes the anchor's events come next, and gives the span of its value.
     pub fn expand(&mut self, anchor: usize, alias: &Span) -> Result<Span, Stop> {
         let Some(Anchor { events, span }) = self.anchors.get(&anchor) else {
-            return Err(Fault::new(alias, "this alias makes a value contain itself", "write the value out").into());
+            return Err(ReadError::new(alias, "this alias makes a value contain itself", "write the value out").into());
         };
         self.replays.push(events.clone());
         Ok(span.clone())
@@ -116,7 +116,8 @@ impl<'p> Events<'p> {
             let Some(next) = self.parser.next() else { return Ok((Event::StreamEnd, 0..0)) };
             let (parsed, span) = next.map_err(|error| Stop::Syntax(error.into()))?;
             let column = span.start.col();
-            let (span, anchor) = (span.byte_range().unwrap_or_default(), parsed.anchor_id().unwrap_or_default());
+            let span = span.byte_range().unwrap_or_default();
+            let anchor = parsed.anchor_id().unwrap_or_default();
             let is_flow = |style| matches!(style, StructureStyle::Flow);
             let (event, span) = match parsed {
                 Parsed::Scalar { value, style, tag, .. } => {

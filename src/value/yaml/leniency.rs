@@ -9,7 +9,7 @@ use granit_parser::{ErrorKind, Event, ScalarStyle, ScanError};
 use super::parser::parser;
 use crate::text::escaped;
 use crate::value::Span;
-use crate::value::found::Fault;
+use crate::value::found::ReadError;
 
 const BOM: &str = "\u{feff}";
 
@@ -64,7 +64,7 @@ pub fn as_written<'p>(value: Cow<'p, str>, written: &'p str) -> Cow<'p, str> {
     }
 }
 
-/// What to put in place of the text that caused `error`, where kubectl would have read on.
+/// Returns what to put in place of the text that caused `error`, where kubectl would have read on.
 pub fn stand_in(text: &str, error: &ScanError) -> Option<(Span, String)> {
     let at = error.marker().byte_offset()?;
     let (before, after) = text.split_at_checked(at)?;
@@ -97,11 +97,12 @@ fn tabs_as_spaces(text: &str, start: usize) -> Option<(Span, String)> {
 }
 
 /// Names the causes that the parser's own message leaves out.
-pub fn explain(text: &str, error: &ScanError) -> Fault {
+pub fn explain(text: &str, error: &ScanError) -> ReadError {
     let at = error.marker().byte_offset().unwrap_or(text.len());
     let (before, after) = text.split_at_checked(at).unwrap_or((text, ""));
     let mut lines = before.rsplit('\n');
-    let (line_start, line_before) = (lines.next().unwrap_or_default(), lines.next().unwrap_or_default());
+    let line_start = lines.next().unwrap_or_default();
+    let line_before = lines.next().unwrap_or_default();
     let line_end = after.lines().next().unwrap_or_default();
     let help = if after.starts_with('*') {
         "put it in quotes, as in \"*\", unless it is an alias of an anchor above"
@@ -118,7 +119,7 @@ pub fn explain(text: &str, error: &ScanError) -> Fault {
     } else {
         "check the indentation and quotes here and on the line before"
     };
-    Fault::new(&(at..at), format!("this is not valid YAML: {}", escaped(&error.info(), 200)), help)
+    ReadError::new(&(at..at), format!("this is not valid YAML: {}", escaped(&error.info(), 200)), help)
 }
 
 pub fn starts_line(text: &str, offset: usize) -> bool {

@@ -13,11 +13,11 @@ pub mod write;
 
 use std::borrow::Cow;
 
-use super::found::{Fault, Found};
+use super::found::{Found, ReadError};
 use events::Stop;
 use scalar::Scalars;
 
-/// Each costs another reading of the file. Past them, the parser's own error stands.
+/// Each retry costs another reading of the file. After this many, the parser's own error stands.
 const MAX_RETRIES: usize = 32;
 
 /// Reads the documents from `start` on, which is 0 or the offset of a `---` line.
@@ -26,13 +26,14 @@ pub(super) fn read_file<'a>(
     start: usize,
     scalars: Scalars,
     each: &mut dyn FnMut(Found<'a>),
-) -> Result<(), Fault> {
+) -> Result<(), ReadError> {
     let mut parser_input: Cow<str> = leniency::around_separators(text);
     if start > 0 {
         // The parser gets blank lines in place of what is skipped, so that its offsets stay those of the text.
         parser_input.to_mut().replace_range(..start, &"\n".repeat(start));
     }
-    let (mut handed_over, mut retries) = (0, 0);
+    let mut handed_over = 0;
+    let mut retries = 0;
     loop {
         leniency::keep_colons_in_text(&mut parser_input);
         let mut seen = 0;
@@ -48,7 +49,7 @@ pub(super) fn read_file<'a>(
         handed_over = handed_over.max(seen);
         let error = match result {
             Ok(()) => return Ok(()),
-            Err(Stop::Fault(fault)) => return Err(*fault),
+            Err(Stop::ReadError(fault)) => return Err(*fault),
             Err(Stop::Syntax(error)) => error,
         };
         retries += 1;

@@ -5,7 +5,7 @@ use super::scalar::Style;
 use super::write::double_quoted;
 use crate::text::quoted;
 use crate::value::Span;
-use crate::value::found::Fault;
+use crate::value::found::ReadError;
 
 /// YAML 1.1 ends a line at these too.
 const OLD_LINE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
@@ -13,12 +13,12 @@ const OLD_LINE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 /// Follows the parser's events. It returns each event's exact span, and records what kubectl would refuse.
 pub struct Lint<'p> {
     text: &'p str,
-    /// Where the last token ended. From there to the next stand only punctuation, comments, anchors and tags.
+    /// The last token ended here. From there to the next stand only punctuation, comments, anchors and tags.
     end: usize,
-    /// Set while only white space follows unquoted text, to the collection that holds it.
+    /// While only white space follows unquoted text, this is the collection that holds the text.
     follows_plain: Option<Collection>,
     open: Vec<Collection>,
-    pub faults: Vec<Fault>,
+    pub faults: Vec<ReadError>,
 }
 
 #[derive(Clone, Copy)]
@@ -112,7 +112,8 @@ impl<'p> Lint<'p> {
 
     /// The last of `wanted` that stands outside comments, anchors and tags.
     fn find_in_gap(&self, gap: Span, wanted: &[char]) -> Option<usize> {
-        let (mut offset, mut found) = (gap.start, None);
+        let mut offset = gap.start;
+        let mut found = None;
         while offset < gap.end
             && let Some(byte) = self.text.as_bytes().get(offset)
         {
@@ -136,7 +137,8 @@ impl<'p> Lint<'p> {
     /// The parser's span leaves out the header and takes in the blank lines that follow.
     fn block_scalar(&mut self, span: Span) -> Span {
         let start = self.find_in_gap(self.end..span.start, &['|', '>']).unwrap_or(span.start);
-        let (header, content) = (self.slice(start..self.word_end(start)), self.slice(span.clone()));
+        let header = self.slice(start..self.word_end(start));
+        let content = self.slice(span.clone());
         if content.starts_with('\t') && !header.contains(|character: char| character.is_ascii_digit()) {
             let help = "indent with spaces, or give the indentation in the header, as in \"|2\"";
             self.report(span.start..span.start + 1, "a block of text that starts with a tab", help, None);
@@ -256,7 +258,7 @@ impl<'p> Lint<'p> {
             if value.starts_with('?') {
                 // kubectl may read this, as a key without its question mark. Quotes would then change the value.
                 let problem = "kubectl takes a \"?\" at the start of unquoted text for the mark of a key";
-                self.faults.push(Fault::new(span, problem, help));
+                self.faults.push(ReadError::new(span, problem, help));
             } else {
                 self.report(span.clone(), &what, help, Some(double_quoted(value)));
             }
@@ -314,6 +316,6 @@ impl<'p> Lint<'p> {
     }
 
     fn report(&mut self, span: Span, what: &str, help: impl Into<String>, repair: Option<String>) {
-        self.faults.push(Fault { repair, ..Fault::new(&span, format!("kubectl cannot read {what}"), help) });
+        self.faults.push(ReadError { repair, ..ReadError::new(&span, format!("kubectl cannot read {what}"), help) });
     }
 }

@@ -13,7 +13,7 @@ pub enum Style {
 /// Infinity and NaN, which YAML has and JSON does not.
 pub struct NotFinite;
 
-/// `None` when the text is a string.
+/// Returns the value that unquoted text stands for, or `None` when the text is a string.
 pub fn resolve(text: &str) -> Result<Option<Value<'static>>, NotFinite> {
     Ok(match text {
         "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
@@ -38,7 +38,7 @@ pub fn resolve(text: &str) -> Result<Option<Value<'static>>, NotFinite> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scalars {
     AsKubectl,
-    /// For files that stand for JSON: `NO`, `02134` and every key stay the text that was typed.
+    /// In a file that stands for JSON, `NO`, `02134` and every key stay the text that was typed.
     AsJson,
 }
 
@@ -48,7 +48,7 @@ pub fn is_plainly_typed(text: &str) -> bool {
     is_word || text.parse::<serde_json::Number>().is_ok()
 }
 
-/// For a key: whether YAML read it as a boolean or number, so that `on` has become `true`.
+/// Whether YAML read a key as a boolean or number, so that `on` has become `true`.
 pub fn is_retyped(key: Json) -> bool {
     key.source().is_some_and(|typed| matches!(resolve(typed), Ok(Some(_))))
 }

@@ -7,7 +7,7 @@ use base64::Engine;
 use super::events::{Event, Events, Stop, Tag};
 use super::scalar;
 use super::scalar::{Scalars, Style};
-use crate::value::found::{Fault, Found, MAX_LIST_DEPTH, MAX_OBJECT};
+use crate::value::found::{Found, MAX_LIST_DEPTH, MAX_OBJECT, ReadError};
 use crate::value::{Document, Extent, MAX_NESTING, Span, Token, Value};
 
 /// `parser_input` is `text` with stand-ins.
@@ -83,12 +83,13 @@ impl<'a, 'p> Reader<'a, 'p, '_> {
     fn value(&mut self, event: Event<'p>, span: Span, level: usize, is_items: bool) -> Result<(), Stop> {
         self.object.size += 2;
         if self.object.size > MAX_OBJECT {
-            return Err(Fault::too_large(&span).into());
+            return Err(ReadError::too_large(&span).into());
         }
         match event {
             Event::Scalar { text, style, tag } => Ok(self.scalar(&text, style, tag, span)?),
             Event::Alias(anchor) => {
-                let (first, (event, inner)) = (self.object.document.tokens.len(), self.expand(anchor, &span)?);
+                let first = self.object.document.tokens.len();
+                let (event, inner) = self.expand(anchor, &span)?;
                 self.value(event, inner, level, is_items)?;
                 self.object.document.set_span(first, &span);
                 Ok(())
@@ -111,10 +112,10 @@ impl<'a, 'p> Reader<'a, 'p, '_> {
         self.events.next()
     }
 
-    fn scalar(&mut self, text: &str, style: Style, tag: Tag, span: Span) -> Result<(), Fault> {
+    fn scalar(&mut self, text: &str, style: Style, tag: Tag, span: Span) -> Result<(), ReadError> {
         self.object.size += text.len();
         if self.object.size > MAX_OBJECT {
-            return Err(Fault::too_large(&span));
+            return Err(ReadError::too_large(&span));
         }
         let document = &mut self.object.document;
         let inside = if style == Style::Plain { span.clone() } else { span.start + 1..span.end.saturating_sub(1) };
@@ -124,8 +125,8 @@ impl<'a, 'p> Reader<'a, 'p, '_> {
         let is_bare = tag == Tag::None && style == Style::Plain;
         let is_typed =
             tag == Tag::Typed || (is_bare && (self.scalars == Scalars::AsKubectl || scalar::is_plainly_typed(text)));
-        let not_finite = |_| Fault::new(&span, "Kubernetes cannot store infinity or NaN", "quote it");
-        let mismatch = || Fault::new(&span, "this value is not of the type that its tag names", "remove the tag");
+        let not_finite = |_| ReadError::new(&span, "Kubernetes cannot store infinity or NaN", "quote it");
+        let mismatch = || ReadError::new(&span, "this value is not of the type that its tag names", "remove the tag");
         match if is_typed { scalar::resolve(text).map_err(not_finite)? } else { None } {
             Some(Value::Boolean(flag)) => document.push(Token::Boolean(flag), span),
             Some(Value::Integer(number)) => document.push(Token::Integer(number), span),
@@ -149,7 +150,8 @@ impl<'a, 'p> Reader<'a, 'p, '_> {
     }
 
     fn list(&mut self, start: Span, level: usize, is_items: bool) -> Result<(), Stop> {
-        let (list, depth) = (self.object.document.open(start.start), self.object.depth);
+        let list = self.object.document.open(start.start);
+        let depth = self.object.depth;
         loop {
             match self.events.next()? {
                 (Event::End | Event::StreamEnd, end) => {
@@ -158,7 +160,7 @@ impl<'a, 'p> Reader<'a, 'p, '_> {
                 }
                 (event, span) if !is_items => self.value(event, span, level + 1, false)?,
                 (event, span) if depth < MAX_LIST_DEPTH => self.object(event, span, depth + 1)?,
-                (_, span) => return Err(Fault::too_many_lists(&span).into()),
+                (_, span) => return Err(ReadError::too_many_lists(&span).into()),
             }
         }
     }
@@ -202,7 +204,7 @@ impl<'a, 'p> Reader<'a, 'p, '_> {
             Some(Token::Float(number)) => number.to_string(),
             _ => {
                 let help = "put it in quotes, or render the file first if it is a template";
-                return Err(Fault::new(&span, "a key must be text, not null, a list or a mapping", help).into());
+                return Err(ReadError::new(&span, "a key must be text, not null, a list or a mapping", help).into());
             }
         };
         document.tokens.pop();
@@ -218,7 +220,7 @@ impl<'a, 'p> Reader<'a, 'p, '_> {
     fn merge(&mut self, level: usize, key: &Span) -> Result<usize, Stop> {
         self.merges += 1;
         if self.merges > MAX_NESTING {
-            return Err(Fault::new(key, "merge keys nest too deeply", "write some of them out").into());
+            return Err(ReadError::new(key, "merge keys nest too deeply", "write some of them out").into());
         }
         let end = match self.events.next()? {
             (Event::ListStart, _) => self.merge_list(level)?,
@@ -243,7 +245,7 @@ impl<'a, 'p> Reader<'a, 'p, '_> {
     }
 
     fn merge_source(&mut self, event: Event<'p>, span: Span, level: usize) -> Result<usize, Stop> {
-        let not_a_mapping = || Fault::new(&span, "\"<<\" merges only mappings", "give it one, or a list of them");
+        let not_a_mapping = || ReadError::new(&span, "\"<<\" merges only mappings", "give it one, or a list of them");
         match event {
             Event::MappingStart => Ok(self.entries(level)?.0),
             Event::Alias(anchor) => match self.expand(anchor, &span)?.0 {
@@ -259,7 +261,8 @@ impl<'a, 'p> Reader<'a, 'p, '_> {
     }
 
     fn skip_collection(&mut self, start: Span) -> Result<(), Stop> {
-        let (mut open, mut end) = (1_usize, start.end);
+        let mut open = 1_usize;
+        let mut end = start.end;
         while open > 0 {
             let (event, span) = self.events.next()?;
             match event {

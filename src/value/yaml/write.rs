@@ -29,7 +29,7 @@ pub fn single_quoted(text: &str) -> String {
     if text.contains(needs_escape) { double_quoted(text) } else { format!("'{}'", text.replace('\'', "''")) }
 }
 
-/// Without quotes where that is sure to read back as the same string.
+/// Spells a string, without quotes where that is sure to read back as the same string.
 pub fn string(text: &str, is_in_flow: bool) -> String {
     let is_plain = text.starts_with(|first: char| first.is_alphanumeric() || "_$/(".contains(first))
         && !text.ends_with([' ', ':'])
@@ -41,7 +41,7 @@ pub fn string(text: &str, is_in_flow: bool) -> String {
     if is_plain { text.to_owned() } else { double_quoted(text) }
 }
 
-/// On one line. `as_json` quotes every string.
+/// Spells a value on one line. `as_json` quotes every string.
 pub fn inline(value: &Value, is_in_flow: bool, as_json: bool) -> String {
     let spell = |text: &str, is_in_flow| if as_json { double_quoted(text) } else { string(text, is_in_flow) };
     match value {

@@ -20,7 +20,8 @@ struct Runner {
 
 impl Runner {
     fn new() -> Runner {
-        let (download, workspace) = (Download::new(), tempfile::tempdir().unwrap());
+        let download = Download::new();
+        let workspace = tempfile::tempdir().unwrap();
         let releases = download.path().join("owner/project/releases/download");
         fs::create_dir_all(&releases).unwrap();
         symlink(download.path(), releases.join(format!("v{VERSION}"))).unwrap();
@@ -58,6 +59,7 @@ impl Runner {
             .env("GITHUB_REPOSITORY", "user/pages")
             .env("GITHUB_ACTION_PATH", project_path(""))
             .env("GITHUB_WORKSPACE", self.workspace.path())
+            .env("GITHUB_STEP_SUMMARY", self.download.path().join("summary"))
             .env("GITHUB_PATH", self.download.path().join("path"));
         run(&mut shell, "")
     }
@@ -83,10 +85,37 @@ fn it_annotates_a_faulty_page_and_leaves_the_command_for_later_steps() {
 
 #[test]
 #[ignore = "needs the files of a release: make test-dist"]
+fn it_adds_what_has_changed_in_the_pages_powers_to_the_summary() {
+    let runner = Runner::new();
+    let git = |args: &str| {
+        let mut git = command("git");
+        run(
+            git.current_dir(&runner.workspace)
+                .args(["-c", "user.name=test", "-c", "user.email=test"])
+                .args(args.split(' ')),
+            "",
+        )
+        .ok()
+    };
+    let path = runner.workspace.path().join("desk.yaml");
+    let desk = project_file("tests/fixtures/desk/page.yaml");
+    fs::write(&path, &desk).unwrap();
+    for args in ["init --quiet", "add .", "commit --quiet -m first"] {
+        git(args);
+    }
+    fs::write(&path, desk.replace("[ap:markdown]", "['*']")).unwrap();
+    assert_eq!(runner.step(json!({"describe-against": git("rev-parse HEAD").trim()})).code, Some(1));
+    let summary = fs::read_to_string(runner.download.path().join("summary")).unwrap();
+    assert_has(&summary, "### Changed in page ` default/desk `\n\n- ` hook \"advice\": may hold any component");
+    assert_eq!(git("worktree list").lines().count(), 1);
+}
+
+#[test]
+#[ignore = "needs the files of a release: make test-dist"]
 fn inputs_stay_text() {
     let runner = Runner::new();
     for text in ["$(touch ran)", "`touch ran`", "\"; touch ran; \"", "a\ntouch ran", "*.yaml"] {
-        for input in ["paths", "args", "version"] {
+        for input in ["paths", "args", "version", "describe-against"] {
             assert_eq!(runner.step(json!({input: text})).code, Some(2), "{input}: {text}");
         }
         let releases = format!("{}/{text}", runner.server_url);

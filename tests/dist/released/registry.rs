@@ -33,7 +33,8 @@ fn instructions_for(config: &Value) -> Vec<String> {
 #[test]
 #[ignore = "needs the files of a release: make test-dist"]
 fn the_pushed_chart_installs_the_pushed_image_with_no_value_for_it() {
-    let (download, cluster) = (Download::new(), Cluster::start());
+    let download = Download::new();
+    let cluster = Cluster::start();
     let server = Daemon::start(download.alone(program("crane")).args(["registry", "serve", "--address=127.0.0.1:0"]));
     let port = wait_for("the registry", || {
         server.log().split_once("serving on port ")?.1.split_once('\n')?.0.parse::<u16>().ok()

@@ -35,7 +35,7 @@ const MAX_WORK: usize = 200_000;
 /// The values that each placeholder is known to take, by its name.
 type KnownValues<'a> = Map<&'a str, Set<String>>;
 
-/// One call of a page, and the tool that it reaches.
+/// A call of a page is checked together with the tool that it reaches.
 struct Call<'a> {
     fit: &'a Fit<'a>,
     page: &'a Page<'a>,
@@ -43,7 +43,7 @@ struct Call<'a> {
     target: Target,
     class: &'a Class,
     offer: &'a Offer,
-    /// All of a page's calls share this.
+    /// All of a page's calls share one budget of work.
     work_left: &'a Cell<usize>,
 }
 

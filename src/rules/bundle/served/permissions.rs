@@ -15,16 +15,16 @@ use crate::value::{Json, Step};
 const MAX_COMBINATIONS: usize = 256;
 const MAX_EXPRESSION_SHOWN: usize = 120;
 
-/// What an expression gives.
+/// An evaluation is what an expression gives.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(not(feature = "authoring"), expect(dead_code))]
 pub enum Evaluation {
     Boolean(bool),
     Text(String),
     OtherType,
-    /// It fails on the platform too, for this reason.
+    /// The expression fails on the platform too, for this reason.
     Fails(String),
-    /// It depends on what the viewer types, or on the time.
+    /// The result depends on what the viewer types, or on the time.
     Unknown,
     /// We cannot run it, for this reason.
     CannotRun(String),
@@ -48,7 +48,7 @@ struct Denial {
     cause: String,
 }
 
-/// One run through the rules, with some placeholders known.
+/// A trial is one run through the rules, with some placeholders known.
 struct Trial<'t, 'a> {
     call: &'t Call<'a>,
     choice: &'t Choice<'a>,

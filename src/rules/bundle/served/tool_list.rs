@@ -2,7 +2,7 @@
 
 use super::{Call, MAX_CAUSE};
 use crate::bundle::{Offer, Offers, Recording};
-use crate::finding::{Code, Draft, Findings};
+use crate::finding::{Code, Draft, Findings, Guess};
 use crate::page::Answer;
 use crate::rules::bundle::fit::{Fit, in_tool};
 use crate::text::{one_line, quoted};
@@ -57,7 +57,10 @@ fn word_unserved<'a, 's>(mut finding: Draft<'a, 's>, offer: &Offer, recording: &
             .help(format!("have the server list it on the first page, or remove the tool with {field}"));
     }
     let names = recording.tools.keys().map(String::as_str);
-    let guess = finding.nearest(name, names.clone());
+    // A server often puts its own name before its tools, as in `git_log`.
+    let with_prefix =
+        names.clone().find(|served| served.strip_suffix(name).is_some_and(|start| start.ends_with(['_', '-', '.'])));
+    let guess = with_prefix.map_or_else(|| finding.nearest(name, names.clone()), Guess::One);
     let finding = finding.caused_by(&field);
     let finding = finding.problem(format!("the real server has no tool {}, so no session starts", quoted(name)));
     match guess.question() {

@@ -63,7 +63,7 @@ struct List {
 }
 
 impl List {
-    /// True when a fix has changed the copy.
+    /// Adds errors to the list, and returns true when a fix has changed the copy.
     fn extend<'f>(&mut self, errors: impl Iterator<Item = &'f Finding>) -> bool {
         let mut has_changed = false;
         for mut error in errors.cloned() {

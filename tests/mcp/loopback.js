@@ -1,0 +1,8 @@
+// Loaded before a server that would listen on every address, this keeps it on a free port of loopback.
+
+import { Server } from "node:net";
+
+const listen = Server.prototype.listen;
+Server.prototype.listen = function () {
+  return listen.call(this, 0, "127.0.0.1", () => console.log(`http://127.0.0.1:${this.address().port}/`));
+};
