@@ -121,7 +121,8 @@ impl<'c> FilledPage<'c> {
     pub fn keep(&mut self, index: HookIndex, node: Document) -> Vec<String> {
         if let Some(hook) = self.hooks.get_mut(index.0) {
             hook.latest = None;
-            (hook.latest, hook.is_applied) = (Some(node.into_owned().under(&hook.name).under(HOOKS)), true);
+            hook.latest = Some(node.into_owned().under(&hook.name).under(HOOKS));
+            hook.is_applied = true;
         }
         let mut displaced = Vec::new();
         for later in index.0 + 1..self.hooks.len() {

@@ -253,7 +253,8 @@ impl Frames {
         if let Some(Piece { line, fields, start }) = self.join_pieces(0) {
             self.emit(line, fields, start.map_or(Body::TooLarge, |_| Body::Data(data)));
         }
-        (self.last_byte, self.objects_in_a_row) = (None, 0);
+        self.last_byte = None;
+        self.objects_in_a_row = 0;
     }
 
     /// With no blank line to go by, lines belong together only if they are one JSON value.
@@ -269,7 +270,8 @@ impl Frames {
             data.pop_if(|byte| *byte == b'\n');
             self.ready.insert(first, Frame { line, fields, body });
         }
-        (self.last_byte, self.objects_in_a_row) = (None, 0);
+        self.last_byte = None;
+        self.objects_in_a_row = 0;
     }
 
     fn emit(&mut self, line: usize, fields: Fields, body: Body) {

@@ -251,7 +251,8 @@ impl<'c> Gate<'c> {
             let omitted = report.omitted_errors();
             let dropped = report.findings.into_iter().filter(prune::is_droppable);
             remarks.extend(dropped.chain((omitted > 0).then(|| verdict::left_out(omitted))).map(Remark::Dropped));
-            (report, original) = (attempt.check(self), None);
+            report = attempt.check(self);
+            original = None;
         }
         if !report.is_valid() {
             return None;

@@ -142,7 +142,8 @@ impl FileObject<'_> {
     fn take_type_from(&mut self, list: Json) {
         let root = self.document.root();
         if is_untyped(root) && item_kind(list).is_some() {
-            (self.role, self.is_typed_by_list) = (role(root, item_kind(list)), true);
+            self.role = role(root, item_kind(list));
+            self.is_typed_by_list = true;
         }
     }
 }

@@ -79,7 +79,8 @@ impl Received<'_> {
 impl Drop for Received<'_> {
     fn drop(&mut self) {
         if self.holds_room() {
-            (self.from_pool, self.from_reserve) = (None, None);
+            self.from_pool = None;
+            self.from_reserve = None;
             self.bodies.released.notify_last();
         }
     }

@@ -32,7 +32,8 @@ impl Pair {
         params.distinguished_name.push(DnType::CommonName, format!("agentui-webhook CA {}", now.unix_timestamp()));
         params.is_ca = IsCa::Ca(BasicConstraints::Constrained(0));
         params.key_usages = vec![KeyUsagePurpose::KeyCertSign, KeyUsagePurpose::CrlSign];
-        (params.not_before, params.not_after) = (now - BACKDATE, now + lifetime);
+        params.not_before = now - BACKDATE;
+        params.not_after = now + lifetime;
         let key = KeyPair::generate()?;
         Ok(Pair { certificate: params.self_signed(&key)?.pem(), key: key.serialize_pem() })
     }
@@ -44,7 +45,8 @@ impl Pair {
         params.key_usages = vec![KeyUsagePurpose::DigitalSignature];
         params.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
         params.use_authority_key_identifier_extension = true;
-        (params.not_before, params.not_after) = (now - BACKDATE, (now + lifetime).min(self.identity()?.validity.end));
+        params.not_before = now - BACKDATE;
+        params.not_after = (now + lifetime).min(self.identity()?.validity.end);
         let issuer = Issuer::from_ca_cert_pem(&self.certificate, KeyPair::from_pem(&self.key)?)?;
         let key = KeyPair::generate()?;
         Ok(Pair { certificate: params.signed_by(&key, &issuer)?.pem(), key: key.serialize_pem() })

@@ -112,7 +112,9 @@ fn parents(document: &Document) -> Vec<(u32, u32)> {
         position += 1;
         if token.length() > 1 {
             outer.push((container, position, end));
-            (container, position, end) = (index, 0, index + token.length());
+            container = index;
+            position = 0;
+            end = index + token.length();
         }
     }
     parents

@@ -7,7 +7,8 @@ use serde_json::json;
 
 use crate::harness::cluster::Cluster;
 use crate::harness::http::Client;
-use crate::harness::process::{Daemon, agentui, run};
+use crate::harness::mcp::npm_server;
+use crate::harness::process::{Daemon, agentui, command, run};
 use crate::harness::release::Release;
 use crate::harness::tools::tools;
 use crate::harness::{assert_has, project_file, wait_for};
@@ -20,6 +21,9 @@ fn edit(folder: &Path, block: &str) {
     let named =
         what.split('"').nth(1).map(|wanted| old.split_inclusive('\n').find(|line| line.trim() == wanted).unwrap());
     let new = match (what.split(' ').next(), named) {
+        (Some("replace"), Some(line)) if what.contains("everything") => {
+            format!("{}{lines}", old.split_once(line).unwrap().0)
+        }
         (Some("replace"), Some(line)) => old.replacen(line, lines, 1),
         (Some("add"), Some(line)) => old.replacen(line, &format!("{line}{lines}"), 1),
         (Some("add"), None) => format!("{old}{lines}"),
@@ -27,6 +31,13 @@ fn edit(folder: &Path, block: &str) {
     };
     assert_ne!(new, old, "{order}");
     fs::write(folder.join(file), new).unwrap();
+}
+
+/// Runs a line in a shell, with the installed server in place of the one that npx would fetch.
+fn record(folder: &Path, line: &str) {
+    let line = line.replace("npx -y @modelcontextprotocol/server-memory", &npm_server("memory").replace('\'', "\""));
+    let script = line.replace("agentui record", "\"$0\" record --timeout=2m");
+    run(command("sh").current_dir(folder).args(["-c", &script]).arg(agentui().get_program()), "").ok();
 }
 
 #[test]
@@ -44,16 +55,22 @@ fn the_tutorial_ends_in_a_stored_page() {
     for (language, block) in tutorial.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()) {
         match language {
             "yaml" => edit(folder.path(), block),
+            "jsonl" => fs::write(folder.path().join("tickets.jsonl"), block).unwrap(),
             "json" => {
                 let (_, address) = preview.as_ref().unwrap();
                 let event = block.replacen('{', r#"{"type": "ui", "hook": "advice", "#, 1);
-                let question = json!({"file": "./desk.yaml", "pasted": [event]}).to_string();
+                let question = json!({"namespace": "default", "name": "desk", "pasted": [event]}).to_string();
                 let shown = Client::plain(*address).unwrap().post("/api/page", question).unwrap().json();
                 assert_eq!([&shown["findings"], &shown["verdicts"][0]["passed"]], [&json!([]), &json!(true)]);
+                assert_has(&shown["data"].to_string(), "Charged twice");
                 fills += 1;
             }
             _ => {
                 for (line, expected) in block.split("$ ").skip(1).map(|step| step.split_once('\n').unwrap()) {
+                    if line.contains("agentui record") {
+                        record(folder.path(), line);
+                        continue;
+                    }
                     let words: Vec<_> = line.split(' ').collect();
                     let mut command = if words[0] == "kubectl" { cluster.command(&tools().kubectl) } else { agentui() };
                     command.args(&words[1..]).current_dir(&folder);

@@ -175,9 +175,10 @@ fn classes_anywhere_in_the_input_give_notes_on_grants() {
     let tickets = "examples/good/tickets.yaml";
     assert_eq!(findings(&[tickets], "")[0]["code"], "class-unknown");
     assert!(findings(&[tickets, "examples/agents"], "").is_empty());
-    let partial = format!("{}{}", class("reader", "tickets", &["desk_list"]), server("desk-api", &["list", "open"]));
+    let partial =
+        format!("{}\n---\n{}", class("reader", "tickets", &["desk_list"]), server("desk-api", &["list", "open"]));
     let partial = format!("{}---\n{partial}", project_file(tickets));
-    let [note] = &findings(&["--allow=args-absent", "-"], &partial)[..] else { panic!("expected one note") };
+    let [note] = &findings(&["-"], &partial)[..] else { panic!("expected one note") };
     assert_eq!((&note["code"], &note["line"]), (&json!("missing-grant"), &json!(9)));
     assert_has(note["message"].as_str().unwrap(), r#""desk_open" is not granted, and the page uses it"#);
     check(&["--strict", "-"], partial).ok();

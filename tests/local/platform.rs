@@ -67,3 +67,31 @@ fn every_server_that_we_write_or_show_is_valid_on_the_platform() {
     }
     assert!(count > 10, "{count}");
 }
+
+#[test]
+fn each_recipe_passes_the_strictest_check_under_each_class_of_its_page() {
+    let recipes = project_file("docs/recipes.md");
+    let blocks: Vec<_> = recipes.split("```yaml\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+    let with = |text: &str| blocks.iter().copied().filter(|block| block.contains(text)).collect::<Vec<_>>();
+    let specs = with("  view:");
+    let classes = with("kind: AgentClass");
+    let servers = with("kind: MCPServer").join("---\n");
+    assert_eq!([specs.len(), classes.len(), count_valid_servers(&servers)], [5, 2, 2]);
+
+    let folder = Folder::new();
+    folder.write("servers.yaml", servers);
+    let tickets = r#"{"tickets": [{"id": "T-1", "subject": "Late", "owner": "support"}]}"#;
+    let queues = r#"{"queues": [{"value": "billing", "label": "Billing"}]}"#;
+    folder.write("data", format!("tool: {{desk_list: {tickets}, desk_queues: {queues}}}"));
+    for spec in specs {
+        let page = format!(
+            "apiVersion: agentprimitives.authzed.com/v1alpha1\nkind: AgentUI\nmetadata: {{name: tickets}}\n{spec}"
+        );
+        count_valid_servers(&page);
+        folder.write("page.yaml", page);
+        for class in &classes {
+            folder.write("class.yaml", class);
+            folder.assert_check("--strict --data data --allow unused-data .", 0, &[]);
+        }
+    }
+}

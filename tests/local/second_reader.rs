@@ -239,6 +239,8 @@ fn we_read_what_kubectl_reads_and_it_refuses_what_we_say_it_cannot_read() {
             (Ok(ours), Some(theirs)) if is_same(&ours[0], theirs) => compared[0] += 1,
             (Ok(ours), Some(theirs)) => faults.push(format!("{text}\nwe read {}\nkubectl {theirs}", ours[0])),
             (Err(problem), None) if problem.starts_with("kubectl cannot") => compared[1] += 1,
+            // kubectl reads `{?a: 1}` as the key `a`, which no author means. The docs say that we refuse it.
+            (Err(problem), Some(_)) if problem.contains("for the mark of a key") => {}
             (Err(problem), Some(_)) => faults.push(format!("{text}\nkubectl reads it, and we say: {problem}")),
             (Ok(_), None) => faults.push(format!("{text}\nwe read it, and kubectl refuses it")),
             (Err(_), None) => {}

@@ -42,7 +42,8 @@ impl<'a> Reader<'a> {
                     Some(next) if next == closer => {
                         self.offset += 1;
                         visitor.close(mark, closer == b'}', self.offset);
-                        (innermost, is_first) = (outer.pop(), false);
+                        innermost = outer.pop();
+                        is_first = false;
                         continue;
                     }
                     _ if is_first => {}
@@ -125,7 +126,8 @@ impl<'a> Visitor<'a> for Builder<'_, 'a> {
             self.document.push_too_deep(start..reader.offset);
             return Ok(None);
         }
-        (reader.offset, self.level) = (start + 1, self.level + 1);
+        reader.offset = start + 1;
+        self.level = self.level + 1;
         Ok(Some(self.document.open(start)))
     }
 

@@ -87,6 +87,7 @@ fn tabs_as_spaces(text: &str, start: usize) -> Option<(Span, String)> {
     let line_before = before.trim_end().rsplit('\n').next()?;
     let may_be_inside = line_before.ends_with(['{', '[', ',', '"', '}', ']'])
         || line_before.contains('#')
+        || before.matches(['{', '[']).count() > before.matches(['}', ']']).count()
         || rest.trim_start().starts_with(['}', ']', ',', '"', '\'']);
     let mut spaced = String::new();
     for line in rest.split_inclusive('\n').take_while(|line| line.trim_start_matches(' ').starts_with('\t')) {

@@ -77,7 +77,8 @@ impl<'p> Lint<'p> {
             let is_late = is_list && (is_after_key || !is_at_dash);
             let dash = is_late.then(|| self.find_in_gap(self.end..span.start, &['-'])).flatten();
             let start = dash.unwrap_or(span.start).max(self.end);
-            (span, indent) = (start..start, Some(if dash.is_some() { self.column(start) } else { column }));
+            span = start..start;
+            indent = Some(if dash.is_some() { self.column(start) } else { column });
         }
         self.token(&span);
         self.open.push(Collection { is_flow, indent });
@@ -139,9 +140,8 @@ impl<'p> Lint<'p> {
         let start = self.find_in_gap(self.end..span.start, &['|', '>']).unwrap_or(span.start);
         let header = self.slice(start..self.word_end(start));
         let content = self.slice(span.clone());
-        if content.starts_with('\t') && !header.contains(|character: char| character.is_ascii_digit()) {
-            let help = "indent with spaces, or give the indentation in the header, as in \"|2\"";
-            self.report(span.start..span.start + 1, "a block of text that starts with a tab", help, None);
+        if !header.contains(|character: char| character.is_ascii_digit()) {
+            self.tabs_in_block(start..span.end, span.end - content.trim_start_matches([' ', '\r', '\n']).len());
         }
         // With "+" the blank lines are part of the value.
         let mut kept = 0;
@@ -156,12 +156,30 @@ impl<'p> Lint<'p> {
         }
     }
 
+    /// Reports a tab in the indentation of a block of text. `first` is the offset of the text's first character.
+    fn tabs_in_block(&mut self, block: Span, first: usize) {
+        if first == block.end {
+            return;
+        }
+        let indentation = self.column(first);
+        let line_starts =
+            memchr::memchr_iter(b'\n', self.slice(block.clone()).as_bytes()).map(|at| block.start + at + 1);
+        for line_start in line_starts {
+            let at = block.end - self.slice(line_start..block.end).trim_start_matches(' ').len();
+            if self.slice(at..block.end).starts_with('\t') && (at == first || at - line_start < indentation) {
+                let help = "indent with spaces, or give the indentation in the header, as in \"|2\"";
+                return self.report(at..at + 1, "a block of text that is indented with a tab", help, None);
+            }
+        }
+    }
+
     fn token(&mut self, span: &Span) {
         let gap = self.end..span.start;
         if self.slice(gap.clone()).bytes().any(|byte| matches!(byte, b'\t' | b'&' | b'%' | b'-' | 0x80..)) {
             self.gap(gap);
         }
-        (self.end, self.follows_plain) = (span.end.max(self.end), None);
+        self.end = span.end.max(self.end);
+        self.follows_plain = None;
     }
 
     fn gap(&mut self, gap: Span) {
