@@ -38,9 +38,15 @@ fn overlays() {
             run_command(command(&kubectl).arg("kustomize").arg(folder.path().join(number.to_string())), "").ok();
         }
     };
-    let render_all = || thread::scope(|scope| (0..cores).map(|first| scope.spawn(move || render_share(first))).count());
+    let render_all = || {
+        thread::scope(|scope| {
+            for first in 0..cores {
+                scope.spawn(move || render_share(first));
+            }
+        })
+    };
     let check = || assert_has(&folder.run("check .").ok(), "50 AgentUIs checked");
-    let rounds = [(); 5].map(|()| (timed(check), timed(|| _ = render_all())));
+    let rounds = [(); 5].map(|()| (timed(check), timed(render_all)));
     let ours = median(&rounds.map(|(ours, _)| ours)) / 1e3;
     let alone = median(&rounds.map(|(_, alone)| alone)) / 1e3;
     println!("| {OVERLAYS} overlays of one base | {ours:.2} | {alone:.2} | {:.0}% |", 100.0 * ours / alone);

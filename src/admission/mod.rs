@@ -51,7 +51,7 @@ pub struct Decision {
     pub report: Report,
     /// The page is admitted only because enforcement is `warn`.
     pub would_deny: bool,
-    /// The impact is what the write does to other objects.
+    /// What this write does to other objects is kept here, such as the pages that a class's change breaks.
     pub impact: Impact,
     patch: json_patch::Patch,
 }
@@ -87,7 +87,7 @@ enum Step {
 }
 
 impl Admission {
-    /// Answers a review, and shows the decision to `record`. Fails only when no uid can be read.
+    /// Answers a review on one thread, for tests. The server calls the steps itself, so that it can choose their threads.
     pub fn answer(
         &self,
         route: Route,
@@ -112,7 +112,7 @@ impl Admission {
         self.begin_with(|text| Request::read(text), route, body, today, record)
     }
 
-    /// Returns no warnings after a panic, since the write is admitted in any case.
+    /// Returns what a write of a class or server does to the stored pages. A panic gives no warnings.
     pub fn impact(&self, write: &NeighbourWrite) -> Impact {
         let Some(stored) = &self.stored else { return Impact::default() };
         catch_unwind(AssertUnwindSafe(|| write.impact(&**stored, &self.policy))).unwrap_or_default()
@@ -190,6 +190,7 @@ impl Admission {
         if request.operation != Operation::Update {
             return judge::check(input, &context, Detail::Messages).report;
         }
+        // An unchanged spec is admitted anyway, so the ratchet need not read the old page.
         let old = || if request.leaves_spec_unchanged() { None } else { request.old_document() };
         judge::check_update(input, &context, old)
     }
@@ -234,7 +235,8 @@ impl Decision {
         } else {
             Verdict::Denied
         };
-        let would_deny = verdict == Verdict::Allowed && report.is_blocked() && !request.leaves_spec_unchanged();
+        let would_deny =
+            verdict == Verdict::Allowed && report.would_deny_if_enforced() && !request.leaves_spec_unchanged();
         Decision { verdict, report, would_deny, ..Decision::default() }
     }
 }

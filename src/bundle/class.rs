@@ -14,13 +14,13 @@ pub struct Class {
     /// The reference is malformed or is a placeholder, so it may be to any page.
     pub has_unknown_page: bool,
     pub granted: NameSet,
-    /// A class may grant more than is listed, where a grant is malformed or is a placeholder.
-    pub has_all_grants: bool,
+    /// Whether `granted` lists every grant. It does not where one is malformed or is a placeholder.
+    pub are_grants_complete: bool,
     /// The entries of `mcpServers`, sorted by prefix.
     pub servers: Vec<ServerRef>,
-    /// A class may have more servers than are listed, where a prefix is malformed or is a placeholder.
-    pub has_all_servers: bool,
-    /// The answer is `None` where `update_view` is null or a placeholder.
+    /// Whether `servers` lists every server. It does not where a prefix is malformed or is a placeholder.
+    pub are_servers_complete: bool,
+    /// Whether the agent may fill hooks. That is not known where `update_view` is null or a placeholder.
     pub fills_hooks: Option<bool>,
     /// Whether a call without a resource id is known to be denied.
     pub enforces_checks: bool,
@@ -42,9 +42,9 @@ impl Class {
             page: name(spec, &["agentUI", "ref"]).map(str::to_owned),
             has_unknown_page: text(spec, &["agentUI", "ref"]).is_none(),
             granted: granted.texts.into_iter().collect(),
-            has_all_grants: granted.is_complete,
+            are_grants_complete: granted.is_complete,
             servers: Vec::new(),
-            has_all_servers: list(spec, &["mcpServers"]).is_some(),
+            are_servers_complete: list(spec, &["mcpServers"]).is_some(),
             fills_hooks: fills_hooks(spec),
             enforces_checks: matches!(text(spec, &["authz", "toolCalls", "mode"]), Some("" | "enforcing")),
         };
@@ -54,7 +54,7 @@ impl Class {
                     let server = name(entry, &["ref"]).map(Box::from);
                     class.servers.push(ServerRef { prefix: tool_key(prefix).into(), server });
                 }
-                None => class.has_all_servers = false,
+                None => class.are_servers_complete = false,
             }
         }
         class.sort_servers();
@@ -68,9 +68,9 @@ impl Class {
             page: None,
             has_unknown_page: true,
             granted: NameSet::default(),
-            has_all_grants: false,
+            are_grants_complete: false,
             servers: Vec::new(),
-            has_all_servers: false,
+            are_servers_complete: false,
             fills_hooks: None,
             enforces_checks: false,
         }
@@ -78,7 +78,7 @@ impl Class {
 
     /// Says whether the class grants a tool, or returns `None` where that is not known.
     pub fn grants(&self, tool: &str) -> Option<bool> {
-        if self.granted.contains(tool) { Some(true) } else { self.has_all_grants.then_some(false) }
+        if self.granted.contains(tool) { Some(true) } else { self.are_grants_complete.then_some(false) }
     }
 
     pub fn server_names(&self) -> impl Iterator<Item = &str> {
@@ -93,10 +93,11 @@ impl Class {
     /// Adds all that another definition of this class allows, so that only a fault of both remains.
     pub fn widen(&mut self, other: &Class) {
         self.granted = self.granted.iter().chain(other.granted.iter()).collect();
-        self.has_all_grants &= other.has_all_grants;
+        self.are_grants_complete &= other.are_grants_complete;
         self.servers.extend(other.servers.iter().cloned());
         self.sort_servers();
-        self.has_all_servers &= other.has_all_servers;
+        self.are_servers_complete &= other.are_servers_complete;
+        self.enforces_checks &= other.enforces_checks;
         if self.fills_hooks != other.fills_hooks {
             self.fills_hooks = None;
         }

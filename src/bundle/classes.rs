@@ -30,7 +30,7 @@ impl Classes {
         for tool in class.granted.iter() {
             *self.grants.entry(tool.into()).or_default() += 1;
         }
-        if !class.has_all_grants {
+        if !class.are_grants_complete {
             self.with_unknown_grants += 1;
         }
         if class.fills_hooks != Some(false) {
@@ -49,7 +49,7 @@ impl Classes {
         }
         // A table keeps its size when it is emptied, and the cache's budget would not know of that memory.
         self.grants.shrink_to(2 * self.grants.len());
-        if !class.has_all_grants {
+        if !class.are_grants_complete {
             self.with_unknown_grants -= 1;
         }
         if class.fills_hooks != Some(false) {

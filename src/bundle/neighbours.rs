@@ -61,11 +61,11 @@ pub trait Neighbours: Debug + Send + Sync + RefUnwindSafe {
     }
 
     /// Whether look-ups in this namespace answer unknown because it is too large for the cache.
-    fn has_given_up(&self, _namespace: &str) -> bool {
+    fn is_too_large_to_cache(&self, _namespace: &str) -> bool {
         false
     }
 
-    /// Whether a page without any known class should be told so. The library checks single texts, and does not say it.
+    /// Whether to add a note when a page lists tools and no class is known. Only the commands do.
     fn expects_classes(&self) -> bool {
         false
     }
@@ -75,7 +75,9 @@ pub trait Neighbours: Debug + Send + Sync + RefUnwindSafe {
         false
     }
 
-    /// Returns a class that may be meant for a page which has none. In a cluster, its page may be yet to come.
+    /// Returns a class that was probably meant for this page, but refers to one that does not exist.
+    ///
+    /// Only files answer, since in a cluster that other page may be created later.
     fn stray_class(&self, _page: &ObjectName) -> Option<StrayClass> {
         None
     }

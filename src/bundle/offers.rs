@@ -95,7 +95,7 @@ impl<'a> Bundle<'a> {
         let is_cut = name.len() == MAX_TOOL_NAME;
         let mut offers = Vec::new();
         let mut otherwise = Offers::NotOffered { server: None };
-        let mut doubt = (!class.has_all_servers).then_some(Doubt::ServerList);
+        let mut doubt = (!class.are_servers_complete).then_some(Doubt::ServerList);
         let entries =
             splits(name).flat_map(|(prefix, rest)| class.servers_with_prefix(prefix).map(move |entry| (entry, rest)));
         for (tried, (entry, rest)) in entries.enumerate() {
@@ -125,7 +125,7 @@ impl<'a> Bundle<'a> {
                 if offers.len() > MAX_CANDIDATES {
                     return Offers::Unknown(Doubt::TooManyCandidates);
                 }
-                if offers.len() == count_before && !server.has_all_tools {
+                if offers.len() == count_before && !server.are_tools_complete {
                     return Offers::Unknown(Doubt::ToolList(server.name.clone()));
                 }
             }

@@ -14,6 +14,9 @@ pub struct Permissions {
 #[derive(Debug, PartialEq)]
 pub struct Permission {
     pub impact: String,
+    /// The check asks for this permission on a resource of this type. Both are empty where there is no check.
+    pub name: String,
+    pub resource_type: String,
     pub resource_id: Option<ResourceId>,
     /// The check holds even under a class that does not enforce checks.
     pub is_always_enforced: bool,
@@ -48,6 +51,8 @@ impl Permission {
         let expression = field("resourceIDExpr").map(ResourceId::Expression);
         Permission {
             impact: text(permission.get("stateImpact")),
+            name: text(check.get("permission")),
+            resource_type: text(check.get("resourceType")),
             resource_id: expression.or(field("resourceIDTemplate").map(ResourceId::Template)),
             is_always_enforced: check.get("enforceMode").as_str() == Some("always"),
         }

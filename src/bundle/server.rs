@@ -12,12 +12,12 @@ use crate::value::syntax::tool_key;
 #[derive(Debug, PartialEq)]
 pub struct Server {
     pub name: String,
-    /// The answer is `None` where `mcpUiAppTools` is malformed.
+    /// Whether pages may call the server. That is not known where `mcpUiAppTools` is malformed.
     pub has_app_tools: Option<bool>,
     /// The tools are sorted by key.
     pub tools: Vec<Arc<Tool>>,
-    /// Tools may be missing where their list, or the name of one, is absent or malformed.
-    pub has_all_tools: bool,
+    /// Whether `tools` lists every tool. It does not where the list, or a name in it, is absent or malformed.
+    pub are_tools_complete: bool,
 }
 
 /// Each answer is `None` where a field that it needs is malformed.
@@ -56,17 +56,17 @@ pub enum Details {
 impl Server {
     pub fn read(server_name: &str, spec: Json, details: Details) -> Server {
         let mut tools = Vec::new();
-        let mut has_all_tools = spec.get("tools").is_list();
+        let mut are_tools_complete = spec.get("tools").is_list();
         for (index, entry) in spec.get("tools").items().enumerate() {
             match Tool::read(index, entry, details) {
                 Some(tool) => tools.push(Arc::new(tool)),
-                None => has_all_tools = false,
+                None => are_tools_complete = false,
             }
         }
         tools.sort_by(|one, other| one.key.cmp(&other.key));
         tools.shrink_to_fit();
         let has_app_tools = flag(spec, &["mcpUiAppTools", "enabled"]);
-        Server { name: server_name.to_owned(), has_app_tools, tools, has_all_tools }
+        Server { name: server_name.to_owned(), has_app_tools, tools, are_tools_complete }
     }
 
     /// Returns the memory that the server takes.

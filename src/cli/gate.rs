@@ -16,7 +16,7 @@ use crate::judge::Context;
 use crate::policy::Flags;
 
 /// How long a whole event waits for its `id:` or its blank line, in a stream that has not yet shown one.
-const PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 500_000_000 };
+const EVENT_END_TIMEOUT: Timespec = Timespec { tv_sec: 0, tv_nsec: 500_000_000 };
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -73,7 +73,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         if length == 0 {
             return Ok(ExitCode::SUCCESS);
         }
-        if poll(&mut [PollFd::new(&input, PollFlags::IN)], Some(&PATIENCE)) == Ok(0) {
+        if poll(&mut [PollFd::new(&input, PollFlags::IN)], Some(&EVENT_END_TIMEOUT)) == Ok(0) {
             print(gate.pause(), args.refusals)?;
         }
     }
@@ -85,12 +85,13 @@ fn print(verdicts: Vec<Result<Passed, Refusal>>, form: Refusals) -> io::Result<(
         if let Err(refusal) = &verdict
             && form != Refusals::Event
         {
+            // The event is withheld, but its "retry:" field sets the client's delay for reconnecting, so that passes.
             out.write_all(refusal.retry_frame().unwrap_or_default().as_bytes())?;
         }
         match (verdict, form) {
             (Ok(passed), _) => {
                 for remark in passed.remarks() {
-                    say_verbatim(word(remark, &passed, form));
+                    say_verbatim(format_remark(remark, &passed, form));
                 }
                 out.write_all(passed.frame().as_bytes())?;
             }
@@ -105,7 +106,7 @@ fn print(verdicts: Vec<Result<Passed, Refusal>>, form: Refusals) -> io::Result<(
     out.flush()
 }
 
-fn word(remark: &Remark, passed: &Passed, form: Refusals) -> String {
+fn format_remark(remark: &Remark, passed: &Passed, form: Refusals) -> String {
     match form {
         Refusals::Json => remark.to_json(passed.place()).to_string(),
         _ => format!("warning for the event on line {}: {remark}", passed.place().line.unwrap_or_default()),

@@ -228,7 +228,9 @@ fn left_alone(obstacle: Obstacle) -> &'static str {
         }
         Obstacle::Layout => "--fix could not write this without changing something else",
         Obstacle::BrokenFile => "--fix leaves this file alone until its syntax error is fixed",
-        Obstacle::Rendered => "--fix edits only a plain source whose value every overlay or chart has wrong",
+        Obstacle::Rendered => {
+            "--fix edits no patch, template or values file, and a base only where all its overlays have this finding"
+        }
     }
 }
 

@@ -24,11 +24,11 @@ use crate::text::{counted, file_name, listed, one_line, quoted};
 use crate::value::{Document, Set};
 use crate::workspace::Unit;
 
-const MAX_SHOWN: usize = 600;
+const MAX_MESSAGE_LENGTH: usize = 600;
 const MAX_RECORDING_BYTES: usize = 16 << 20;
 
 /// A shorter part of a header, such as "Bearer", is no secret, and hiding it would change ordinary words.
-const MIN_SECRET: usize = 8;
+const MIN_SECRET_LENGTH: usize = 8;
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("address").args(["url", "command"]).required(true).multiple(true)))]
@@ -65,7 +65,7 @@ struct Job<'a> {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let Resolved { mut options, criteria, .. } = args.project.resolve(args.paths.clone())?;
-    // The earlier results must come from the recording itself.
+    // A file of --tools takes the place of a recording. The earlier results must come from the recording itself.
     options.tools.clear();
     let criteria = criteria.load().map_err(Reported::from)?;
     let mut project = Project::new(options);
@@ -119,8 +119,8 @@ fn header(flag: &str) -> Result<(&str, HeaderName, HeaderValue)> {
     let (server, rest) = flag.split_once('=').ok_or_else(form)?;
     let (name, variable) = rest.split_once(':').ok_or_else(form)?;
     let value = std::env::var(variable).map_err(|_| form())?;
-    let mut value =
-        HeaderValue::from_str(value.trim()).map_err(|_| anyhow!("a --header's value has a control character"))?;
+    ensure!(value.is_ascii(), "a --header's value must be printable ASCII");
+    let mut value = HeaderValue::from_str(value.trim()).context("a --header's value must be printable ASCII")?;
     value.set_sensitive(true);
     Ok((server, name.parse().map_err(|_| form())?, value))
 }
@@ -137,7 +137,10 @@ impl<'a> Job<'a> {
                 let help = help.unwrap_or("use its metadata.name, and see that agentui check can read its file".into());
                 bail!("no MCPServer in the files is named {}; {help}", quoted(name))
             }
-            _ => bail!("several folders have an MCPServer named {}; name the one to record as PATH", quoted(name)),
+            _ => bail!(
+                "several folders have an MCPServer named {}; give the folder of the one to record, as in: agentui record FOLDER --url …",
+                quoted(name)
+            ),
         }
     }
 
@@ -150,6 +153,7 @@ impl<'a> Job<'a> {
             let names = listed(recorded.past_first_page.iter().map(String::as_str), "and");
             self.say(&format!("lists {names} past its first page, which the platform never reads"));
         }
+        self.drop_schemas_with_secrets(&mut recorded);
         recorded.calls =
             if args.results { self.call(&connection, &recorded, context).await? } else { self.earlier_calls() };
         connection.close().await;
@@ -194,6 +198,18 @@ impl<'a> Job<'a> {
         Ok(calls)
     }
 
+    /// A schema with a value hidden in it would give wrong findings. Without one, a note says that nothing was checked.
+    fn drop_schemas_with_secrets(&self, recorded: &mut Recorded) {
+        for tool in recorded.tools.iter_mut().filter_map(Value::as_object_mut) {
+            let schema = tool.get("inputSchema").map(Value::to_string).unwrap_or_default();
+            if self.without_secrets(&schema) != schema {
+                tool.remove("inputSchema");
+                let name = tool.get("name").and_then(Value::as_str).unwrap_or_default();
+                self.say(&format!("left out the schema of {}, since it holds the value of a header", quoted(name)));
+            }
+        }
+    }
+
     /// Returns the results of the recording that is being replaced.
     fn earlier_calls(&self) -> Vec<Value> {
         let recordings = self.places.iter().filter_map(|(unit, place)| unit.parts.recordings.get(&place.name));
@@ -202,14 +218,23 @@ impl<'a> Job<'a> {
     }
 
     fn say(&self, sentence: &str) {
-        say(format_args!("{}: {}", self.name, one_line(&self.without_secrets(sentence), MAX_SHOWN)));
+        say(format_args!("{}: {}", self.name, one_line(&self.without_secrets(sentence), MAX_MESSAGE_LENGTH)));
     }
 
     /// A server may repeat a header in an error or a result.
     fn without_secrets(&self, text: &str) -> String {
         let Address::Url { headers, .. } = &self.address else { return text.to_owned() };
         let words = headers.values().filter_map(|value| value.to_str().ok()).flat_map(str::split_whitespace);
-        words.filter(|word| word.len() >= MIN_SECRET).fold(text.to_owned(), |text, word| text.replace(word, "[hidden]"))
+        let mut text = text.to_owned();
+        for word in words.filter(|word| word.len() >= MIN_SECRET_LENGTH) {
+            // The word may stand in JSON, or in JSON that is itself a string in JSON.
+            let in_json = word.escape_default().to_string().replace("\\'", "'");
+            let in_nested_json = in_json.escape_default().to_string().replace("\\'", "'");
+            for form in [&in_nested_json, &in_json, word] {
+                text = text.replace(form, "[hidden]");
+            }
+        }
+        text
     }
 }
 

@@ -23,7 +23,7 @@ use crate::server::listen::Listen;
 use crate::server::metrics::ReviewMetrics;
 use crate::server::reviews::Reviews;
 use crate::server::{admin, connections};
-use crate::tls::rotation::Plan;
+use crate::tls::rotation::CertificateSettings;
 use crate::tls::{Tls, dev, files};
 
 /// The delay is long enough for a Service to stop sending calls to a Pod that is ending.
@@ -164,7 +164,11 @@ impl TlsArgs {
             }
             (false, None, Some(((secret, namespace), (service, configuration)))) => {
                 let server_name = format!("{service}.{namespace}.svc");
-                let plan = Plan { server_name, leaf_lifetime: self.leaf_lifetime, ca_lifetime: self.ca_lifetime };
+                let plan = CertificateSettings {
+                    server_name,
+                    leaf_lifetime: self.leaf_lifetime,
+                    ca_lifetime: self.ca_lifetime,
+                };
                 let client = crate::cluster::connect().await.context("--tls-secret needs the Kubernetes API")?;
                 lifecycle.supervise(
                     "certificate keeper",

@@ -25,7 +25,7 @@ use tokio::time::{sleep, timeout};
 
 use super::{LastError, Outage, explain};
 use crate::tls::Tls;
-use crate::tls::rotation::{Keys, Plan, SecretData, pem_certificates};
+use crate::tls::rotation::{CertificateSettings, Keys, SecretData, pem_certificates};
 
 const FIELD_MANAGER: &str = "agentui-webhook";
 
@@ -49,7 +49,7 @@ pub struct Keeper {
     secrets: Api<Secret>,
     configuration_kinds: [Api<DynamicObject>; 2],
     names: Names,
-    plan: Plan,
+    plan: CertificateSettings,
     tls: Arc<Tls>,
     serving: Option<Serving>,
     /// The signing root, and since when every configuration is seen to hold it.
@@ -79,7 +79,7 @@ fn write_error(error: kube::Error) -> anyhow::Error {
 }
 
 impl Keeper {
-    pub fn new(client: Client, names: Names, plan: Plan, tls: Arc<Tls>) -> Self {
+    pub fn new(client: Client, names: Names, plan: CertificateSettings, tls: Arc<Tls>) -> Self {
         tls.set_trusted(false);
         let kinds = [
             ApiResource::erase::<ValidatingWebhookConfiguration>(&()),
@@ -103,7 +103,14 @@ impl Keeper {
         // A client CA's file counts in the same gauge, so we add 1 on becoming unusable and take it back afterwards.
         let gauge = self.tls.metrics.unusable.clone();
         let mut is_unusable = false;
-        let mut set_unusable = |now| gauge.inc_by(i64::from(now) - i64::from(std::mem::replace(&mut is_unusable, now)));
+        let mut set_unusable = |now: bool| {
+            if now && !is_unusable {
+                gauge.inc();
+            } else if is_unusable && !now {
+                gauge.dec();
+            }
+            is_unusable = now;
+        };
         loop {
             let pass =
                 timeout(PASS_TIMEOUT, self.pass()).await.context(Outage("the API did not answer in time".into()));

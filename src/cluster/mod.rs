@@ -38,6 +38,8 @@ impl std::fmt::Display for Outage {
 }
 
 /// Returns the apiserver's own words where it answered, and else the whole chain of causes.
+///
+/// A failed connection, a 429 or a 5xx becomes an [`Outage`], which callers can tell from other errors.
 fn explain(error: kube::Error) -> anyhow::Error {
     let kube::Error::Api(status) = error else {
         return anyhow::Error::msg(Outage(format!("{:#}", anyhow::Error::from(error))));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::output::{Line, Section};
-use super::{Description, PageKey, Power};
+use super::{Description, PageKey, Power, PowerKind};
 
 /// Returns the new powers of every page, then the changed ones, then those that are gone.
 pub fn changes(old: &Description, new: &Description) -> Vec<Section> {
@@ -59,13 +59,26 @@ impl Difference {
             gone.entry((power.kind, &power.subject)).or_default().push(power);
         }
         let mut difference = Difference::default();
+        let mut new = Vec::new();
         for power in now.difference(before) {
             match gone.get_mut(&(power.kind, &power.subject)).and_then(Vec::pop) {
                 Some(old) => difference.changed.push(Line { was: Some(old.text.clone()), ..Line::of(power) }),
+                None => new.push(power),
+            }
+        }
+        // A control that does the same under another label is no new power.
+        let mut gone: Vec<_> = gone.into_values().flatten().collect();
+        for power in new {
+            let is_relabelled =
+                |old: &&Power| old.kind == power.kind && old.text == power.text && power.kind < PowerKind::Hook;
+            match gone.iter().position(is_relabelled) {
+                Some(old) => {
+                    difference.changed.push(Line { was: Some(gone.remove(old).subject.clone()), ..Line::of(power) })
+                }
                 None => difference.added.push(Line::of(power)),
             }
         }
-        difference.removed = gone.into_values().flatten().map(Line::of).collect();
+        difference.removed = gone.into_iter().map(Line::of).collect();
         difference
     }
 }

@@ -40,8 +40,10 @@ pub fn powers(page: &Page, names: &NameTable) -> Vec<Power> {
         powers.extend(
             without_action(node).map(|text| Power::new(PowerKind::Control, subject(node, node.written.props), text)),
         );
+        // A table's only label is that of its button, which has nothing to do with its rows.
+        let holder = if node.is(Kind::Table) { Json::default() } else { node.written.props };
         for binding in node.bindings() {
-            let subject = format!("{} of {}", quote(binding.prop), subject(node, node.written.props));
+            let subject = format!("{} of {}", quote(binding.prop), subject(node, holder));
             powers.push(Power::new(PowerKind::Binding, subject, what_it_reads(binding)));
         }
     }

@@ -1,7 +1,7 @@
 //! Describes each tool that a page asks for: whether it writes, and whether its arguments are limited.
 
 use super::{Power, PowerKind, quote, quote_all};
-use crate::bundle::{Bundle, Class, Lookup, Offer, Offers, Permissions};
+use crate::bundle::{Bundle, Class, Lookup, Offer, Offers, Permission, Permissions, ResourceId};
 use crate::page::Page;
 
 const UNKNOWN: &str = "so it is not known whether it writes or what it takes";
@@ -44,6 +44,9 @@ fn what_it_does(Offer { server, tool, .. }: &Offer, bundle: &Bundle) -> String {
     };
     let mut parts = vec![effect.to_owned(), arguments];
     parts.extend(tool.details.iter().flat_map(|details| limits(&details.permissions)));
+    if tool.is_app_only == Some(false) || server.has_app_tools == Some(false) {
+        parts.push("is closed to pages".into());
+    }
     if tool.is_always_denied == Some(true) {
         parts.push("is always denied".into());
     }
@@ -57,7 +60,18 @@ fn limits(permissions: &Permissions) -> Vec<String> {
         limits.push(format!("needs {}", quote_all(permissions.constraints.iter().map(|cel| cel.trim()), "and")));
     }
     for (when, permission) in &permissions.variants {
-        limits.push(format!("is {} when {}", quote(&permission.impact), quote(when.trim())));
+        limits.push(format!("when {}, {}", quote(when.trim()), who_may_call(permission)));
     }
+    limits.push(who_may_call(&permissions.otherwise));
     limits
+}
+
+fn who_may_call(Permission { impact, name, resource_type, resource_id, .. }: &Permission) -> String {
+    let check = match resource_id {
+        Some(ResourceId::Template(id) | ResourceId::Expression(id)) => {
+            format!("for those with {} on the {} {}", quote(name), quote(resource_type), quote(id.trim()))
+        }
+        None => "with no check".into(),
+    };
+    format!("is {} {check}", quote(impact))
 }

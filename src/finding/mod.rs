@@ -108,7 +108,7 @@ impl Finding {
         self.code.as_str()
     }
 
-    /// Whether this denies a write.
+    /// Returns whether this is an error, a warning or a note. Enforcement decides which of those deny a write.
     pub fn severity(&self) -> Severity {
         self.judgement.severity
     }

@@ -40,12 +40,12 @@ impl Report {
     }
 
     /// Whether the page is denied, or would be if enforcement were not `warn`.
-    pub(crate) fn is_blocked(&self) -> bool {
+    pub(crate) fn would_deny_if_enforced(&self) -> bool {
         self.counts.iter().any(|count| count.judgement.blocks)
     }
 
     pub(crate) fn denies(&self) -> bool {
-        self.is_blocked() && !self.only_warns
+        self.would_deny_if_enforced() && !self.only_warns
     }
 
     /// Whether `check` fails. A page that the apiserver itself would refuse fails under `warn` too.

@@ -26,7 +26,7 @@ pub fn check<'a>(input: Input<'a>, context: &Context<'a>, detail: Detail) -> Che
 /// Checks an update. `stored` gives the page as it was, and is called only where the ratchet could change the verdict.
 pub fn check_update<'s>(input: Input, context: &Context, stored: impl FnOnce() -> Option<Document<'s>>) -> Report {
     let report = check_against(&input, context, &Baseline::default(), Detail::Messages).report;
-    if !report.is_blocked() || !context.policy_for(&input).settings.has_ratchet {
+    if !report.would_deny_if_enforced() || !context.policy_for(&input).settings.has_ratchet {
         return report;
     }
     let Some(stored) = stored() else { return report };
@@ -50,7 +50,7 @@ fn check_against<'a>(input: &Input<'a>, context: &Context<'a>, baseline: &Baseli
     };
     let checked = check(Reading::Forgiving);
     // Rules stay quiet where they count on an error. If all errors are excused, they must speak after all.
-    if checked.report.platform_errors() == 0 || checked.report.is_blocked() {
+    if checked.report.platform_errors() == 0 || checked.report.would_deny_if_enforced() {
         return checked;
     }
     drop(checked);

@@ -59,8 +59,13 @@ pub fn of_document(document: &OpenDocument, analysis: &Analysis, columns: Column
     findings.retain(|finding| !document.repaired_lines.contains(&finding.range.start.line));
     if is_read_as_yaml {
         let positions = Positions::new(document.typed.text(), columns);
-        for error in &document.typed.remainder().unreadable {
-            findings.push(EditorFinding::new(error.clone(), document, &positions, analysis, columns));
+        for (index, error) in document.typed.remainder().unreadable.iter().enumerate() {
+            let mut finding = EditorFinding::new(error.clone(), document, &positions, analysis, columns);
+            // The parser may notice an open quote many lines later. The line whose repair helped is the cause.
+            if let Some(line) = document.repaired_lines.get(index) {
+                finding.range = positions.line(*line);
+            }
+            findings.push(finding);
         }
         let unreadable = analysis.loaded.unreadable.iter().chain(&analysis.loaded.broken_bundle);
         let mut elsewhere = unreadable.filter(|fault| path_of_name(&fault.file) != document.path);

@@ -111,6 +111,13 @@ impl<'t> Positions<'t> {
         Range { start: self.position(span.start), end: self.position(span.end) }
     }
 
+    /// Returns the range of a line without its indentation.
+    pub fn line(&self, line: usize) -> Range {
+        let start = self.offset(Position { line, character: 0 });
+        let end = self.offset(Position { line, character: usize::MAX });
+        self.range(&(end - self.text[start..end].trim_start().len()..end))
+    }
+
     /// Returns the offset of a position. One past the end of its line means that end.
     pub fn offset(&self, position: Position) -> usize {
         let Some(start) = self.line_starts.get(position.line) else { return self.text.len() };

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::files::paths::real;
 use crate::files::source::Source;
+use crate::manifest::objects::mentions_us;
 use crate::text::quoted_up_to;
 use crate::value::file::read_all;
 use crate::value::{Json, Map, Set};
@@ -15,6 +16,11 @@ const RESOURCE_LISTS: [&str; 3] = ["resources", "bases", "components"];
 /// The lists whose entries configure kustomize's own transformers, and may name further files.
 const PLUGIN_LISTS: [&str; 3] = ["transformers", "generators", "validators"];
 const OTHER_LISTS: [&str; 3] = ["patchesStrategicMerge", "configurations", "crds"];
+
+/// A kustomization may have these keys too. Any further key is a mistake, such as `resource`.
+const OTHER_KEYS: &str = "apiVersion kind metadata namespace namePrefix nameSuffix labels commonLabels commonAnnotations \
+    patches patchesJson6902 replacements replicas images imageTags vars sortOptions openapi buildMetadata generatorOptions \
+    configMapGenerator secretGenerator helmGlobals helmCharts helmChartInflationGenerator";
 
 const MAX_SHOWN_REFERENCE: usize = 200;
 
@@ -38,6 +44,8 @@ pub struct Inputs {
     pub included: Set<PathBuf>,
     /// Why kustomize must not be run on this, if it must not.
     pub obstacle: Option<String>,
+    /// A kustomization has a syntax error, an unknown key or a path that leads nowhere, so files may be missing here.
+    pub is_broken: bool,
 }
 
 /// The kustomizations of a project, by their folders.
@@ -76,9 +84,16 @@ impl Kustomizations {
             all.resources.extend(own.resources);
             all.included.extend(own.included);
             all.obstacle = all.obstacle.or(own.obstacle);
+            all.is_broken |= own.is_broken;
             done += 1;
         }
         all
+    }
+
+    /// Whether any of the kustomizations lists a file that mentions one of our kinds.
+    pub fn mention_us(&self) -> bool {
+        let mut resources = self.0.values().flat_map(|inputs| &inputs.resources);
+        resources.any(|path| Source::read(path).is_ok_and(|source| mentions_us(&source.text)))
     }
 
     /// Whether the kustomization in this folder is this file, or names it itself.
@@ -94,7 +109,10 @@ impl Inputs {
         inputs.files.insert(real(&path));
         // kustomize will say what is wrong with a file that cannot be read.
         let text = Source::read(&path).map(|source| source.text).unwrap_or_default();
-        for document in read_all(&text).unwrap_or_default() {
+        let documents = read_all(&text).unwrap_or_default();
+        inputs.is_broken = documents.is_empty();
+        for document in documents {
+            inputs.is_broken |= !document.root().keys().all(is_known_key);
             inputs.add_kustomization(folder, document.root());
         }
         inputs
@@ -153,11 +171,18 @@ impl Inputs {
         } else if file_in(&path).is_some() {
             self.included.insert(path);
         } else {
+            self.is_broken = true;
             // kustomize may take a path that leads nowhere for the address of a repository.
             self.obstacle.get_or_insert(format!("{shown} is neither a file here nor a folder with a kustomization"));
         }
         None
     }
+}
+
+fn is_known_key(key: &str) -> bool {
+    let mut known =
+        [RESOURCE_LISTS, PLUGIN_LISTS, OTHER_LISTS].into_iter().flatten().chain(OTHER_KEYS.split_whitespace());
+    known.any(|known| known == key)
 }
 
 fn is_inline(entry: &str) -> bool {

@@ -1,5 +1,6 @@
 //! Sorts the files that were found into units.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -78,7 +79,11 @@ pub struct PlannedUnit {
 
 pub enum Recipe {
     Agent,
-    Kustomization { obstacle: Option<String> },
+    Kustomization {
+        obstacle: Option<String>,
+        /// The overlay is broken in a project that has our kinds, so it may be meant to hold them.
+        may_have_lost_ours: bool,
+    },
     Chart(ChartValues),
 }
 
@@ -220,6 +225,7 @@ impl Plan {
             );
         }
         let all = Kustomizations::read(starts);
+        let has_ours = LazyCell::new(|| all.mention_us());
         for folder in all.roots() {
             let inputs = all.all_inputs(folder);
             for file in &inputs.files {
@@ -228,7 +234,8 @@ impl Plan {
             }
             let selected = Some(self.reach(&all, &inputs, contents));
             let marker = kustomizations::file_in(folder).map(|path| real(&path)).unwrap_or_default();
-            let recipe = Recipe::Kustomization { obstacle: inputs.obstacle };
+            let recipe =
+                Recipe::Kustomization { obstacle: inputs.obstacle, may_have_lost_ours: inputs.is_broken && *has_ours };
             let label = format!("overlay {}", options.in_label(folder));
             self.units.push(PlannedUnit {
                 recipe,

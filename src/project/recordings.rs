@@ -109,7 +109,7 @@ pub fn servers_of(parts: &Parts) -> Vec<ServerPlace> {
             if let Some(origins) = parts.origins.as_ref().filter(|_| index < parts.files.len()) {
                 source = origins.file_of(position);
                 written =
-                    origins.source_position(file, position).and_then(|at| source.objects().get(at)).unwrap_or(object);
+                    origins.source_index(file, position).and_then(|at| source.objects().get(at)).unwrap_or(object);
             }
             let written_name = if is_subdomain(&written.name.name) { &written.name.name } else { &object.name.name };
             let recording = is_subdomain(written_name).then(|| recording_path(Path::new(&*source.name), written_name));

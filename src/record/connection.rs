@@ -172,6 +172,6 @@ fn cause(error: &anyhow::Error) -> String {
             anyhow::Chain::new(error).last().map(ToString::to_string).unwrap_or_default()
         }
         Some(StreamableHttpError::AuthRequired(_)) => "it asks for credentials; --header sends them".into(),
-        _ => transport.error.to_string(),
+        _ => transport.error.to_string().trim_end_matches([':', ' ']).to_owned(),
     }
 }

@@ -11,25 +11,26 @@ use crate::value::{At, Json, Map, Value};
 #[derive(Clone, Copy, PartialEq)]
 enum Breach {
     Missing,
-    Unlisted,
+    NotOneOf,
     OutOfRange,
-    Malformed,
-    Unmatched,
+    WrongFormat,
+    PatternMismatch,
     TooLong(usize),
     TooManyItems(usize),
     LineBreak,
 }
 
 pub fn check_absent(prop: &Prop, at: At, out: &mut Findings) {
+    // The component matters only for a number that is out of range.
     report(Kind::Other, prop, at, |limits| limits.needs_value().then_some(Breach::Missing), out);
 }
 
-/// `value` is of the prop's type.
-pub fn check(kind: Kind, prop: &Prop, value: Json, out: &mut Findings) {
+/// Checks a value that is known to be of the prop's type.
+pub fn check(component_kind: Kind, prop: &Prop, value: Json, out: &mut Findings) {
     if !value.is_list() {
-        return report(kind, prop, value.into(), |limits| scalar_breach(limits, value.value()), out);
+        return report(component_kind, prop, value.into(), |limits| scalar_breach(limits, value.value()), out);
     }
-    report(kind, prop, value.into(), |limits| list_breach(limits, value), out);
+    report(component_kind, prop, value.into(), |limits| list_breach(limits, value), out);
     for (limits, code) in [(&prop.rules, Code::DuplicateName), (&prop.advice, Code::Repeated)] {
         if let Some(key) = &limits.unique_by {
             check_unique(value, key, code, out);
@@ -42,7 +43,12 @@ pub fn accepts(prop: &Prop, scalar: Value) -> bool {
 }
 
 /// Says what a prop takes, for a value of the wrong type, unless correcting the type is enough.
-pub fn advise<'a, 's>(finding: Draft<'a, 's>, prop: &Prop, value: Json, expected: Expected) -> Draft<'a, 's> {
+pub fn add_help_for_wrong_type<'a, 's>(
+    finding: Draft<'a, 's>,
+    prop: &Prop,
+    value: Json,
+    expected: Expected,
+) -> Draft<'a, 's> {
     let as_text = (value.is_scalar() && expected == Expected::String).then(|| value.to_value().to_string());
     let meant = types::meant(value, expected).or(as_text.as_deref().map(Value::String));
     match prop.rules.wanted(CHOICE_LIMIT).or_else(|| prop.advice.wanted(CHOICE_LIMIT)) {
@@ -54,12 +60,19 @@ pub fn advise<'a, 's>(finding: Draft<'a, 's>, prop: &Prop, value: Json, expected
     }
 }
 
-fn report(kind: Kind, prop: &Prop, at: At, breach_of: impl Fn(&Limits) -> Option<Breach>, out: &mut Findings) {
+/// Reports a breach of the prop's rules, or else of its advice, but never both.
+fn report(
+    component_kind: Kind,
+    prop: &Prop,
+    at: At,
+    breach_of: impl Fn(&Limits) -> Option<Breach>,
+    out: &mut Findings,
+) {
     if let Some(breach) = breach_of(&prop.rules) {
         let code = match breach {
             Breach::Missing => Code::MissingValue,
-            Breach::Unlisted | Breach::OutOfRange => Code::InvalidValue,
-            Breach::Malformed | Breach::Unmatched => Code::InvalidFormat,
+            Breach::NotOneOf | Breach::OutOfRange => Code::InvalidValue,
+            Breach::WrongFormat | Breach::PatternMismatch => Code::InvalidFormat,
             Breach::TooLong(_) | Breach::TooManyItems(_) => Code::TooLong,
             Breach::LineBreak => Code::LineBreak,
         };
@@ -68,13 +81,13 @@ fn report(kind: Kind, prop: &Prop, at: At, breach_of: impl Fn(&Limits) -> Option
         let code = match breach {
             Breach::Missing if prop.names_action => Code::NoAction,
             Breach::Missing => Code::IncompleteItem,
-            Breach::Unlisted | Breach::OutOfRange => Code::UnlistedValue,
+            Breach::NotOneOf | Breach::OutOfRange => Code::UnlistedValue,
             _ => Code::SuspectValue,
         };
         out.add(code, at, |finding| {
             let value = at.value();
             let finding = word(finding, breach, code, prop, &prop.advice, at.value());
-            match effects::of_number(kind, &prop.advice, value) {
+            match effects::of_number(component_kind, &prop.advice, value) {
                 Some(effect) => finding.problem(format!("{} is out of range, so {effect}", value.to_value())),
                 None => finding,
             }
@@ -90,12 +103,12 @@ fn scalar_breach(limits: &Limits, value: Value) -> Option<Breach> {
     match value {
         Value::String("") => (limits.not_empty || limits.not_blank).then_some(Breach::Missing),
         Value::String(text) if limits.not_blank && text.trim().is_empty() => Some(Breach::Missing),
-        Value::String(text) if !limits.one_of.is_empty() && !limits.one_of.contains(text) => Some(Breach::Unlisted),
-        Value::String(text) if limits.format.is_some_and(|format| !(format.accepts)(text)) => Some(Breach::Malformed),
+        Value::String(text) if !limits.one_of.is_empty() && !limits.one_of.contains(text) => Some(Breach::NotOneOf),
+        Value::String(text) if limits.format.is_some_and(|format| !(format.accepts)(text)) => Some(Breach::WrongFormat),
         Value::String(text) => match limits.max_length.filter(|limit| is_longer_than(text, *limit)) {
             Some(limit) => Some(Breach::TooLong(limit)),
             None if limits.single_line && has_line_break(text) => Some(Breach::LineBreak),
-            None => limits.pattern.as_ref().filter(|pattern| !pattern.is_match(text)).map(|_| Breach::Unmatched),
+            None => limits.pattern.as_ref().filter(|pattern| !pattern.is_match(text)).map(|_| Breach::PatternMismatch),
         },
         Value::Integer(number) => out_of_range(number as f64),
         Value::Float(number) => out_of_range(number),
@@ -120,10 +133,10 @@ fn word<'a, 's>(
     let text = value.as_str().unwrap_or_default();
     match breach {
         Breach::Missing => missing(finding, code, prop, value),
-        Breach::Unlisted | Breach::OutOfRange | Breach::Malformed => {
+        Breach::NotOneOf | Breach::OutOfRange | Breach::WrongFormat => {
             let shown = value.as_str().map_or_else(|| value.to_value().to_string(), |text| quoted(text).to_string());
             let problem = match limits.format {
-                Some(format) if breach == Breach::Malformed => format!("{shown} is not {}", format.noun),
+                Some(format) if breach == Breach::WrongFormat => format!("{shown} is not {}", format.noun),
                 _ if code == Code::UnlistedValue && breach == Breach::OutOfRange => format!("{shown} is out of range"),
                 _ if code == Code::UnlistedValue => {
                     format!("{shown} is not a known value, so it renders as the default")
@@ -133,7 +146,7 @@ fn word<'a, 's>(
             let wanted = limits.wanted(CHOICE_LIMIT).unwrap_or_default();
             finding.problem(problem).guess(limits.choices()).help(format!("use {wanted}"))
         }
-        Breach::Unmatched => {
+        Breach::PatternMismatch => {
             let about = Some(prop.description.trim_end_matches('.')).filter(|about| !about.is_empty());
             let about = about.map(|about| format!(" ({about})")).unwrap_or_default();
             finding
@@ -166,7 +179,9 @@ fn missing<'a, 's>(finding: Draft<'a, 's>, code: Code, prop: &Prop, value: Json)
     let help = match (wanted, prop.description.trim_end_matches('.')) {
         (Some(wanted), _) => format!("set it to {wanted}"),
         _ if prop.names_action => finding.words(Advice::NameAnAction).to_owned(),
-        (None, "") => format!("set it to {}", prop.shape.expected().map_or("a value", |kind| kind.name())),
+        (None, "") => {
+            format!("set it to {}", prop.shape.expected().map_or("a value", |component_kind| component_kind.name()))
+        }
         (None, description) => {
             let (first, rest) = description.split_at(description.ceil_char_boundary(1));
             format!("set it: {}{rest}", first.to_lowercase())

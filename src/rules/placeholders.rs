@@ -1,4 +1,6 @@
-//! That `{"$param": name}` in arguments and `{name}` in prompts name something.
+//! Checks that each `{"$param": name}` in arguments, and each `{name}` in a prompt, names a parameter or an input.
+//!
+//! A finding keeps the first help that it gets, so help is offered from the best to the last resort.
 
 use std::cell::{LazyCell, OnceCell};
 
@@ -19,7 +21,7 @@ pub fn in_args(page: &Page, action: Option<&Action>, args: Json, out: &mut Findi
                     let mut finding = names.problem(finding, name, looks_unrendered(name));
                     let guess = names.nearest(&mut finding, name);
                     let finding = finding.offer(guess, |near| [Edit::replace(source.get(PARAM), near.into())]);
-                    names.last_resort(finding, name)
+                    names.add_fallback_help(finding, name)
                 })
             }
             Some(_) => {}
@@ -36,7 +38,11 @@ pub fn in_prompt(page: &Page, action: &Action, prompt: Json, out: &mut Findings)
     let text = prompt.as_str().unwrap_or_default();
     let mut faulty = Map::<Braces, Vec<Span>>::default();
     for (braces, span) in placed_braces(text) {
-        if !matches!(braces, Braces::Placeholder(name) if page.resolves(Some(action), name) != Ok(false)) {
+        let is_faulty = match braces {
+            Braces::Placeholder(name) => page.resolves(Some(action), name) == Ok(false),
+            Braces::Doubled(_) => true,
+        };
+        if is_faulty {
             faulty.entry(braces).or_default().push(span);
         }
     }
@@ -50,49 +56,60 @@ pub fn in_prompt(page: &Page, action: &Action, prompt: Json, out: &mut Findings)
                 Braces::Placeholder(name) => unknown_in_prompt(finding, &names, name, is_for_a_template(text, spans)),
                 Braces::Doubled(name) => doubled(finding, &names, name),
             };
-            let (help, fix) = match (names.meant(&mut finding, *braces), braces) {
+            let (help, fix_kind) = match (names.meant(&mut finding, *braces), braces) {
                 (Guess::One(_), Braces::Doubled(_)) => {
-                    ("use single braces, or render the file first if this is for a template".into(), Kind::Guess)
+                    ("use single braces, or render the file first if this is for a template".into(), FixKind::Guess)
                 }
                 (guess @ Guess::One(near), Braces::Placeholder(name)) => {
-                    (guess.question().unwrap_or_default(), Kind::of(name, near))
+                    (guess.question().unwrap_or_default(), FixKind::of(name, near))
                 }
-                (guess, Braces::Placeholder(name)) => return names.last_resort(finding.offer(guess, |_| None), name),
+                (guess, Braces::Placeholder(name)) => {
+                    return names.add_fallback_help(finding.offer(guess, |_| None), name);
+                }
                 (_, Braces::Doubled(_)) => return finding,
             };
             if finding.wants_fix() {
                 fixes.get_or_init(|| prompt_fixes(&mut finding, &names, prompt, &faulty));
             }
-            finding.shared_fix(help, || fixes.get()?[fix as usize].clone())
+            finding.shared_fix(help, || fixes.get()?.get(&fix_kind).cloned())
         });
     }
 }
 
-#[derive(Clone, Copy)]
-enum Kind {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum FixKind {
     LetterCase,
     Guess,
 }
 
-impl Kind {
-    fn of(written: &str, near: &str) -> Kind {
-        if written.eq_ignore_ascii_case(near) { Kind::LetterCase } else { Kind::Guess }
+impl FixKind {
+    fn of(written: &str, near: &str) -> FixKind {
+        if written.eq_ignore_ascii_case(near) { FixKind::LetterCase } else { FixKind::Guess }
     }
 }
 
-/// Returns one fix of each [`Kind`] for the whole prompt. A fix for each name would copy the prompt for each.
-fn prompt_fixes(finding: &mut Draft, names: &Names, prompt: Json, faulty: &Map<Braces, Vec<Span>>) -> [Option<Fix>; 2] {
+/// Returns one fix of each [`FixKind`] for the whole prompt. A fix for each name would copy the prompt for each.
+fn prompt_fixes(
+    finding: &mut Draft,
+    names: &Names,
+    prompt: Json,
+    faulty: &Map<Braces, Vec<Span>>,
+) -> Map<FixKind, Fix> {
     let text = prompt.as_str().unwrap_or_default();
-    let mut parts = [Vec::new(), Vec::new()];
+    let mut parts = Map::<FixKind, Vec<(Span, String)>>::default();
     for (braces, spans) in faulty.iter().filter(|(_, spans)| !is_for_a_template(text, spans)) {
         let Guess::One(near) = names.meant(finding, *braces) else { continue };
-        let kind = if let Braces::Placeholder(name) = braces { Kind::of(name, near) } else { Kind::Guess };
-        parts[kind as usize].extend(spans.iter().map(|span| (span.clone(), format!("{{{near}}}"))));
+        let kind = if let Braces::Placeholder(name) = braces { FixKind::of(name, near) } else { FixKind::Guess };
+        parts.entry(kind).or_default().extend(spans.iter().map(|span| (span.clone(), format!("{{{near}}}"))));
     }
-    parts.map(|mut parts: Vec<(Span, String)>| {
+    let mut fixes = Map::default();
+    for (kind, mut parts) in parts {
         parts.sort_by_key(|(span, _)| span.start);
-        Fix::new(prompt.into(), Edit::replace_parts(prompt, parts))
-    })
+        if let Some(fix) = Fix::new(prompt.into(), Edit::replace_parts(prompt, parts)) {
+            fixes.insert(kind, fix);
+        }
+    }
+    fixes
 }
 
 /// Whether some of these braces belong to `${NAME}` or `{% … %}`, which are for another tool to fill in.
@@ -179,7 +196,7 @@ impl<'p> Names<'p> {
         }
     }
 
-    fn last_resort<'a, 's>(&self, mut finding: Draft<'a, 's>, name: &str) -> Draft<'a, 's> {
+    fn add_fallback_help<'a, 's>(&self, mut finding: Draft<'a, 's>, name: &str) -> Draft<'a, 's> {
         // The control that was meant may have an error, and so not count yet.
         let hidden = finding.nearest(name.trim(), self.page.unread.iter().copied());
         let names = self.inputs.names().chain(self.page.parameters.names());

@@ -141,7 +141,7 @@ fn advise<'a, 's>(
                 _ => finding.valid_names(names.iter().copied(), "value").choices(names.into_iter(), otherwise),
             }
         }
-        _ => limits::advise(finding, prop, value, expected),
+        _ => limits::add_help_for_wrong_type(finding, prop, value, expected),
     }
 }
 

@@ -19,7 +19,10 @@ const LIFETIME: Duration = Duration::from_hours(90 * 24);
 pub fn issue(address: IpAddr) -> Result<Identity> {
     let now = OffsetDateTime::now_utc();
     let mut names = ["localhost", "127.0.0.1", "::1"].map(String::from).to_vec();
-    names.extend(Some(address.to_string()).filter(|name| !names.contains(name)));
+    let address = address.to_string();
+    if !names.contains(&address) {
+        names.push(address);
+    }
     let authority = Pair::new_authority(now, LIFETIME)?;
     let leaf = authority.new_leaf(&names, now, LIFETIME)?;
 

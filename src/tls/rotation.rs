@@ -22,7 +22,7 @@ const ORPHAN_GRACE: Duration = Duration::from_mins(10);
 
 pub type SecretData = BTreeMap<String, Vec<u8>>;
 
-pub struct Plan {
+pub struct CertificateSettings {
     pub server_name: String,
     pub leaf_lifetime: Duration,
     pub ca_lifetime: Duration,
@@ -52,7 +52,12 @@ struct RetiredRoot {
 impl Keys {
     /// Keeps what is sound in `stored`, and replaces what is missing, broken or two thirds through
     /// its life. `published` is what the webhook configurations trust now.
-    pub fn renew(stored: &SecretData, published: &[u8], plan: &Plan, now: OffsetDateTime) -> Result<Keys> {
+    pub fn renew(
+        stored: &SecretData,
+        published: &[u8],
+        plan: &CertificateSettings,
+        now: OffsetDateTime,
+    ) -> Result<Keys> {
         let mut state = read_state(stored)?;
         let old_authority = read_pair(stored, "ca.crt", "ca.key");
         let old_leaf = read_pair(stored, "tls.crt", "tls.key");
@@ -62,7 +67,9 @@ impl Keys {
             retiring => {
                 let last_leaf_ends = old_leaf.as_ref().and_then(|leaf| Some(leaf.identity().ok()?.validity.end));
                 let (roots, until) = match (retiring, last_leaf_ends) {
+                    // In a normal rotation, the old CA is trusted until its last leaf expires.
                     (Some(authority), Some(until)) => (vec![authority.certificate], until),
+                    // The Secret is new, lost or damaged. Replicas may still serve old leaves, so the roots stay a while.
                     _ => (pem_certificates(published), now + ORPHAN_GRACE.min(plan.leaf_lifetime)),
                 };
                 for certificate in roots {
@@ -139,7 +146,7 @@ fn is_due(pair: &Pair, wanted: Duration, now: OffsetDateTime) -> bool {
     })
 }
 
-fn verify(leaf: &Pair, authority: &Pair, plan: &Plan, now: OffsetDateTime) -> Result<()> {
+fn verify(leaf: &Pair, authority: &Pair, plan: &CertificateSettings, now: OffsetDateTime) -> Result<()> {
     let mut roots = RootCertStore::empty();
     roots.add(authority.identity()?.key.end_entity_cert()?.clone())?;
     let leaf = leaf.identity()?;
@@ -156,8 +163,12 @@ mod tests {
 
     const DAY: Duration = Duration::from_hours(24);
 
-    fn plan() -> Plan {
-        Plan { server_name: "webhook.agentui.svc".into(), leaf_lifetime: DAY * 90, ca_lifetime: DAY * 360 }
+    fn plan() -> CertificateSettings {
+        CertificateSettings {
+            server_name: "webhook.agentui.svc".into(),
+            leaf_lifetime: DAY * 90,
+            ca_lifetime: DAY * 360,
+        }
     }
 
     fn day(number: u32) -> OffsetDateTime {
@@ -184,7 +195,8 @@ mod tests {
         let stored: BTreeMap<String, String> =
             serde_json::from_str(include_str!("../../tests/fixtures/secret-format-1.json")).unwrap();
         let stored: SecretData = stored.into_iter().map(|(key, text)| (key, text.into_bytes())).collect();
-        let plan = Plan { server_name: "agentui.agentui-system.svc".into(), ca_lifetime: DAY * 1826, ..plan() };
+        let plan =
+            CertificateSettings { server_name: "agentui.agentui-system.svc".into(), ca_lifetime: DAY * 1826, ..plan() };
         let a_minute_later = OffsetDateTime::from_unix_timestamp(1_798_504_864).unwrap();
         let keys = Keys::renew(&stored, b"", &plan, a_minute_later).unwrap();
         assert_eq!((keys.to_secret_data().unwrap(), keys.state.retired_roots.len()), (stored, 1));
@@ -229,7 +241,7 @@ mod tests {
         let keys = first();
         let mut damaged = keys.to_secret_data().unwrap();
         damaged.insert("tls.key".into(), b"junk".to_vec());
-        let renamed = Plan { server_name: "other.agentui.svc".into(), ..plan() };
+        let renamed = CertificateSettings { server_name: "other.agentui.svc".into(), ..plan() };
         for (data, plan) in [(damaged, plan()), (keys.to_secret_data().unwrap(), renamed)] {
             let corrected = Keys::renew(&data, b"", &plan, day(1)).unwrap();
             verify(&corrected.leaf, &keys.authority, &plan, day(1)).unwrap();

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::file::{File, Remainder, State};
 use super::inventory::Definition;
 use super::origins::{Located, Wanted};
@@ -15,7 +17,8 @@ use crate::manifest::{Diagnostic, Site};
 use crate::page::{Binding, Origin, Page, SampleKey};
 use crate::resource::{MAX_NAME, NeighbourKind, ObjectName};
 use crate::rules::{self, Input};
-use crate::text::quoted_up_to;
+use crate::text::{quoted, quoted_up_to};
+use crate::value::place::Place;
 use crate::value::{At, Document, Path, Set};
 
 /// Returns the findings in the text of a YAML or JSON manifest: each object's in the order of the text, then the rest.
@@ -199,6 +202,9 @@ impl Unit {
         let (value, _) = finding.path.follow(root);
         let is_key = value.parent().is_object() && finding.span == value.key().span();
         let located = origins.locate(&Wanted { output: file, position, root, path: &finding.path, is_key });
+        if finding.code == Code::WrongType && value.is_scalar() && value.as_str().is_none() {
+            quote_as_written(&mut finding, located.place.as_ref(), origins.file_of(position).is_template());
+        }
         if let Some(fix) = &mut finding.fix {
             let can_be_edited = located.is_in_own_object && origins.file_of(position).state() == State::Read;
             fix.obstacle = (!can_be_edited).then_some(Obstacle::Rendered);
@@ -269,6 +275,24 @@ pub fn judge_alone(diagnostic: Diagnostic, namespace: &str, context: Context) ->
     let diagnostics = report.findings().iter().map(with_place).collect();
     let source = diagnostic.file.clone();
     CheckedObject { is_page: false, name: ObjectName::default(), source, report, diagnostics, bound: Vec::new() }
+}
+
+/// Rewords the advice to quote a number or boolean. The output has `1.1` where the source has `1.10`.
+fn quote_as_written(finding: &mut Finding, place: Option<&Place>, is_from_template: bool) {
+    let Some(fix) = &mut finding.fix else { return };
+    let [Edit { change: Change::Replace { value: Value::String(text), .. }, .. }] = Arc::make_mut(&mut fix.edits)
+    else {
+        return;
+    };
+    let written = place.and_then(|place| place.excerpt.get(place.highlight.clone()));
+    if is_from_template {
+        finding.help = "quote it where it is written, and in the template too, as in {{ .Values.name | quote }}".into();
+    } else if let Some(written) = written {
+        finding.help = format!("quote it: {}", quoted(written));
+        *text = written.to_owned();
+    } else {
+        finding.help = "quote it where it is written".into();
+    }
 }
 
 /// Marks each fix of a page that could not be written into its file, so that none is announced in vain.

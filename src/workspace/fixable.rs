@@ -55,7 +55,7 @@ pub(super) fn made_from<'o>(
     let mut objects = Vec::new();
     for (rendered_position, object) in output.objects().iter().enumerate() {
         if origins.file_of(rendered_position).name == source.name
-            && origins.source_position(output, rendered_position) == Some(position)
+            && origins.source_index(output, rendered_position) == Some(position)
         {
             objects.push(output.file_object(object));
         }

@@ -203,7 +203,9 @@ fn check_agrees_with_server_side_apply() {
             let report: Value = serde_json::from_str(&checked.stdout).unwrap();
             // kubectl has dropped the first of two keys before any webhook is called.
             let findings = report["findings"].as_array().unwrap().iter();
-            let findings: Vec<_> = findings.filter(|finding| finding["code"] != "repeated-key").collect();
+            // Only `check` can be given a page's class, so only it says that it has none.
+            let is_of_files = |finding: &Value| finding["code"] == "repeated-key" || finding["code"] == "class-unknown";
+            let findings: Vec<_> = findings.filter(|finding| !is_of_files(finding)).collect();
             assert_eq!(applied.stderr.matches("]\n").count(), findings.len(), "{context}");
             for finding in findings {
                 let [field, code] = ["field", "code"].map(|key| finding[key].as_str().unwrap());

@@ -35,13 +35,9 @@ fn patch(folder: &Folder, region: &str, kind: &str, pointer: &str, value: &str) 
 #[ignore = "needs kubectl and Helm: make test"]
 fn each_stored_repository_gets_the_verdict_of_its_render() {
     let repository = |name| with_tools(Folder::copy_of(&format!("repositories/{name}")));
-    for name in [
-        "json-patch-corrects-server",
-        "mixed-namespace",
-        "patch-transformer",
-        "replacements-marker",
-        "helm-static-page",
-    ] {
+    for name in
+        ["json-patch-mends-server", "mixed-namespace", "patch-transformer", "replacements-marker", "helm-static-page"]
+    {
         let folder = repository(name);
         let outcome = folder.run("check --deny=bundle --fix .");
         assert!(
@@ -116,4 +112,41 @@ fn a_chart_is_rendered_with_each_set_of_values_that_the_settings_name() {
     folder.assert_check("--fix chart", 1, &[in_template]);
     folder.write(".agentui.yaml", "charts: [{chart: chart}, {chart: chart, values: ['values/a,b.yaml']}]");
     folder.assert_check("chart", 1, &[in_template, "unknown-component values/a,b.yaml:1"]);
+}
+
+fn desk_with_overlay(kustomization: &str) -> Folder {
+    let folder = Folder::copy_of("desk").with_program("kubectl", &tools().kubectl);
+    for file in ["page.yaml", "class.yaml", "server.yaml"] {
+        folder.write(&format!("base/{file}"), folder.read(file));
+        std::fs::remove_file(folder.path().join(file)).unwrap();
+    }
+    folder.write("base/kustomization.yaml", "resources: [page.yaml, class.yaml, server.yaml]\n");
+    folder.write("dev/kustomization.yaml", kustomization);
+    folder
+}
+
+#[test]
+#[ignore = "needs kubectl: make test"]
+fn an_overlay_that_has_lost_its_base_by_a_mistake_is_not_passed_over() {
+    for broken in ["resources: [../bsae]", "resource: [../base]", "resources: [../base"] {
+        let folder = desk_with_overlay(broken);
+        for path in [".", "dev"] {
+            folder.assert_check(&format!("--deny unchecked {path}"), 1, &["not-rendered dev/kustomization.yaml:0"]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs kubectl: make test"]
+fn a_number_is_quoted_as_its_base_or_patch_spells_it() {
+    let folder = desk_with_overlay("resources: [../base]\npatches: [{path: patch.yaml, target: {kind: AgentUI}}]");
+    folder.write(
+        "dev/patch.yaml",
+        "- op: add\n  path: /spec/view/children/-\n  value: {component: ap:text, props: {text: 1.10}}\n",
+    );
+    folder.edit("base/page.yaml", "label: Ask", "label: 02134");
+    let report = folder.run("check --format concise .").stdout;
+    for (place, advice) in [("base/page.yaml:38", "quote it: \"02134\""), ("dev/patch.yaml:3", "quote it: \"1.10\"")] {
+        assert!(report.lines().any(|line| line.contains(place) && line.contains(advice)), "{report}");
+    }
 }

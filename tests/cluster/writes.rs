@@ -167,7 +167,7 @@ fn a_roll_out_goes_from_warn_to_strict_with_a_catalog() {
     cluster.kubectl("apply -f examples/support-desk-page.yaml").ok();
     cluster.kubectl("apply -f examples/good/legacy-slots.yaml").ok();
     let idle_button = page("idle", &json!({"view": {"component": "ap:button"}}));
-    assert_has(&cluster.apply(idle_button).failed(), "is invalid: spec.view.props.action: is missing");
+    assert_has(&cluster.apply(idle_button).failed(), "* spec.view.props.action: is missing");
 
     let selector = json!({"matchExpressions": [{"key": "skip", "operator": "DoesNotExist"}]});
     helm_chart(&cluster, "upgrade", &json!({"objectSelector": selector})).ok();

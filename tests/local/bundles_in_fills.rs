@@ -82,3 +82,16 @@ fn a_model_is_offered_only_tools_that_work_with_their_intent_and_arguments() {
         assert_has(&run(agentui().args([command, "--bundle=examples"]), "").failed(), "--bundle needs --page");
     }
 }
+
+#[test]
+fn a_class_in_the_pages_own_file_counts_for_the_command_and_the_library() {
+    let folder = files();
+    let read = |name: &str| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    let all = ["page.yaml", "class.yaml", "server.yaml"].map(read).join("\n---\n");
+    std::fs::write(folder.path().join("page.yaml"), &all).unwrap();
+    let event = fill("desk_hidden", json!({}));
+    assert_has(&in_hook(&folder, "gate", format!("data: {event}\n\n")).stderr, "withheld");
+    let catalog = agentui_webhook::Catalog::builtin();
+    let refusal = agentui_webhook::Gate::for_hook(&catalog, &all, "main").unwrap().admit_value(&event).unwrap_err();
+    assert_eq!(refusal.findings()[0].code(), "tool-not-app-only");
+}

@@ -211,3 +211,14 @@ fn a_select_that_only_looks_chosen_an_object_in_a_cell_and_text_in_a_series_are_
     }
     assert_has(&folder.run("check list-column.yaml").stdout, "--data");
 }
+
+#[test]
+fn a_fix_that_rests_on_recorded_data_is_not_safe() {
+    let folder = Folder::copy_of("desk");
+    folder.edit("page.yaml", "select: tickets", "select: Tickets");
+    let page = folder.read("page.yaml");
+    folder.run("check --fix .").ok();
+    assert_eq!(folder.read("page.yaml"), page);
+    folder.run("check --fix --unsafe-fixes .").ok();
+    assert_has(&folder.read("page.yaml"), "select: tickets");
+}

@@ -33,7 +33,7 @@ fn the_description_ignores_layout_key_order_and_file_names_and_is_the_one_in_the
 #[test]
 fn a_tidied_desk_shows_its_three_changes_and_nothing_else() {
     let folder = two_trees();
-    let tool = r#"{"name":"write_file","visibility":["app"],"args":{"unconstrainedArgs":true},"permission":{"stateImpact":"readwrite"}}"#;
+    let tool = r#"{"name":"write_file","visibility":["app"],"args":{"unconstrainedArgs":true},"permission":{"stateImpact":"passthrough"}}"#;
     folder.edit("new/x.json", r#""tools":["#, &format!(r#""tools":[{tool},"#));
     for file in ["new/y.json", "new/z.json"] {
         folder.edit(file, r#""desk_close"]"#, r#""desk_close","desk_write_file"]"#);
@@ -70,6 +70,21 @@ fn what_only_a_fill_can_reach_is_listed_with_its_hook() {
         &description,
         "action \"purge\", which no control shows: calls \"desk_close\" with {\"ticket\": \"all\"}",
     );
+}
+
+#[test]
+fn a_weaker_permission_and_a_tool_that_comes_alive_show_and_a_new_label_is_no_new_power() {
+    let edits = [
+        ("new/x.json", r#""stateImpact":"readwrite""#, r#""stateImpact":"passthrough""#, "is \"passthrough\""),
+        ("old/server.yaml", "enabled: true", "enabled: false", "is closed to pages"),
+        ("new/z.json", r#""rowActionLabel":"Close""#, r#""rowActionLabel":"Done""#, "was: ap:table \"Close\"\n"),
+    ];
+    for (file, old, new, shown) in edits {
+        let folder = two_trees();
+        folder.edit(file, old, new);
+        let changes = folder.run("describe new --against old").ok();
+        assert!(changes.starts_with("Changed in page") && changes.contains(shown), "{changes}");
+    }
 }
 
 #[test]

@@ -130,12 +130,12 @@ fn a_use_leads_to_its_declaration_also_in_the_class_and_the_server() {
         ("page.yaml", "{$param: qu‸eue}", "page.yaml:21"),
         ("page.yaml", "Sum up {qu‸eue}", "page.yaml:21"),
         ("page.yaml", "step: tri‸age", "page.yaml:18"),
-        ("page.yaml", "tool: desk_cl‸ose", "page.yaml:5 class.yaml:9 server.yaml:13"),
-        ("page.yaml", "{tic‸ket:", "server.yaml:15"),
+        ("page.yaml", "tool: desk_cl‸ose", "page.yaml:5 class.yaml:9 server.yaml:14"),
+        ("page.yaml", "{tic‸ket:", "server.yaml:16"),
         ("page.yaml", "{name: de‸sk}", "class.yaml:8"),
         ("class.yaml", "ref: desk-a‸pi", "server.yaml:3"),
         ("class.yaml", "    ref: de‸sk", "page.yaml:3"),
-        ("class.yaml", "[desk_li‸st", "server.yaml:7"),
+        ("class.yaml", "[desk_li‸st", "server.yaml:8"),
     ];
     for (file, marked, expected) in cases {
         let (text, cursor) = with_cursor(&edited(&folder.read(file), &marked.replace('‸', ""), marked));
@@ -163,8 +163,11 @@ fn a_line_that_is_typed_key_by_key_never_hides_the_other_findings() {
             assert!(findings.iter().any(|finding| finding.ends_with(":18")), "{:?}: {findings:?}", &line[..length]);
         }
     }
-    editor.change("page.yaml", &edited(&page, "label: Ask", "label: [Ask"));
-    assert!(editor.findings("page.yaml").iter().any(|finding| finding.starts_with("unreadable")));
+    for open in ["[queue", "\"queue", "{a: b,"] {
+        editor.change("page.yaml", &page);
+        editor.change("page.yaml", &edited(&page, "param: queue", &format!("param: {open}")));
+        assert!(editor.findings("page.yaml").contains(&"unreadable:21".into()), "{open}");
+    }
 }
 
 #[test]

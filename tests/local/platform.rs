@@ -91,7 +91,11 @@ fn each_recipe_passes_the_strictest_check_under_each_class_of_its_page() {
         folder.write("page.yaml", page);
         for class in &classes {
             folder.write("class.yaml", class);
-            folder.assert_check("--strict --data data --allow unused-data .", 0, &[]);
+            let (status, findings) = folder.check("--strict --deny bundle,unchecked --data data .");
+            assert!(
+                status == 0 && findings.iter().all(|finding| finding.starts_with("unused-data")),
+                "{spec}{findings:?}"
+            );
         }
     }
 }

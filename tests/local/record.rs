@@ -40,7 +40,7 @@ fn binding(calls: &[(&str, Value)]) -> Folder {
 fn record(folder: &Folder, args: &[&str]) -> Outcome {
     let mut command = folder.command();
     command.env("PATH", std::env::var_os("PATH").unwrap()).env("MEMORY_FILE_PATH", folder.path().join("memory.jsonl"));
-    run(command.env("TOKEN", "Bearer s3cr3t-t0ken").args(["record", "--timeout=60s"]).args(args), "")
+    run(command.env("TOKEN", r#"Bearer s3cr3t"t0\ken"#).args(["record", "--timeout=60s"]).args(args), "")
 }
 
 fn recording(folder: &Folder) -> Value {

@@ -140,3 +140,23 @@ fn the_concise_format_has_one_line_for_each_finding() {
     assert!(finding.ends_with(" [unknown-component]") && unreadable.starts_with("gone.yaml: error: cannot read"));
     assert_eq!(outcome.stderr, "1 AgentUI checked, 1 denied: 1 error; 1 file could not be read\n");
 }
+
+#[test]
+fn an_interrupt_leaves_each_file_whole_and_no_other_behind() {
+    use crate::harness::process::Daemon;
+    let folder = crate::harness::folder::Folder::new();
+    let count = 300;
+    for _ in 0..10 {
+        for number in 0..count {
+            folder.write(&format!("{number}.yaml"), mistake());
+        }
+        let mut fixing = Daemon::start(folder.command().args(["check", "--fix", "."]));
+        fixing.wait_for_log("fixed");
+        fixing.signal(rustix::process::Signal::INT);
+        fixing.wait();
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), count);
+        for number in 0..count {
+            assert_eq!(folder.read(&format!("{number}.yaml")).to_lowercase(), mistake().to_lowercase());
+        }
+    }
+}

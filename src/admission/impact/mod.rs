@@ -71,7 +71,7 @@ impl NeighbourWrite {
 
     pub(super) fn impact(&self, stored: &dyn Stored, policy: &Policy) -> Impact {
         let policy = policy.without_waivers(&self.name.namespace);
-        if stored.has_given_up(&self.name.namespace) {
+        if stored.is_too_large_to_cache(&self.name.namespace) {
             return Impact::not_checked("this namespace is too large for the webhook's cache");
         }
         let mut lines = Lines::for_request(&self.request);

@@ -134,7 +134,7 @@ impl<P: CachedPage> Cache<P> {
         find: impl FnOnce(&Namespace<P>) -> Option<T>,
     ) -> Lookup<T> {
         let store = self.store();
-        if !self.health(resource).can_answer() || store.has_given_up(&name.namespace) {
+        if !self.health(resource).can_answer() || store.is_too_large_to_cache(&name.namespace) {
             return Lookup::Unknown;
         }
         store.namespace(&name.namespace).and_then(find).into()
@@ -160,8 +160,8 @@ impl<P: CachedPage> Neighbours for Cache<P> {
         })
     }
 
-    fn has_given_up(&self, namespace: &str) -> bool {
-        self.store().has_given_up(namespace)
+    fn is_too_large_to_cache(&self, namespace: &str) -> bool {
+        self.store().is_too_large_to_cache(namespace)
     }
 }
 

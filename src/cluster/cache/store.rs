@@ -34,7 +34,7 @@ impl<P: CachedPage> Store<P> {
         Store { budget, bytes: 0, namespaces: BTreeMap::new(), given_up: BTreeMap::new() }
     }
 
-    pub fn has_given_up(&self, namespace: &str) -> bool {
+    pub fn is_too_large_to_cache(&self, namespace: &str) -> bool {
         self.given_up.contains_key(namespace)
     }
 
@@ -48,7 +48,7 @@ impl<P: CachedPage> Store<P> {
     }
 
     pub fn namespace(&self, name: &str) -> Option<&Namespace<P>> {
-        self.namespaces.get(name).filter(|_| !self.has_given_up(name))
+        self.namespaces.get(name).filter(|_| !self.is_too_large_to_cache(name))
     }
 
     pub fn mark_terminating(&mut self, name: &str) {
@@ -58,7 +58,7 @@ impl<P: CachedPage> Store<P> {
     }
 
     pub fn namespaces(&self) -> impl Iterator<Item = (&String, &Namespace<P>)> {
-        self.namespaces.iter().filter(|(name, _)| !self.has_given_up(name))
+        self.namespaces.iter().filter(|(name, _)| !self.is_too_large_to_cache(name))
     }
 
     /// Adds, replaces or removes one object, and returns what it was before.
@@ -209,7 +209,7 @@ mod tests {
         assert_eq!(put(&mut store, &[("big/a", 4), ("big/b", 4), ("small/a", 1), ("small/b", 1)]), ["big"]);
         assert!(put(&mut store, &[("big/c", 1)]).is_empty());
         assert_eq!(held(&store), ["small/a", "small/b"]);
-        assert!(store.has_given_up("big") && !store.has_given_up("small"));
+        assert!(store.is_too_large_to_cache("big") && !store.is_too_large_to_cache("small"));
     }
 
     #[test]

@@ -69,7 +69,7 @@ impl Renders {
         let label = unit.label.as_str();
         let render = self.by_unit.get(label)?.1.as_ref()?;
         let mut origins =
-            Origins { root: render.root.clone(), sources: render.sources.clone(), of_objects: Vec::new() };
+            Origins { entry_file: render.root.clone(), sources: render.sources.clone(), of_objects: Vec::new() };
         let mut parts = Parts::default();
         match &render.output {
             Ok(Output { file, of_objects }) => {
@@ -124,7 +124,7 @@ impl Render {
 
 fn run(unit: &PlannedUnit, namespace: &str, name: &str) -> Result<(File, Vec<Option<PathBuf>>)> {
     match &unit.recipe {
-        Recipe::Kustomization { obstacle: Some(obstacle) } => bail!("{obstacle}"),
+        Recipe::Kustomization { obstacle: Some(obstacle), .. } => bail!("{obstacle}"),
         Recipe::Chart(values) => helm::render(values, namespace, name),
         _ => kustomize::render(&unit.folder, name),
     }
@@ -139,12 +139,13 @@ fn read_source(unit: &PlannedUnit, path: &Path, listing: &Listing) -> Option<Arc
 }
 
 fn can_hold_our_kinds(unit: &PlannedUnit, contents: &Contents) -> bool {
-    if matches!(unit.recipe, Recipe::Kustomization { .. }) {
-        return unit.members.iter().any(|path| match contents.get(path) {
-            Content::Text(file) => mentions_us(file.text()),
-            Content::Unreadable { .. } => true,
-            Content::Archive(_) | Content::Foreign { .. } => false,
-        });
+    if let Recipe::Kustomization { may_have_lost_ours, .. } = unit.recipe {
+        return may_have_lost_ours
+            || unit.members.iter().any(|path| match contents.get(path) {
+                Content::Text(file) => mentions_us(file.text()),
+                Content::Unreadable { .. } => true,
+                Content::Archive(_) | Content::Foreign { .. } => false,
+            });
     }
     // A library chart renders nothing of its own.
     let description = std::fs::read_to_string(&unit.marker).unwrap_or_default();

@@ -21,7 +21,7 @@ enum Cause {
 
 /// Adds a note to a page of which no class can be looked up.
 pub fn classes_are_known(page: &Page, bundle: &Bundle, out: &mut Findings) {
-    if page.origin == Origin::Apiserver && bundle.neighbours.has_given_up(&bundle.page.namespace) {
+    if page.origin == Origin::Apiserver && bundle.neighbours.is_too_large_to_cache(&bundle.page.namespace) {
         out.add(Code::BundleNotChecked, page.spec, |finding| {
             finding
                 .problem("its classes and servers were not checked, since this namespace is too large for the webhook's cache")

@@ -127,7 +127,7 @@ impl<'a> Visitor<'a> for Builder<'_, 'a> {
             return Ok(None);
         }
         reader.offset = start + 1;
-        self.level = self.level + 1;
+        self.level += 1;
         Ok(Some(self.document.open(start)))
     }
 

@@ -5,7 +5,7 @@ use crate::bundle::{Offer, Offers, Recording};
 use crate::finding::{Code, Draft, Findings, Guess};
 use crate::page::Answer;
 use crate::rules::bundle::fit::{Fit, in_tool};
-use crate::text::{one_line, quoted};
+use crate::text::{CHOICE_LIMIT, listed_up_to, one_line, quoted};
 use crate::value::Set;
 
 /// A session fails on any tool that the server lacks, even one that the page never uses.
@@ -67,7 +67,7 @@ fn word_unserved<'a, 's>(mut finding: Draft<'a, 's>, offer: &Offer, recording: &
         Some(question) => {
             finding.help(format!("{question} Change {field}, and the names that the page and its class use"))
         }
-        None => finding.choices(names, &format!("remove the tool with {field}")),
+        None => finding.help(format!("remove the tool, or set {field} to {}", listed_up_to(names, "or", CHOICE_LIMIT))),
     }
 }
 

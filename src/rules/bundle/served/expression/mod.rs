@@ -20,9 +20,9 @@ use crate::value::{Json, Value};
 const ORDERINGS: [&str; 4] = [operators::LESS, operators::LESS_EQUALS, operators::GREATER, operators::GREATER_EQUALS];
 
 pub fn evaluate(source: &str, dialect: Dialect, args: Json, choice: &Choice) -> Evaluation {
-    let size = args.strings().chain(choice.values().map(String::as_str)).map(str::len).sum::<usize>()
+    let argument_bytes = args.strings().chain(choice.values().map(String::as_str)).map(str::len).sum::<usize>()
         + args.descendants().count();
-    let program = match compile(source, size) {
+    let program = match compile(source, argument_bytes) {
         Ok(program) => program,
         Err(cause) => return Evaluation::CannotRun(cause),
     };
@@ -75,11 +75,11 @@ impl<'a> Evaluator<'a> {
             (operators::LOGICAL_OR, [left, right]) => self.join(left, right, true),
             (operators::LOGICAL_NOT, [inner]) => match self.evaluate(inner) {
                 Evaluation::Boolean(flag) => Evaluation::Boolean(!flag),
-                other => not_boolean(other),
+                other => require_boolean(other),
             },
             (operators::CONDITIONAL, [condition, then, otherwise]) => match self.evaluate(condition) {
                 Evaluation::Boolean(flag) => self.evaluate(if flag { then } else { otherwise }),
-                other => not_boolean(other),
+                other => require_boolean(other),
             },
             (name, [left, right]) if ORDERINGS.contains(&name) && self.compares_text_with_number([left, right]) => {
                 Evaluation::Fails("a placeholder is always a string, and this compares it with a number".into())
@@ -88,7 +88,9 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// In CEL, the value that decides `&&` or `||` wins over an error on the other side.
+    /// Evaluates `&&`, which false decides, or `||`, which true decides.
+    ///
+    /// The side with the lowest rank is the result. So the deciding value beats an unknown one, and that beats an error.
     fn join(&self, left: &IdedExpr, right: &IdedExpr, deciding: bool) -> Evaluation {
         let rank = |side: &Evaluation| match side {
             Evaluation::Boolean(flag) if *flag == deciding => 0,
@@ -97,7 +99,7 @@ impl<'a> Evaluator<'a> {
             Evaluation::Fails(_) | Evaluation::Text(_) | Evaluation::OtherType => 3,
             Evaluation::Boolean(_) => 4,
         };
-        not_boolean(std::cmp::min_by_key(self.evaluate(left), self.evaluate(right), rank))
+        require_boolean(std::cmp::min_by_key(self.evaluate(left), self.evaluate(right), rank))
     }
 
     fn compares_text_with_number(&self, sides: [&IdedExpr; 2]) -> bool {
@@ -150,7 +152,7 @@ impl<'a> Evaluator<'a> {
 }
 
 /// Turns a value that stands where a boolean must into a failure.
-fn not_boolean(result: Evaluation) -> Evaluation {
+fn require_boolean(result: Evaluation) -> Evaluation {
     match result {
         Evaluation::Text(_) | Evaluation::OtherType => Evaluation::Fails("a condition is no boolean".into()),
         other => other,
