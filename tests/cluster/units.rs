@@ -75,7 +75,7 @@ fn a_source_is_fixed_only_where_every_overlay_has_it_wrong() {
     folder.edit("base/page.yaml", "ap:heading", "AP:HEADING");
     patch(&folder, "eu", "AgentUI", "/spec/view/children/0/component", "ap:heading");
     for path in [".", "us", "base/page.yaml"] {
-        assert_has(&folder.run(&format!("check --fix {path}")).stdout, "--fix edits only a plain source");
+        assert_has(&folder.run(&format!("check --fix {path}")).stdout, "--fix edits no patch");
         assert_has(&folder.read("base/page.yaml"), "AP:HEADING");
     }
 }
