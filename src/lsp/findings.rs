@@ -39,7 +39,7 @@ pub fn of_document(document: &OpenDocument, analysis: &Analysis, columns: Column
             let checked = in_rendered_unit(unit, saved, &document.readable, context);
             shared.add(unit.parts.label.as_ref(), checked);
         } else if document.is_ours {
-            diagnostics.extend(in_written_unit(unit, saved, context));
+            diagnostics.extend(in_written_unit(unit, &document.readable, context));
         }
     }
     diagnostics.extend(shared.finish());

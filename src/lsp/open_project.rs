@@ -1,12 +1,13 @@
 //! A folder in which the editor has files open, with the units that those files belong to.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::document::OpenDocument;
 use crate::manifest::Diagnostic;
 use crate::project::{Criteria, Loaded, LoadedCriteria, Options, Plan, Project};
 use crate::value::Set;
-use crate::workspace::Unit;
+use crate::workspace::{File, Unit};
 
 /// Returns what the flags say together with the settings file that is nearest to a folder.
 pub type ReadSettings = Box<dyn Fn(&Path) -> Result<(Options, Criteria), Box<Diagnostic>>>;
@@ -17,6 +18,8 @@ pub enum Refresh {
     Nothing,
     /// A document's text has changed.
     Check,
+    /// The units must hold the latest text of every document.
+    Rebuild,
     /// Files have changed on disk.
     Search,
     /// A document was opened or saved.
@@ -54,9 +57,26 @@ impl OpenProject {
         if refresh >= Refresh::Search || documents.iter().any(is_new) {
             self.analysis = Analysis::search(&self.root, &mut self.project, &mut self.pinned, documents, read_settings);
         } else {
+            let keeps_units = documents.iter().all(|document| self.leaves_units_alone(document));
             pin(&mut self.project, &mut self.pinned, documents);
+            if keeps_units && refresh == Refresh::Check {
+                return;
+            }
         }
         self.make_units(refresh == Refresh::Render);
+    }
+
+    /// Whether a document's last edit can have changed no findings but its own. That is true of most edits of a page.
+    fn leaves_units_alone(&self, document: &OpenDocument) -> bool {
+        let Some(before) = self.project.contents.text(&document.path).filter(|_| self.pinned.contains(&document.path))
+        else {
+            return true;
+        };
+        let now = &document.readable;
+        let names = |file: &File| file.objects().iter().map(|object| object.name.clone()).collect::<Vec<_>>();
+        let holds_only_pages = |file: &File| !file.may_hold_neighbours() && !file.remainder().has_list;
+        Arc::ptr_eq(&before, now)
+            || (holds_only_pages(&before) && holds_only_pages(now) && names(&before) == names(now))
     }
 
     fn make_units(&mut self, renders: bool) {

@@ -59,7 +59,10 @@ impl Server {
                 return Response::new_ok(id, Value::Null);
             }
             "textDocument/completion" => Server::complete,
-            "textDocument/definition" => Server::find_declarations,
+            "textDocument/definition" => {
+                self.pending = self.pending.max(Refresh::Rebuild);
+                Server::find_declarations
+            }
             "textDocument/hover" => Server::explain,
             "textDocument/codeAction" => Server::offer_fixes,
             _ => return Response::new_err(id, ErrorCode::MethodNotFound as i32, "agentui has no such method".into()),

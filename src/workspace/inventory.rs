@@ -122,6 +122,9 @@ impl Inventory {
 
     /// Returns each class or server of these pages whose definitions differ, with two of those.
     pub fn differing(&self, pages: &[ObjectName]) -> Vec<(&(NeighbourKind, ObjectName), &[Definition; 2])> {
+        if self.differing.is_empty() {
+            return Vec::new();
+        }
         let mut needed = Set::default();
         for page in pages.iter().collect::<Set<_>>() {
             for class in self.classes_by_page.get(page).into_iter().flat_map(|classes| classes.iter()) {

@@ -50,8 +50,8 @@ pub fn all_classes_are_checked(fit: &Fit, out: &mut Findings) {
 }
 
 pub fn hooks_are_checked(fit: &Fit, out: &mut Findings) {
-    let is_certain = fit.classes.iter().any(|class| class.fills_hooks == Some(true));
-    let unknown = fit.classes.iter().find(|class| class.fills_hooks.is_none());
+    let is_certain = fit.checked_classes.iter().any(|class| class.fills_hooks == Some(true));
+    let unknown = fit.checked_classes.iter().find(|class| class.fills_hooks.is_none());
     let Some(class) = unknown.filter(|_| fit.usage.has_hook && !is_certain) else { return };
     out.add(Code::BundleNotChecked, fit.at_spec(), |finding| {
         let field = in_class(&class.name, &["spec", "capabilities", "update_view"]);

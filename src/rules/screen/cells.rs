@@ -9,7 +9,7 @@ pub fn hold_no_objects(table: Node, out: &mut Findings) -> Known<()> {
     let rows = items_of(table, "rows")?;
     let shows_as_object = |cell: Json| cell.is_object() || cell.items().any(Json::is_object);
     let mut keys_with_objects = Set::default();
-    for row in &rows {
+    for row in rows {
         keys_with_objects.extend(row.entries().filter(|(_, cell)| shows_as_object(*cell)).map(|(key, _)| key));
     }
     for key in table.items("columns")?.filter_map(|column| column.get("key").ok()) {
@@ -43,11 +43,11 @@ pub fn series_hold_numbers(chart: Node, out: &mut Findings) -> Known<()> {
 }
 
 /// Returns the items of a literal list, or those that sample data gives for a bound one.
-fn items_of<'a>(node: Node<'a>, list: &str) -> Known<Vec<Json<'a>>> {
-    Ok(match node.literal_items(list)? {
-        Some(items) => items.map(|item| item.source).collect(),
-        None => node.sample_items(list).unwrap_or_default(),
-    })
+fn items_of<'a>(node: Node<'a>, list: &str) -> Known<impl Iterator<Item = Json<'a>> + use<'a>> {
+    // A literal list may have millions of items, so it is not collected.
+    let literal = node.literal_items(list)?;
+    let samples = if literal.is_none() { node.sample_items(list).unwrap_or_default() } else { Vec::new() };
+    Ok(literal.into_iter().flatten().map(|item| item.source).chain(samples))
 }
 
 /// Whether a chart can draw a value. Null and empty text leave a gap on purpose.
