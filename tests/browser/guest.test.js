@@ -97,7 +97,7 @@ test("a card that is filled in again keeps its running action, which cannot fire
   const fill = () => page.evaluate((card) => window.view.fill("main", card), node("order-card", { item: "lamp" }));
   await show(column(node("oap:generative", { name: "main", allowedComponents: ["*"] })));
   await page.evaluate(() => (window.host.act = (_action, _inputs, report) => window.sent.push(report)));
-  for (const _ of ["first", "again"]) {
+  for (let fills = 0; fills < 2; fills++) {
     await fill();
     await stage.getByRole("button").click();
     await says(stage.getByRole("button"), "lamp submitted");

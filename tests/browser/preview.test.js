@@ -6,6 +6,7 @@ import {
   AGENTUI,
   assertAccessible,
   column,
+  drawnChart,
   folder,
   launch,
   manifest,
@@ -135,8 +136,8 @@ test("without data, bindings show samples that are marked so", async (t) => {
     bound("ap:select", { param: "p", placeholder: "Pick" }, "options", {}),
   );
   const { page, stage, save } = await preview(t, browser, { tools: ["list"], view });
-  assert.deepEqual(await stage.getByRole("cell").allInnerTexts(), ["id 1", "id 2", "id 3"]);
-  assert.equal((await stage.locator(".au-line").getAttribute("d")).match(/L/g).length, 5);
+  assert.deepEqual(await stage.locator(".au-table td").allInnerTexts(), ["id 1", "id 2", "id 3"]);
+  assert.equal((await drawnChart(stage.locator(".au-chart"))).values[0].length, 6);
   assert.equal(await stage.getByText("Sample data").count(), 3);
   await page.getByLabel("Data", { exact: true }).selectOption("error");
   assert.ok(await stage.getByLabel("Pick").isEnabled(), "a select stays above its stand-in");
@@ -259,8 +260,8 @@ test("the open page is followed by its name", async (t) => {
   for (const [names, shown] of [
     [["b"], "b of 1"],
     [["a", "b"], "b of 2"],
-    [["a", "renamed"], "renamed of 2"],
-    [["a"], `no longer holds the page "renamed"`],
+    [["a", "renamed"], `The page "b" is no longer there`],
+    [["a", "b", "c"], "b of 3"],
   ]) {
     save(...names);
     await says(page.getByRole("main"), shown);

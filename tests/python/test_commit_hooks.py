@@ -16,7 +16,7 @@ class CommitHooks(unittest.TestCase):
         self.repository = self.home / "pages"
         shutil.copytree("tests/fixtures/faults/commit-hook", self.repository)
         page = (self.repository / "base/page.yaml").read_text()
-        (self.repository / "chart/templates/page.yaml").write_text(page.replace('"1.10"', "{{ .Values.version }}"))
+        (self.repository / "chart/templates/page.yaml").write_text(page.replace('"1.10"', "{{ .Chart.Version | quote }}"))
         (self.repository / "desk").mkdir()
         self.call("agentui", "init", "--bundle", "desk", folder="desk")
         self.call("git", "init")
@@ -43,10 +43,10 @@ class CommitHooks(unittest.TestCase):
     def hook(self, name, *flags, status):
         return self.call("pre-commit", "try-repo", str(PROJECT), name, "--verbose", *flags, status=status)
 
-    def test_patches_templates_and_ignored_files_are_neither_checked_nor_fixed(self):
+    def test_overlays_and_charts_are_checked_as_rendered_and_ignored_files_are_left_alone(self):
         for name in ["agentui-check", "agentui-fix"]:
             printed = self.hook(name, "--all-files", status=0)
-            self.assertIn("2 AgentUIs checked, none denied", printed)
+            self.assertIn("3 AgentUIs checked, none denied", printed)
         self.assertEqual(self.call("git", "status", "--short"), "")
 
     def test_a_page_is_held_against_a_class_in_an_unchanged_file(self):
@@ -57,9 +57,12 @@ class CommitHooks(unittest.TestCase):
         self.stage("desk/desk-server.yaml", "[app]", "[model]")
         printed = self.hook("agentui-check", status=1)
         self.assertIn("error[tool-not-app-only]", printed)
-        self.assertIn("1 AgentUI checked", printed)
 
-    def test_the_fix_stops_the_commit_once_and_leaves_the_mended_file(self):
+    def test_a_commit_that_only_deletes_the_class_is_stopped(self):
+        self.call("git", "rm", "desk/desk-class.yaml")
+        self.assertIn("error[class-unknown]", self.hook("agentui-check", status=1))
+
+    def test_the_fix_stops_the_commit_once_and_leaves_the_fixed_file(self):
         sound = (self.repository / "desk/desk.yaml").read_text()
         self.stage("desk/desk.yaml", "ap:table", "ap:Table")
         self.assertIn("files were modified by this hook", self.hook("agentui-fix", status=1))

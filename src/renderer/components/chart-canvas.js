@@ -14,6 +14,8 @@ const ALL_NAMED = 12;
 const ROOM_FOR_NAME = 60;
 /** Chart.js gives upright names half of the chart's height, and would cut off what is longer. */
 const UPRIGHT_NAME = 105;
+/** In a narrow chart, Chart.js leaves a few pixels too little for the start of a slanted first name. */
+const SLANT_MARGIN = 16;
 
 const ON_AXIS = new Intl.NumberFormat(undefined, { notation: "compact", maximumSignificantDigits: 4 });
 const IN_TOOLTIP = new Intl.NumberFormat(undefined, {
@@ -98,12 +100,12 @@ function configuration({ kind, labels, series }, frame, canvas) {
     options: {
       responsive: false,
       animation: false,
-      layout: { padding: { left: 8 } },
       interaction: { mode: "index", intersect: false },
       scales: {
         x: {
           grid: { display: false },
           afterBuildTicks: (axis) => (axis.ticks = named.map((value) => ({ value }))),
+          afterFit: (axis) => (axis.paddingLeft += axis.labelRotation > 0 ? SLANT_MARGIN : 0),
           ticks: { color, font, autoSkip: false, maxRotation: 90, callback: (_, index) => names[index] },
         },
         y: {
