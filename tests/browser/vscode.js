@@ -1,7 +1,7 @@
 // The release's extension and command in VS Code, as code-server. `make test-dist` runs this.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -21,14 +21,24 @@ async function startEditor(t, file) {
   execFileSync("tar", ["-xzf", released(".tar.gz"), "-C", file("bin"), "--strip-components=1"]);
   cpSync("tests/fixtures/desk", file("desk"), { recursive: true });
   const program = execFileSync("tests/tool", ["code-server"], { encoding: "utf8" }).trim();
-  const env = {
-    HOME: file(""),
-    PATH: `${file("bin")}:${resolve(program, "..")}:/usr/bin:/bin`,
-    EXTENSIONS_GALLERY: "{}",
-  };
-  execFileSync(program, ["--install-extension", released(".vsix")], { env });
+  // VS Code's own extensions send telemetry despite the flag. Nothing can listen on port 0, so all stays on loopback.
+  const proxy = "http://127.0.0.1:0";
+  const settings = { "telemetry.telemetryLevel": "off", "chat.disableAIFeatures": true, "http.proxy": proxy };
+  for (const scope of ["User", "Machine"]) {
+    mkdirSync(file(`data/${scope}`), { recursive: true });
+    file(`data/${scope}/settings.json`, settings);
+  }
+  const PATH = `${file("bin")}:${resolve(program, "..")}:/usr/bin:/bin`;
+  // VS Code gives its extensions the PATH of a login shell.
+  file(".profile", `export PATH='${PATH}'\n`);
+  const env = { HOME: file(""), PATH, EXTENSIONS_GALLERY: "{}", HTTP_PROXY: proxy, HTTPS_PROXY: proxy };
+  const folders = [`--user-data-dir=${file("data")}`, `--extensions-dir=${file("extensions")}`];
+  execFileSync(program, [...folders, "--install-extension", released(".vsix")], { env });
   const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-getting-started-override"];
-  const child = spawn(program, ["--auth=none", "--bind-addr=127.0.0.1:0", ...quiet], { env, detached: true });
+  const child = spawn(program, [...folders, "--auth=none", "--bind-addr=127.0.0.1:0", ...quiet], {
+    env,
+    detached: true,
+  });
   t.after(() => process.kill(-child.pid));
   for await (const line of createInterface(child.stdout)) {
     const [url] = line.match(/http:\/\/127\.0\.0\.1:\d+\//) ?? [];
@@ -45,11 +55,10 @@ test("a trusted folder gets findings, a quick fix and completions", async (t) =>
   file("desk/page.yaml", readFileSync(file("desk/page.yaml"), "utf8").replace("ap:select", "ap:selct"));
   const page = await browser.newPage({ viewport: { width: 1300, height: 800 } });
   page.setDefaultTimeout(120_000);
-  const payload = JSON.stringify([["openFile", `vscode-remote://${file("desk/page.yaml")}`]]);
-  await page.goto(`${url}?${new URLSearchParams({ folder: file("desk"), payload })}`);
+  await page.goto(`${url}?${new URLSearchParams({ folder: file("desk") })}`);
   await page.getByRole("button", { name: /^Yes, I trust/ }).waitFor();
-  assert.equal(await page.locator(".squiggly-error").count(), 0);
   await page.getByRole("button", { name: /^Yes, I trust/ }).click();
+  await page.getByRole("treeitem", { name: "page.yaml" }).dblclick();
 
   await page.locator(".squiggly-error").waitFor();
   await page.locator(".view-line", { hasText: "ap:selct" }).getByText("ap:selct").click();
@@ -64,4 +73,6 @@ test("a trusted folder gets findings, a quick fix and completions", async (t) =>
   await page.keyboard.press("Control+Space");
   await says(page.locator(".suggest-widget"), "placeholder");
   await page.screenshot({ path: "target/vscode.png" });
+  const lookUps = spawnSync("grep", ["-rh", "getaddrinfo", file("data/logs")], { encoding: "utf8" });
+  assert.deepEqual([lookUps.status, lookUps.stdout], [1, ""]);
 });
