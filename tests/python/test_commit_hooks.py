@@ -16,7 +16,9 @@ class CommitHooks(unittest.TestCase):
         self.repository = self.home / "pages"
         shutil.copytree("tests/fixtures/faults/commit-hook", self.repository)
         page = (self.repository / "base/page.yaml").read_text()
-        (self.repository / "chart/templates/page.yaml").write_text(page.replace('"1.10"', "{{ .Chart.Version | quote }}"))
+        (self.repository / "chart/templates/page.yaml").write_text(
+            page.replace('"1.10"', "{{ .Chart.Version | quote }}")
+        )
         (self.repository / "desk").mkdir()
         self.call("agentui", "init", "--bundle", "desk", folder="desk")
         self.call("git", "init")
