@@ -9,7 +9,7 @@ use crate::harness::process::run;
 fn every_file_has_its_sum() {
     let download = Download::new();
     let verified = download.system("sha256sum", &["--check".as_ref(), "SHA256SUMS".as_ref()]);
-    assert_eq!((verified.lines().count(), fs::read_dir(download.path()).unwrap().count()), (4, 5), "{verified}");
+    assert_eq!((verified.lines().count(), fs::read_dir(download.path()).unwrap().count()), (5, 6), "{verified}");
 }
 
 #[test]

@@ -14,7 +14,7 @@ fn assert_previews(download: &Download, agentui: &Path) {
     let mut browser = Client::plain(wait_for("the preview", || preview.printed_address())).unwrap();
     assert_has(&browser.send("GET", "/", &[], b"").unwrap().text(), "<script");
     assert_eq!(browser.send("GET", "/renderer/vendor/markdown-it.js", &[], b"").unwrap().status, 200);
-    let shown = browser.post("/api/page", json!({"file": "desk.yaml"}).to_string()).unwrap();
+    let shown = browser.post("/api/page", json!({"namespace": "default", "name": "desk"}).to_string()).unwrap();
     assert_eq!(shown.json()["findings"], json!([]));
     assert_has(&shown.text(), "Brief me");
 }
