@@ -148,7 +148,10 @@ fn outside_objects(files: &[Arc<File>], skipped: &[Arc<File>]) -> Vec<Diagnostic
             findings.push(at_field(file, object, &["metadata", "name"], code, problem.into(), &help));
         }
     }
-    for file in files.iter().filter(|_| files.iter().all(|file| !file.remainder().is_broken)) {
+    if files.iter().any(|file| file.remainder().is_broken) {
+        return findings;
+    }
+    for file in files {
         for object in file.objects() {
             let Some(page) = object.class.as_ref().and_then(|class| class.page.clone()) else { continue };
             let page = (Role::Page, page);

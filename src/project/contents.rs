@@ -89,12 +89,10 @@ impl Contents {
                 entry.is_pinned || (is_enough && entry.stamp == stamp(&found.real))
             })
         };
-        let outdated: Vec<_> = files.iter().filter(|found| !is_current(found)).collect();
-        let ours = self.ours.clone();
-        let read = |found: &Found| {
-            let found = Found { is_named: found.is_named || ours.contains(&found.real), ..found.clone() };
-            (found.real.clone(), Entry::read(&found, looks_for_near_misses))
-        };
+        let named_if_ours =
+            |found: &Found| Found { is_named: found.is_named || self.is_or_was_ours(&found.real), ..found.clone() };
+        let outdated: Vec<_> = files.iter().filter(|found| !is_current(found)).map(named_if_ours).collect();
+        let read = |found: Found| (found.real.clone(), Entry::read(&found, looks_for_near_misses));
         in_order(outdated, read, |(path, entry)| {
             if !matches!(entry.content, Content::Foreign { .. }) {
                 self.ours.insert(path.clone());
