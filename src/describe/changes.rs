@@ -39,9 +39,7 @@ pub fn changes(old: &Description, new: &Description) -> Vec<Section> {
 
 /// Returns the old key of a page whose folder was renamed: the only one of its name that the new tree lacks.
 fn moved_from<'o>(key: &PageKey, old: &'o Description, new: &Description) -> Option<&'o PageKey> {
-    let first = PageKey { name: key.name.clone(), unit: String::new() };
-    let namesakes = old.pages.range(first..).map(|(other, _)| other).take_while(|other| other.name == key.name);
-    let gone: Vec<_> = namesakes.filter(|other| !new.pages.contains_key(other)).collect();
+    let gone: Vec<_> = old.namesakes(key).filter(|other| !new.pages.contains_key(other)).collect();
     if let [only] = gone.as_slice() { Some(only) } else { None }
 }
 

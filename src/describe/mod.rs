@@ -70,12 +70,16 @@ impl Description {
 
     /// Returns what a page is called. Its unit is named only where that tells it from another page.
     pub fn title(&self, key: &PageKey) -> String {
-        let first = PageKey { name: key.name.clone(), unit: String::new() };
-        let mut namesakes = self.pages.range(first..).take_while(|(other, _)| other.name == key.name);
-        if key.unit.is_empty() || namesakes.nth(1).is_none() {
+        if key.unit.is_empty() || self.namesakes(key).nth(1).is_none() {
             return key.name.clone();
         }
         format!("{} in {}", key.name, key.unit)
+    }
+
+    /// Returns the keys of all pages that have this one's namespace and name.
+    fn namesakes(&self, key: &PageKey) -> impl Iterator<Item = &PageKey> {
+        let first = PageKey { name: key.name.clone(), unit: String::new() };
+        self.pages.range(first..).map(|(other, _)| other).take_while(|other| other.name == key.name)
     }
 
     fn add_unit(&mut self, unit: &Unit, context: Context) {
