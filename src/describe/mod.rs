@@ -14,11 +14,10 @@ pub use output::{Format, listing, write};
 use crate::finding::Group;
 use crate::judge::Context;
 use crate::manifest::Diagnostic;
-use crate::manifest::objects::Role;
 use crate::page::{Origin, Page};
 use crate::project::Loaded;
 use crate::text::{file_name, quoted_up_to};
-use crate::workspace::{CheckedObject, NameTable, Unit};
+use crate::workspace::{CheckedObject, NameTable, Unit, UnitPage};
 
 /// A description says what the pages of one tree can do.
 #[derive(Default)]
@@ -93,19 +92,16 @@ impl Description {
             if !file.remainder().encrypted_of_ours.is_empty() {
                 self.gaps.insert(format!("{}: an object is encrypted", file_name(&file.name)));
             }
-            for (position, object) in file.objects().iter().enumerate() {
-                if object.role != Role::Page || !unit.is_selected(&unit.source_of(file, position).name) {
-                    continue;
-                }
-                let object = file.file_object(object);
-                let checked = unit.check_object(file, position, &object, context);
-                let page = Page::read(object.document.root(), context.catalog, Origin::File);
-                let key = PageKey {
-                    name: file_name(&format!("{}/{}", checked.name.namespace, checked.name.name)).to_string(),
-                    unit: file_name(unit.parts.label.as_deref().unwrap_or_default()).to_string(),
-                };
-                self.pages.entry(key).or_default().extend(powers(&page, &checked, unit));
-            }
+        }
+        for UnitPage { file, position, object } in unit.selected_pages() {
+            let object = file.file_object(object);
+            let checked = unit.check_object(file, position, &object, context);
+            let page = Page::read(object.document.root(), context.catalog, Origin::File);
+            let key = PageKey {
+                name: file_name(&format!("{}/{}", checked.name.namespace, checked.name.name)).to_string(),
+                unit: file_name(unit.parts.label.as_deref().unwrap_or_default()).to_string(),
+            };
+            self.pages.entry(key).or_default().extend(powers(&page, &checked, unit));
         }
     }
 

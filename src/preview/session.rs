@@ -17,8 +17,8 @@ use crate::manifest::Diagnostic;
 use crate::manifest::objects::Role;
 use crate::project::{Criteria, LoadedCriteria, Options, Project, Stamp, stamp};
 use crate::resource::PAGE_KIND;
-use crate::value::{Map, Path};
-use crate::workspace::{File, Unit};
+use crate::value::{Map, Path, Set};
+use crate::workspace::{Unit, UnitPage};
 
 /// A folder is searched every few seconds, and this one is vast and holds no page of the author's.
 const NEVER_SEARCHED: &str = "node_modules/";
@@ -67,12 +67,11 @@ pub struct Question {
     pub seen: String,
 }
 
-/// A page, and where it stands in its unit.
+/// A listed page has its id and its unit with it.
 struct Listed<'s> {
     id: PageId,
     unit: &'s Arc<Unit>,
-    file: &'s File,
-    position: usize,
+    page: UnitPage<'s>,
 }
 
 impl Session {
@@ -110,16 +109,19 @@ impl Session {
         // The flags have been good for one load, so no later one fails.
         let _ = self.reload();
         let mut pages: Vec<_> = self.pages().into_iter().map(|listed| listed.id).collect();
+        let named: Set<_> = self.files.options.paths.iter().map(PathBuf::as_path).collect();
         let without_pages = self.units.iter().flat_map(|unit| &unit.parts.files).filter(|file| {
-            let is_named = self.files.options.paths.iter().any(|path| *path == *file.name);
+            let is_named = named.contains(std::path::Path::new(&*file.name));
             is_named || (file.text().contains(PAGE_KIND) && file.remainder().is_broken)
         });
         let not_rendered =
             self.units.iter().filter(|unit| unit.parts.files.is_empty()).flat_map(|unit| &unit.parts.findings);
         let names =
             without_pages.map(|file| &file.name).chain(not_rendered.chain(&self.unreadable).map(|fault| &fault.file));
+        let mut listed_files: Set<_> = pages.iter().map(|page| page.file.clone()).collect();
         for name in names {
-            if !pages.iter().any(|page| page.file == **name) {
+            let is_new = listed_files.insert(name.to_string());
+            if is_new {
                 pages.push(PageId { file: name.to_string(), ..PageId::default() });
             }
         }
@@ -180,28 +182,24 @@ impl Session {
     fn pages(&self) -> Vec<Listed<'_>> {
         let mut pages = Vec::new();
         for unit in &self.units {
-            for file in &unit.parts.files {
-                for (position, object) in file.objects().iter().enumerate() {
-                    let source = &unit.source_of(file, position).name;
-                    if object.role != Role::Page || !unit.is_selected(source) {
-                        continue;
-                    }
-                    let name = unit.applied_name(&object.name);
-                    let label = unit.parts.label.as_deref().unwrap_or_default().to_owned();
-                    let id =
-                        PageId { unit: label, namespace: name.namespace, name: name.name, file: source.to_string() };
-                    pages.push(Listed { id, unit, file, position });
-                }
+            for page in unit.selected_pages() {
+                let name = unit.applied_name(&page.object.name);
+                let id = PageId {
+                    unit: unit.parts.label.as_deref().unwrap_or_default().to_owned(),
+                    namespace: name.namespace,
+                    name: name.name,
+                    file: unit.source_of(page.file, page.position).name.to_string(),
+                };
+                pages.push(Listed { id, unit, page });
             }
         }
         pages
     }
 
     fn page_snapshot(&self, listed: &Listed, events: &Events, fix_command: &FixCommand) -> Value {
-        let Listed { unit, file, position, .. } = *listed;
-        let Some(object) = file.objects().get(position).map(|object| file.file_object(object)) else {
-            return Value::Null;
-        };
+        let unit = listed.unit;
+        let UnitPage { file, position, object } = listed.page;
+        let object = file.file_object(object);
         let context = self.criteria.context();
         let mut checked = unit.check_object(file, position, &object, context);
         let of_unit = unit.check_whole(std::slice::from_ref(&checked.name), context);
@@ -236,10 +234,10 @@ impl Session {
         }
         let in_file: Vec<_> = pages.iter().filter(|listed| listed.id.file == wanted.file).collect();
         let spec = Path::of_keys(&["spec"]);
-        for Listed { unit, file, position, .. } in &in_file {
-            let Some(object) = file.objects().get(*position) else { continue };
-            let mut errors =
-                unit.check_object(file, *position, &file.file_object(object), self.criteria.context()).diagnostics;
+        for listed in &in_file {
+            let UnitPage { file, position, object } = listed.page;
+            let object = file.file_object(object);
+            let mut errors = listed.unit.check_object(file, position, &object, self.criteria.context()).diagnostics;
             errors
                 .retain(|error| error.finding.severity() == Severity::Error && !error.finding.path.starts_with(&spec));
             faults.extend(errors);

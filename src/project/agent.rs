@@ -1,23 +1,22 @@
 //! An agent as the platform packs it: an `oap.yaml`, and the files `manifests/*.yaml`.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::agent_manifest::{AgentManifest, MANIFEST};
 use super::contents::{Content, Contents};
 use super::plan::PlannedUnit;
 use crate::files::folders::Listing;
 use crate::files::paths::real;
-use crate::files::source::Source;
 use crate::finding::{Code, Finding};
 use crate::manifest::Diagnostic;
 use crate::manifest::objects::Role;
 use crate::resource::{MAX_NAME, NeighbourKind};
 use crate::text::quoted_up_to;
-use crate::value::file::read_all;
-use crate::value::{self, Json, Set};
-use crate::workspace::{File, Object, Parts, questions};
+use crate::value::{self, Set};
+use crate::workspace::questions::Target;
+use crate::workspace::{File, Object, Parts};
 
-pub const MANIFEST: &str = "oap.yaml";
 pub const OBJECTS: &str = "manifests";
 
 /// Returns the files that are packed, in the order in which they are.
@@ -27,26 +26,6 @@ pub fn packed_files(agent: &Path) -> Vec<PathBuf> {
     files.retain(|path| path.as_os_str().as_encoded_bytes().ends_with(b".yaml") && path.is_file());
     files.sort();
     files
-}
-
-/// Returns the folders of the agents that this one embeds.
-pub fn dependencies(agent: &Path) -> Vec<PathBuf> {
-    let text = Source::read(&agent.join(MANIFEST)).map(|source| source.text).unwrap_or_default();
-    let documents = read_all(&text).unwrap_or_default();
-    let written = documents.iter().flat_map(|document| dependency_paths(document.root()));
-    written.filter_map(|path| dependency_folder(agent, path.as_str()?)).collect()
-}
-
-fn dependency_paths(manifest: Json<'_>) -> impl Iterator<Item = Json<'_>> {
-    manifest.get("requires").get("agents").items().map(|entry| entry.get("path")).filter(|path| !path.is_null())
-}
-
-/// Returns `None` for a path that the platform refuses: one that leads out, through a link, or to no agent.
-fn dependency_folder(agent: &Path, written: &str) -> Option<PathBuf> {
-    let folder: PathBuf = agent.join(written).components().collect();
-    let is_below =
-        folder != agent && folder.starts_with(agent) && !folder.components().any(|part| part == Component::ParentDir);
-    (is_below && real(&folder) == folder && folder.join(MANIFEST).is_file()).then_some(folder)
 }
 
 /// Makes the parts of the agent in a folder. `members` are its `oap.yaml` and all files below `manifests`.
@@ -70,53 +49,44 @@ pub fn from_folder(
     let skipped: Vec<_> = skipped.filter_map(|path| contents.text(path)).collect();
 
     let found = listing.file(&manifest_path);
-    let source = Source::read(&found.path).map_err(|fault| unreadable.push(*fault));
-    let manifest = File::new(found.path.to_string_lossy(), source.map(|source| source.text).unwrap_or_default());
-    let mut parts = assemble(label.clone(), &manifest, files, &skipped);
-    for document in
-        read_all(manifest.text()).map_err(|fault| unreadable.push(manifest.diagnose(fault))).unwrap_or_default()
-    {
-        for path in dependency_paths(document.root()) {
-            if path.as_str().and_then(|path| dependency_folder(folder, path)).is_none() {
-                let problem = "this dependency is no agent's folder below this one";
-                let help = format!("name a folder that has an {MANIFEST}, with no link and no \"..\" on the way");
-                let finding = Finding::new(Code::InvalidAgent, value::At::from(path).path(), problem, help);
-                parts.findings.push(Diagnostic::new(
-                    manifest.name.clone(),
-                    path.span().map(|span| manifest.place(&span)),
-                    finding,
-                ));
-            }
-        }
-    }
+    let manifest = AgentManifest::read(&found.path, folder).unwrap_or_else(|fault| {
+        unreadable.push(*fault);
+        AgentManifest::default()
+    });
+    let manifest_name = found.path.to_string_lossy();
+    let mut parts = assemble(label.clone(), &manifest_name, manifest.install_targets, files, &skipped);
+    parts.findings.extend(manifest.errors);
     parts
 }
 
-/// Makes the parts of an agent from its `oap.yaml`, the files that are packed, and those that the packer skips.
-pub fn assemble(label: String, manifest: &File, files: Vec<Arc<File>>, skipped: &[Arc<File>]) -> Parts {
-    let documents = read_all(manifest.text()).unwrap_or_default();
-    let targets = documents.iter().flat_map(|document| questions::targets(document.root())).collect();
-    let mut findings = packing_errors(manifest, &files);
+/// Makes the parts of an agent from the files that are packed, and those that the packer skips.
+///
+/// A finding about the agent as a whole is reported at the file `manifest_name`.
+pub fn assemble(
+    label: String,
+    manifest_name: &str,
+    install_targets: Vec<Target>,
+    files: Vec<Arc<File>>,
+    skipped: &[Arc<File>],
+) -> Parts {
+    let mut findings = packing_errors(manifest_name, &files);
     findings.extend(outside_objects(&files, skipped));
-    Parts { label: Some(label.into()), files, install_targets: Some(targets), findings, ..Parts::default() }
+    Parts { label: Some(label.into()), files, install_targets: Some(install_targets), findings, ..Parts::default() }
 }
 
-fn packing_errors(manifest: &File, files: &[Arc<File>]) -> Vec<Diagnostic> {
-    let error = |file: &File, problem: String, help: &str| {
-        Diagnostic::new(
-            file.name.clone(),
-            None,
-            Finding::new(Code::InvalidAgent, value::Path::default(), problem, help),
-        )
+fn packing_errors(manifest_name: &str, files: &[Arc<File>]) -> Vec<Diagnostic> {
+    let error = |file_name: &str, problem: String, help: &str| {
+        let finding = Finding::new(Code::InvalidAgent, value::Path::default(), problem, help);
+        Diagnostic::new(file_name.into(), None, finding)
     };
     let mut errors = Vec::new();
     for file in files.iter().filter(|file| file.remainder().has_list) {
-        errors.push(error(file, "an agent cannot hold a List".into(), "separate its items with \"---\""));
+        errors.push(error(&file.name, "an agent cannot hold a List".into(), "separate its items with \"---\""));
     }
     let classes = files.iter().flat_map(|file| file.objects()).filter(|object| object.class.is_some()).count();
     if classes != 1 && !files.iter().any(|file| file.remainder().may_hide_class) {
         let problem = format!("the agent's files {OBJECTS}/*.yaml hold {classes} AgentClasses");
-        errors.push(error(manifest, problem, "keep exactly one there; .yml, .json and subfolders are not packed"));
+        errors.push(error(manifest_name, problem, "keep exactly one there; .yml, .json and subfolders are not packed"));
     }
     errors
 }

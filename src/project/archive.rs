@@ -13,7 +13,8 @@ use tar::{Archive, Entry};
 use super::agent;
 use crate::files::source::{MAX_ARCHIVE, Source, is_tar};
 use crate::value::Map;
-use crate::workspace::{File, Parts};
+use crate::value::file::read_all;
+use crate::workspace::{File, Parts, questions};
 
 const MEDIA_PREFIX: &str = "application/vnd.agentprimitives.authzed.com.agent.";
 const MANIFESTS_FILE: &str = "manifests.yaml";
@@ -109,9 +110,11 @@ impl Reader {
         let Ok(source) = Source::decode(&path, &bytes) else { bail!("{MANIFESTS_FILE} is not text") };
         let config = layout.blob(&manifest.config)?;
         parse::<serde::de::IgnoredAny>(config).context("its config is malformed")?;
-        let config = File::new(name, String::from_utf8_lossy(config));
+        let config = String::from_utf8_lossy(config);
+        let documents = read_all(&config).unwrap_or_default();
+        let install_targets = documents.iter().flat_map(|document| questions::targets(document.root())).collect();
         let files = vec![Arc::new(File::new(source.name, source.text))];
-        self.agents.push(agent::assemble(format!("agent {name}"), &config, files, &[]));
+        self.agents.push(agent::assemble(format!("agent {name}"), name, install_targets, files, &[]));
         Ok(())
     }
 

@@ -4,6 +4,7 @@
 //! the editor pay only for what has changed.
 
 mod agent;
+mod agent_manifest;
 #[cfg(feature = "authoring")]
 pub mod archive;
 mod contents;

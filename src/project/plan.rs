@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use ignore::WalkBuilder;
 
 use super::agent;
+use super::agent_manifest::{AgentManifest, MANIFEST};
 use super::contents::Contents;
 use super::kustomizations::{self, Inputs, Kustomizations};
 use crate::files::folders::{Excludes, Found, Listing};
@@ -150,20 +151,21 @@ impl Plan {
     }
 
     fn add_agents(&mut self, folders: &Set<PathBuf>, options: &Options) {
-        let mut agents: Set<_> =
-            folders.iter().filter(|folder| folder.join(agent::MANIFEST).is_file()).cloned().collect();
+        let mut agents: Set<_> = folders.iter().filter(|folder| folder.join(MANIFEST).is_file()).cloned().collect();
         let mut dependencies = Set::default();
         let mut done = 0;
         while let Some(folder) = agents.get_index(done).cloned() {
             done += 1;
-            let marker = real(&folder.join(agent::MANIFEST));
+            let marker = real(&folder.join(MANIFEST));
             let members: Set<_> =
                 [marker.clone()].into_iter().chain(files_below(&folder.join(agent::OBJECTS))).collect();
             self.uses.extend(members.iter().map(|path| (path.clone(), Use::Whole)));
             // A dependency is installed with its agent, also from a folder that a search passes over.
             if self.listing.files.contains_key(&marker) || dependencies.contains(&folder) {
-                dependencies.extend(agent::dependencies(&folder));
-                agents.extend(dependencies.iter().cloned());
+                for dependency in AgentManifest::dependencies_of(&folder) {
+                    agents.insert(dependency.clone());
+                    dependencies.insert(dependency);
+                }
             }
             self.units.push(PlannedUnit {
                 recipe: Recipe::Agent,

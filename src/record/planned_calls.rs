@@ -5,13 +5,12 @@ use serde_json::{Value, json};
 use crate::bundle::{Offer, Recording};
 use crate::finding::Code;
 use crate::judge::Context;
-use crate::manifest::objects::Role;
 use crate::page::{Choice, Origin, Page, ToolCall, fill, names_in};
 use crate::resource::ObjectName;
 use crate::rules::bundle::is_surely_read_only;
 use crate::text::quoted;
 use crate::value::Set;
-use crate::workspace::{CheckedObject, Unit};
+use crate::workspace::{CheckedObject, Unit, UnitPage};
 
 /// Each select is tried with this many of its options, while the others keep their defaults.
 const MAX_OPTIONS: usize = 10;
@@ -28,24 +27,21 @@ pub struct PlannedCalls {
 /// Adds the calls that the unit's bindings make to one of its servers. `listed` is that server's own tool list.
 pub fn plan_calls(unit: &Unit, server: &ObjectName, listed: &Recording, context: Context, planned: &mut PlannedCalls) {
     let server = unit.applied_name(server);
-    for file in &unit.parts.files {
-        for (position, object) in file.objects().iter().enumerate().filter(|(_, object)| object.role == Role::Page) {
-            let object = file.file_object(object);
-            let checked = unit.check_object(file, position, &object, context);
-            if checked.name.namespace != server.namespace || !unit.is_selected(&checked.source) {
+    for UnitPage { file, position, object } in unit.selected_pages() {
+        let object = file.file_object(object);
+        let checked = unit.check_object(file, position, &object, context);
+        if checked.name.namespace != server.namespace {
+            continue;
+        }
+        let page = Page::read(object.document.root(), context.catalog, Origin::File);
+        let bundle = unit.bundle(&checked.name);
+        for (index, call) in page.tool_calls().iter().enumerate().filter(|(_, call)| call.binding.is_some()) {
+            let Some(offer) = bundle.first_offer(&call.tool).filter(|offer| offer.server.name == server.name) else {
                 continue;
-            }
-            let page = Page::read(object.document.root(), context.catalog, Origin::File);
-            let bundle = unit.bundle(&checked.name);
-            for (position, call) in page.tool_calls().iter().enumerate().filter(|(_, call)| call.binding.is_some()) {
-                let Some(offer) = bundle.first_offer(&call.tool).filter(|offer| offer.server.name == server.name)
-                else {
-                    continue;
-                };
-                match obstacle(&offer, listed, &checked, position) {
-                    Some(cause) => planned.leave_out(&offer, cause),
-                    None => planned.add(&page, call, &offer),
-                }
+            };
+            match obstacle(&offer, listed, &checked, index) {
+                Some(cause) => planned.leave_out(&offer, cause),
+                None => planned.add(&page, call, &offer),
             }
         }
     }

@@ -22,4 +22,4 @@ pub use names::{Name, NameKind, NameTable};
 pub use origins::Origins;
 pub use shared::SharedFindings;
 pub use surroundings::Surroundings;
-pub use unit::{Parts, Unit};
+pub use unit::{Parts, Unit, UnitPage};

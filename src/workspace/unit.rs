@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::file::File;
+use super::file::{File, Object};
 use super::inventory::{Inventory, Naming};
 use super::origins::Origins;
 use super::questions::Target;
@@ -10,6 +10,7 @@ use super::surroundings::Surroundings;
 use crate::bundle::{Bundle, Recording};
 use crate::judge::Context;
 use crate::manifest::Diagnostic;
+use crate::manifest::objects::Role;
 use crate::page::Samples;
 use crate::resource::ObjectName;
 use crate::text::without_mark;
@@ -40,6 +41,15 @@ pub struct Parts {
 pub struct Unit {
     pub parts: Parts,
     pub(super) inventory: Inventory,
+}
+
+/// A page of a unit, and where it stands in the unit's files.
+#[derive(Clone, Copy)]
+pub struct UnitPage<'u> {
+    pub file: &'u File,
+    /// The page's index among the objects of `file`.
+    pub position: usize,
+    pub object: &'u Object,
 }
 
 impl Unit {
@@ -98,6 +108,19 @@ impl Unit {
     /// Returns the files that an author edits.
     pub fn sources(&self) -> &[Arc<File>] {
         self.parts.origins.as_ref().map_or(&self.parts.files, |origins| &origins.sources)
+    }
+
+    /// Returns the pages whose source files are selected.
+    pub fn selected_pages(&self) -> Vec<UnitPage<'_>> {
+        let mut pages = Vec::new();
+        for file in &self.parts.files {
+            for (position, object) in file.objects().iter().enumerate() {
+                if object.role == Role::Page && self.is_selected(&self.source_of(file, position).name) {
+                    pages.push(UnitPage { file, position, object });
+                }
+            }
+        }
+        pages
     }
 
     pub fn is_selected(&self, file: &str) -> bool {

@@ -42,6 +42,21 @@ fn evaluate(_: &str, _: Dialect, _: Json, _: &Choice) -> Evaluation {
     Evaluation::CannotRun("this build runs no CEL; the agentui of a release's archive does".into())
 }
 
+/// A selection says which of a tool's permissions applies to a call.
+enum Selection<'r> {
+    /// The tool's own permission has no `variant`.
+    Selected {
+        permission: &'r Permission,
+        variant: Option<usize>,
+    },
+    /// The condition of this variant fails, so the platform denies the call.
+    Fails {
+        variant: usize,
+        cause: String,
+    },
+    Unknown,
+}
+
 struct Denial {
     code: Code,
     field: ToEdit,
@@ -80,21 +95,46 @@ pub fn check<'a>(call: &Call<'a>, known: &KnownValues<'a>, out: &mut Findings) -
 #[cfg(feature = "authoring")]
 pub fn is_surely_read_only(offer: &crate::bundle::Offer, args: Json, choice: &Choice) -> bool {
     let Some(rules) = offer.tool.details.as_ref().map(|details| &details.permissions) else { return false };
-    let denies = |constraint: &String| {
-        let result = evaluate(constraint, Dialect::Constraint, args, choice);
-        matches!(result, Evaluation::Boolean(false) | Evaluation::Fails(_))
-    };
-    if rules.constraints.iter().any(denies) {
+    let denied = first_denying_constraint(rules, |_, source| evaluate(source, Dialect::Constraint, args, choice));
+    if denied.is_some() {
         return false;
     }
-    for (when, permission) in &rules.variants {
-        match evaluate(when, Dialect::Permission, args, choice) {
+    match select_permission(rules, |_, source| evaluate(source, Dialect::Permission, args, choice)) {
+        Selection::Selected { permission, .. } => permission.impact == "readonly",
+        Selection::Fails { .. } | Selection::Unknown => false,
+    }
+}
+
+/// Returns the permission of the first variant whose condition holds, or else the tool's own.
+fn select_permission(rules: &Permissions, mut evaluate: impl FnMut(usize, &str) -> Evaluation) -> Selection<'_> {
+    for (index, (when, permission)) in rules.variants.iter().enumerate() {
+        match evaluate(index, when) {
             Evaluation::Boolean(false) => {}
-            Evaluation::Boolean(true) => return permission.impact == "readonly",
-            _ => return false,
+            Evaluation::Boolean(true) => return Selection::Selected { permission, variant: Some(index) },
+            Evaluation::Fails(cause) => {
+                let cause = format!("the condition {} fails ({cause})", shown(when));
+                return Selection::Fails { variant: index, cause };
+            }
+            _ => return Selection::Unknown,
         }
     }
-    rules.otherwise.impact == "readonly"
+    Selection::Selected { permission: &rules.otherwise, variant: None }
+}
+
+/// Returns the index of the first constraint that is known to deny a call, and why it does.
+fn first_denying_constraint(
+    rules: &Permissions,
+    mut evaluate: impl FnMut(usize, &str) -> Evaluation,
+) -> Option<(usize, String)> {
+    for (index, constraint) in rules.constraints.iter().enumerate() {
+        let outcome = match evaluate(index, constraint) {
+            Evaluation::Boolean(false) => "is false".into(),
+            Evaluation::Fails(cause) => format!("fails ({cause})"),
+            _ => continue,
+        };
+        return Some((index, format!("the constraint {} {outcome}", shown(constraint))));
+    }
+    None
 }
 
 /// Returns no values at all, then each known value alone, and then some of their combinations.
@@ -133,15 +173,12 @@ fn report(call: &Call, Denial { code, field, cause }: &Denial, choice: &Choice, 
 impl Trial<'_, '_> {
     fn run(&mut self, rules: &Permissions) -> Result<(), Denial> {
         let permission = self.permission(rules)?;
-        for (index, constraint) in rules.constraints.iter().enumerate() {
-            let field = self.field(&["args", "constraints"], Some(index), &["cel"]);
-            let cause = match self.evaluate(constraint, Dialect::Constraint, &field) {
-                Evaluation::Boolean(false) => "is false".into(),
-                Evaluation::Fails(cause) => format!("fails ({cause})"),
-                _ => continue,
-            };
-            let cause = format!("the constraint {} {cause}", shown(constraint));
-            return Err(Denial { code: Code::ConstraintFails, field, cause });
+        let denied = first_denying_constraint(rules, |index, source| {
+            let field = self.constraint_field(index);
+            self.evaluate(source, Dialect::Constraint, &field)
+        });
+        if let Some((index, cause)) = denied {
+            return Err(Denial { code: Code::ConstraintFails, field: self.constraint_field(index), cause });
         }
         permission.map_or(Ok(()), |(permission, variant)| self.resource_id(permission, variant))
     }
@@ -149,30 +186,23 @@ impl Trial<'_, '_> {
     /// Returns the permission that applies and the index of its variant, or `None` where that cannot be told.
     fn permission<'r>(&mut self, rules: &'r Permissions) -> Result<Option<(&'r Permission, Option<usize>)>, Denial> {
         let code = Code::VariantNotReadOnly;
-        let mut chosen = (&rules.otherwise, None);
-        for (index, (when, permission)) in rules.variants.iter().enumerate() {
-            let field = self.field(&["permissionVariants"], Some(index), &["when"]);
-            match self.evaluate(when, Dialect::Permission, &field) {
-                Evaluation::Boolean(false) => continue,
-                Evaluation::Boolean(true) => chosen = (permission, Some(index)),
-                Evaluation::Fails(cause) => {
-                    return Err(Denial {
-                        code,
-                        field,
-                        cause: format!("the condition {} fails ({cause})", shown(when)),
-                    });
-                }
-                _ => return Ok(None),
+        let selection = select_permission(rules, |index, source| {
+            let field = self.condition_field(index);
+            self.evaluate(source, Dialect::Permission, &field)
+        });
+        let (permission, variant) = match selection {
+            Selection::Selected { permission, variant } => (permission, variant),
+            Selection::Fails { variant, cause } => {
+                return Err(Denial { code, field: self.condition_field(variant), cause });
             }
-            break;
-        }
-        let (permission, variant) = chosen;
+            Selection::Unknown => return Ok(None),
+        };
         let is_writing = permission.impact != "readonly" && !looks_unrendered(&permission.impact);
         if self.call.written.binding.is_some() && !rules.variants.is_empty() && is_writing {
             let cause = format!("these arguments select a permission of {} that is not readonly", self.call.tool());
             return Err(Denial { code, field: self.field(&["permissionVariants"], variant, &[]), cause });
         }
-        Ok(Some(chosen))
+        Ok(Some((permission, variant)))
     }
 
     fn resource_id(&mut self, permission: &Permission, variant: Option<usize>) -> Result<(), Denial> {
@@ -227,6 +257,14 @@ impl Trial<'_, '_> {
             self.not_run.get_or_insert((field.clone(), cause.clone()));
         }
         result
+    }
+
+    fn constraint_field(&self, index: usize) -> ToEdit {
+        self.field(&["args", "constraints"], Some(index), &["cel"])
+    }
+
+    fn condition_field(&self, index: usize) -> ToEdit {
+        self.field(&["permissionVariants"], Some(index), &["when"])
     }
 
     fn field(&self, before: &[&str], index: Option<usize>, after: &[&str]) -> ToEdit {
