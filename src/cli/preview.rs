@@ -48,6 +48,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         "--listen {listen} is not on loopback; the preview has no login, so forward its port to reach it from elsewhere"
     );
     let files = Files {
+        fix_flags: args.project.flags_for_fixing(),
         options,
         criteria,
         events: args.events.or(file.events),

@@ -89,6 +89,23 @@ impl ProjectArgs {
         Ok(Resolved { options, criteria, file })
     }
 
+    /// Returns the given flags that decide what `check --fix` changes in a file, except `--bundle`.
+    #[cfg(feature = "preview")]
+    pub fn flags_for_fixing(&self) -> Vec<String> {
+        let mut flags = Vec::new();
+        if self.no_settings {
+            flags.push("--no-settings".to_owned());
+        }
+        flags.extend(self.catalog.files.iter().map(|path| format!("--catalog={}", path.display())));
+        flags.extend(self.policy.policy.iter().map(|path| format!("--policy={}", path.display())));
+        flags.extend(self.data.iter().map(|path| format!("--data={}", path.display())));
+        flags.extend(self.bundle.tools.iter().map(|(server, path)| format!("--tools={server}={}", path.display())));
+        flags.extend(self.bundle.namespace.iter().map(|name| format!("--namespace={name}")));
+        flags.extend(self.levels.deny.iter().map(|name| format!("--deny={name}")));
+        flags.extend(self.levels.allow.iter().map(|name| format!("--allow={name}")));
+        flags
+    }
+
     fn excludes(&self, file: &SettingsFile) -> Result<Excludes> {
         let is_forced = self.exclude.force_exclude || file.force_exclude == Some(true);
         match (&file.exclude, &file.folder) {
@@ -104,7 +121,7 @@ impl ProjectArgs {
         Flags { enforcement: if is_strict { Enforcement::Strict } else { Enforcement::Enforce }, ..Flags::default() }
     }
 
-    /// A flag replaces the file's list of its own name, and beats a name in the other list.
+    /// A flag replaces the file's list of its own name, and overrides a name in the other list.
     fn levels(&self, file: &SettingsFile) -> LevelArgs {
         let LevelArgs { mut deny, mut allow } = self.levels.clone();
         if allow.is_empty() {

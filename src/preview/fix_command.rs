@@ -1,10 +1,7 @@
 //! The command that writes a finding's fix, with the flags under which the preview has found it.
 
-use std::path::Path;
-
 use crate::manifest::Diagnostic;
-use crate::project::{Criteria, Options};
-use crate::resource::DEFAULT_NAMESPACE;
+use crate::project::Options;
 
 pub struct FixCommand {
     flags: Vec<String>,
@@ -13,16 +10,10 @@ pub struct FixCommand {
 }
 
 impl FixCommand {
-    pub fn of(options: &Options, criteria: &Criteria) -> FixCommand {
-        let flag = |name: &str, path: &Path| format!("--{name}={}", path.display());
-        let mut flags: Vec<_> = criteria.catalogs.iter().map(|path| flag("catalog", path)).collect();
-        flags.extend(criteria.policy.iter().map(|path| flag("policy", path)));
-        flags.extend(criteria.data.iter().map(|path| flag("data", path)));
-        if options.surroundings.namespace != DEFAULT_NAMESPACE {
-            flags.push(format!("--namespace={}", options.surroundings.namespace));
-        }
+    pub fn new(flags: &[String], options: &Options) -> FixCommand {
         let folders = options.paths.iter().filter(|path| path.is_dir());
-        FixCommand { flags, bundle: folders.chain(&options.bundle).map(|path| flag("bundle", path)).collect() }
+        let bundle = folders.chain(&options.bundle).map(|path| format!("--bundle={}", path.display())).collect();
+        FixCommand { flags: flags.to_vec(), bundle }
     }
 
     /// Returns the line for a shell, or `None` if the finding has no fix that can be written.

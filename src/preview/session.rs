@@ -28,6 +28,8 @@ pub struct Files {
     pub criteria: Criteria,
     pub events: Option<PathBuf>,
     pub components: Option<PathBuf>,
+    /// The flags with which `check --fix` sees a file as the preview does.
+    pub fix_flags: Vec<String>,
 }
 
 pub struct Session {
@@ -142,7 +144,7 @@ impl Session {
         }
         let version = self.version(question);
         let mut faults = self.read_companions();
-        let fix_command = FixCommand::of(&self.files.options, &self.files.criteria);
+        let fix_command = FixCommand::new(&self.files.fix_flags, &self.files.options);
         let mut answer = json!({"page": null, "verdicts": [], "findings": [], "data": {}});
         let pages = self.pages();
         match question.page.find_in(&pages) {

@@ -79,7 +79,10 @@ test("a page with errors renders what it can, and a finding marks its node", asy
   await says(stage, "fine");
   assert.equal(await page.locator("#tally").innerText(), "2 errors");
   const finding = page.getByRole("button", { name: /unknown component/ });
-  await says(finding, /did you mean "ap:button"\?.*page.json:\d+Fix with agentui check --fix --unsafe-fixes/);
+  const entry = page.locator(".finding", { has: finding });
+  await says(entry, /did you mean "ap:button"\?.*page.json:\d+Fix with agentui check --fix --unsafe-fixes/);
+  await entry.locator(".command").click();
+  assert.match(await page.evaluate(() => String(getSelection())), /^agentui check --fix --unsafe-fixes .*page.json$/);
   await finding.click();
   assert.equal(await stage.locator(".marked").getAttribute("data-node"), "/spec/view/children/2/children/0");
   assert.ok(await stage.locator(".marked").isVisible());

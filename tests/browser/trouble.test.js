@@ -5,6 +5,7 @@ import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { createServer, request } from "node:http";
+import { resolve } from "node:path";
 import { after, test } from "node:test";
 import { AGENTUI, column, folder, launch, manifest, node, preview, says, start, visit } from "./harness.js";
 
@@ -78,14 +79,17 @@ test("an outcome card ends with its cause, and a held Enter picks nothing", asyn
   await page.keyboard.up("Enter");
   await says(card, '"p": "a"');
   assert.equal(await stage.getByRole("status").innerText(), "Sending…");
-  await page.keyboard.press("Escape");
 
   save(spec({ p: { $param: "p" } }, text("no select")));
   await says(stage, "no select");
+  await card.waitFor({ state: "detached" });
   await stage.getByRole("button").click();
   await says(card, 'need "p", which no input or parameter gives');
+  await card.getByRole("button", { name: "Close" }).click();
+  save(spec({ p: { $param: "p" } }, text("still no select")));
+  await says(stage, /That did not work.*still no select/);
   save(spec({}));
-  await card.waitFor({ state: "detached" });
+  await stage.getByText("That did not work").waitFor({ state: "detached" });
   await stage.getByRole("button").click();
   await says(card, "Calls the tool close");
   save(spec({ other: 1 }));
@@ -117,6 +121,19 @@ test("a select changes the table to the recorded result, and the header is green
   const command = page.locator(".finding .note", { hasText: "Fix with" }).locator("code");
   spawnSync("sh", ["-c", (await command.innerText()).replace(/^agentui/, `'${AGENTUI}'`)]);
   await command.waitFor({ state: "detached" });
+});
+
+test("the command that fixes a finding has the preview's own flags", async (t) => {
+  const file = folder(t);
+  file(".agentui.yaml", "catalog: [gone.yaml]");
+  file("a.yaml", manifest({ view: node("ap:Text", { text: "fixed" }) }));
+  const script = `cd '${file("")}' && exec '${resolve(AGENTUI)}'`;
+  const { url } = await start(t, "sh", ["-c", `${script} preview a.yaml --no-settings --allow broken --listen=0`]);
+  const page = await visit(t, browser, url);
+  const command = await page.locator(".command").innerText();
+  assert.equal(command, "agentui check --fix --no-settings --allow=broken a.yaml");
+  assert.equal(spawnSync("sh", ["-c", command.replace(/^agentui/, script)]).status, 0);
+  await says(page.locator("#stage"), "fixed");
 });
 
 test("a suspended server is reported, and a restart on another file shows no other page", async (t) => {

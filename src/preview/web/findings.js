@@ -74,17 +74,30 @@ export function showTrouble(lines, subject) {
  */
 function entry(finding) {
   const { severity, code, problem, help, fixCommand, edit, node } = finding;
-  const parts = [
+  const words = [
     h("span", { class: "meta" }, h("strong", {}, severity), " ", h("code", {}, code)),
     h("span", { class: "problem" }, problem),
     h("span", {}, help),
+  ];
+  // Text in a button cannot be selected, so what the author may copy stays outside it.
+  return h(
+    "div",
+    { class: "finding", "data-severity": severity },
+    node === null ? words : markingButton(node, words),
     h("code", { class: "note" }, placeOf(finding)),
     edit !== null && h("span", { class: "note" }, "Edit ", h("code", {}, placeOf(edit))),
-    fixCommand !== null && h("span", { class: "note" }, "Fix with ", h("code", {}, fixCommand)),
-  ];
-  const attributes = { class: "finding", "data-severity": severity };
-  if (node === null) return h("div", attributes, parts);
-  const button = h("button", { ...attributes, type: "button", "aria-pressed": "false" }, parts);
+    fixCommand !== null && h("span", { class: "note" }, "Fix with ", h("code", { class: "command" }, fixCommand)),
+  );
+}
+
+/**
+ * Returns a button that marks a node, or takes the mark away.
+ * @param {string} node
+ * @param {HTMLElement[]} words
+ * @returns {HTMLElement}
+ */
+function markingButton(node, words) {
+  const button = h("button", { type: "button", "aria-pressed": "false" }, words);
   button.addEventListener("click", () => {
     const wasSelected = button.ariaPressed === "true";
     mark(wasSelected ? null : node);

@@ -10,8 +10,8 @@ import { part } from "./shell.js";
 
 /**
  * @typedef {{label: string, outcome: Outcome, then?: Choice[]}} Choice
- * @typedef {{name: string, action: string}} Cause An action's name, and its declaration as JSON.
- * @typedef {{title: string, body: string, choices?: Choice[], report?: (outcome: Outcome) => void, cause?: Cause}} Request
+ * @typedef {(actions: Record<string, Action>) => boolean} IsCurrent Whether a click would still have the same effect.
+ * @typedef {{title: string, body: string, choices?: Choice[], report?: (outcome: Outcome) => void, isCurrent?: IsCurrent}} Request
  * @typedef {{request: Request, node: Element | null, cancel: () => void}} Card
  */
 
@@ -31,6 +31,9 @@ const APPROVAL = {
   ],
 };
 
+/** @type {Map<string, {isCurrent: IsCurrent, report: (outcome: Outcome) => void}>} The last refused click of each action. */
+const refusals = new Map();
+
 /**
  * @param {Record<string, Action>} actions
  * @param {PageState} page
@@ -42,35 +45,37 @@ export function act(actions, page, name, inputs, report) {
   const action = own(actions, name);
   const values = { ...page.parameters, ...inputs };
   if (action?.prompt && !action.tool) return page.say(fillPrompt(action.prompt, values), report);
-  const { args, unset } = fillArgs(action?.args ?? {}, values);
-  const reason = whyRefused(action, Object.keys(inputs), args, unset);
+  const reason = whyRefused(action, page, inputs);
+  /** @type {IsCurrent} */
+  const hasSameVerdict = (later) => whyRefused(own(later, name), page, inputs) === reason;
   if (reason) {
     report({ state: "failed", message: "That did not work. Check your connection and try again." });
+    refusals.set(name, { isCurrent: hasSameVerdict, report });
     return show({ title: `The platform would refuse the action ${name}`, body: reason });
   }
   show({
     title: `Calls the tool ${action?.tool}`,
-    body: JSON.stringify(args, null, 2),
+    body: JSON.stringify(fillArgs(action?.args ?? {}, values).args, null, 2),
     choices: [SUCCESS, FAILURE, APPROVAL, DENIAL],
     report,
-    cause: { name, action: JSON.stringify(action) },
+    isCurrent: (later) => JSON.stringify(own(later, name)) === JSON.stringify(action) && hasSameVerdict(later),
   });
 }
 
 /**
  * @param {Action | undefined} action
- * @param {string[]} sent
- * @param {unknown} args
- * @param {string[]} unset
+ * @param {PageState} page
+ * @param {Record<string, string>} inputs
  * @returns {string | undefined}
  */
-function whyRefused(action, sent, args, unset) {
+function whyRefused(action, page, inputs) {
   /** @type {(names: string[]) => string} */
   const quoted = (names) => names.map((name) => JSON.stringify(name)).join(", ");
   if (!action) return "The page declares no such action.";
   if (!action.tool) return "It has neither a tool nor a prompt.";
   if (action.refusal) return `Its class or server stops the call: ${action.refusal.reason}.`;
-  const strays = sent.filter((input) => !action.inputs.includes(input));
+  const { args, unset } = fillArgs(action.args ?? {}, { ...page.parameters, ...inputs });
+  const strays = Object.keys(inputs).filter((input) => !action.inputs.includes(input));
   if (strays.length > 0) return `The control sends ${quoted(strays)}, which the action's inputs do not list.`;
   if (unset.length > 0) return `Its args need ${quoted(unset)}, which no input or parameter gives.`;
   return isObject(args) ? undefined : "Its args are not an object.";
@@ -109,13 +114,19 @@ document.addEventListener("keydown", (event) => {
 });
 
 /**
- * Takes back the requests whose cause may be gone: each refusal, and each call whose control or action has changed.
+ * Takes back the requests whose cause may be gone: each refusal, and each call that could no longer be made as shown.
+ * A control that was refused loses its caption once the reason no longer holds.
  * @param {Record<string, Action> | undefined} actions Without them the page itself is gone.
  */
 export function closeOutdatedRequests(actions) {
   for (const { request, node, cancel } of [...cards.values()]) {
-    const isSameAction = !request.cause || JSON.stringify(own(actions, request.cause.name)) === request.cause.action;
-    if (!actions || !request.report || !isSameAction || node?.isConnected === false) cancel();
+    const isOutdated = !actions || request.isCurrent?.(actions) === false || node?.isConnected === false;
+    if (isOutdated || !request.report) cancel();
+  }
+  for (const [name, { isCurrent, report }] of refusals) {
+    if (actions && isCurrent(actions)) continue;
+    refusals.delete(name);
+    report({ state: "idle" });
   }
 }
 
