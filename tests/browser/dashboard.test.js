@@ -16,6 +16,8 @@ async function namesOf(chart) {
     [],
   );
   assert.equal(new Set(labels).size, labels.length, String(labels));
+  const gaps = names.slice(1).map(({ x, y }, index) => Math.hypot(x - names[index].x, y - names[index].y));
+  assert.ok(Math.min(...gaps) >= 9, String(gaps));
   return labels;
 }
 
@@ -74,7 +76,12 @@ for (const width of [360, 1400]) {
 
   test(`no figure breaks in a table of 3 or 350 rows, which says when it scrolls, at ${width} px`, async (t) => {
     const columns = ["id", "total", "spaced", "note"].map((key) => ({ key }));
-    const row = { id: 1, total: "$123,456,789,012.34", spaced: "1 234 567 890,12 €", note: "Words that may wrap" };
+    const row = {
+      id: 1,
+      total: "$123,456,789,012.34",
+      spaced: "1 234 567 890,12 €",
+      note: "Refund of 1 234 567 kr sent on 2026-01-05, and more words that may wrap",
+    };
     const table = (count) => node("ap:table", { columns, rows: Array(count).fill(row) });
     const { page, stage } = await preview(t, browser, { view: column(table(3), table(350)) });
     await page.setViewportSize({ width, height: 900 });
@@ -84,6 +91,43 @@ for (const width of [360, 1400]) {
         await broken(one.locator("tbody").first().locator("td:is(:nth-child(2), :nth-child(3))"), "td"),
         [],
       );
+      const figures = one.locator("tbody tr").first().locator("td:nth-child(4) .au-short");
+      assert.deepEqual(await figures.allInnerTexts(), ["1 234 567 kr", "2026-01-05,"]);
+      assert.deepEqual(await broken(figures, "td"), []);
     }
   });
+
+  test(`a shortened name keeps what tells it apart, at ${width} px`, async (t) => {
+    const renewals = ["Europe", "America"].flatMap((region) =>
+      ["Q1", "Q2"].map((quarter) => `Enterprise customers ${region} renewals ${quarter}`),
+    );
+    const weeks = Array.from({ length: 20 }, (_, day) => `The week starting on 2026-01-${day + 10}`);
+    const view = column(chart("bar", [...renewals, "Small business", "Other"]), chart("line", weeks));
+    const { page, stage } = await preview(t, browser, { view });
+    await page.setViewportSize({ width, height: 900 });
+    const [bars, line] = [0, 1].map((index) => stage.locator(".au-chart").nth(index));
+    assert.deepEqual(await namesOf(bars), [
+      "…Europe…Q1",
+      "…Europe…Q2",
+      "…America…Q1",
+      "…America…Q2",
+      "Small business",
+      "Other",
+    ]);
+    assert.match((await namesOf(line))[0], /^T.*…2026-01-10$/);
+  });
 }
+
+test("in a narrow card twelve bars are all named, and a metric wraps between its figures", async (t) => {
+  const months = Array.from({ length: 12 }, (_, month) =>
+    new Date(2026, month).toLocaleString("en", { month: "long" }),
+  );
+  const metric = node("ap:metric", { value: "12 345 678 of 23 456 789" });
+  const cards = [chart("bar", months), chart("line", months), metric].map((one) => node("ap:card", {}, one));
+  const { page, stage } = await preview(t, browser, { view: node("ap:grid", { columns: 4 }, ...cards) });
+  await page.setViewportSize({ width: 1400, height: 900 });
+  const bars = await namesOf(stage.locator(".au-chart").first());
+  assert.deepEqual([bars.length, bars[0]], [12, "January"]);
+  assert.deepEqual(await namesOf(stage.locator(".au-chart").last()), ["January", "December"]);
+  assert.deepEqual(await stage.locator(".au-figure > span").allInnerTexts(), ["12 345 678 of", "23 456 789"]);
+});

@@ -112,14 +112,20 @@ export function drawnChart(locator) {
     while (!frame.querySelector("canvas") || current()?.width !== frame.clientWidth)
       await new Promise(requestAnimationFrame);
     const { ctx, data, scales, tooltip, width, height } = current();
-    const names = scales.x.getLabelItems().map(({ label, font, options: { rotation, translation, textAlign } }) => {
+    const axis = scales[current().options.indexAxis];
+    const names = axis.getLabelItems().map(({ label, font, options: { rotation, translation, textAlign } }) => {
       ctx.font = font.string;
       const length = ctx.measureText(label).width;
       const [x, y] = translation;
       const before = { center: length / 2, right: length, left: 0 }[textAlign];
       const left = x - before * Math.cos(rotation);
       const right = x + (length - before) * Math.cos(rotation);
-      return { label, isInside: left >= -1 && right <= width + 1 && y - before * Math.sin(rotation) <= height + 1 };
+      return {
+        label,
+        x,
+        y,
+        isInside: left >= -1 && right <= width + 1 && y - before * Math.sin(rotation) <= height + 1,
+      };
     });
     const lines = [...(tooltip.title ?? []), ...(tooltip.body ?? []).flatMap(({ lines }) => lines)];
     return { names, values: data.datasets.map(({ data }) => [...data]), tooltip: lines };

@@ -3,15 +3,18 @@
 import { h } from "../dom.js";
 import { namesFor, shortened } from "./chart-names.js";
 
-/** @import { Chart, ChartConfiguration } from "chart.js" */
+/** @import { Chart, ChartConfiguration, ScaleOptions } from "chart.js" */
 /** @import { Plot } from "./chart.js" */
 
 const COLOURS = 5;
 const FONT_SIZE = 11;
-/** Every point of a chart is named if it has no more than this many. */
+/** Every bar of a chart is named if it has no more than this many, and so is every point of a line that has the room. */
 const ALL_NAMED = 12;
 /** A longer chart has one name for this many pixels. */
 const ROOM_FOR_NAME = 60;
+/** Upright names need this many pixels each, beside about this many for the axis of the values. */
+const UPRIGHT_PITCH = 10;
+const VALUE_AXIS = 56;
 /** Chart.js gives upright names half of the chart's height, and would cut off what is longer. */
 const UPRIGHT_NAME = 105;
 /** In a narrow chart, Chart.js leaves a few pixels too little for the start of a slanted first name. */
@@ -71,8 +74,11 @@ function configuration({ kind, labels, series }, frame, canvas) {
     ruler.font = `${font.size}px ${font.family}`;
     return ruler.measureText(name).width <= room;
   };
-  const named = namedPoints(labels.length, frame.clientWidth);
-  const room = Math.max(UPRIGHT_NAME, (0.7 * frame.clientWidth) / named.length);
+  // Where even upright names would overlap, the bars lie on their side with the names at the left.
+  const isSideways = kind === "bar" && labels.length <= ALL_NAMED && !fitUpright(labels.length, frame.clientWidth);
+  const named = isSideways ? [...labels.keys()] : namedPoints(labels.length, frame.clientWidth);
+  const roomBelow = Math.max(UPRIGHT_NAME, (0.7 * frame.clientWidth) / named.length);
+  const room = isSideways ? 0.5 * frame.clientWidth - FONT_SIZE : roomBelow;
   const names = namesFor(
     named.map((index) => labels[index]),
     fitsIn(room),
@@ -94,34 +100,36 @@ function configuration({ kind, labels, series }, frame, canvas) {
       pointRadius: values.map((_, at) => ((values[at - 1] ?? values[at + 1] ?? null) === null ? 4 : 0)),
     };
   });
+  /** @type {ScaleOptions<"category">} */
+  const nameAxis = {
+    grid: { display: false },
+    afterBuildTicks: (axis) => (axis.ticks = named.map((value) => ({ value }))),
+    afterFit: (axis) => (axis.paddingLeft += axis.labelRotation > 0 ? SLANT_MARGIN : 0),
+    ticks: { color, font, autoSkip: false, maxRotation: 90, callback: (_, index) => names[index] },
+  };
+  /** @type {ScaleOptions<"linear">} */
+  const valueAxis = {
+    beginAtZero: true,
+    border: { display: false },
+    grid: { color: resolved(frame, "var(--au-border)") },
+    ticks: { color, font, maxTicksLimit: 6, callback: (value) => ON_AXIS.format(Number(value)) },
+  };
   return {
     type: kind === "bar" ? "bar" : "line",
     data: { labels, datasets },
     options: {
       responsive: false,
       animation: false,
-      interaction: { mode: "index", intersect: false },
-      scales: {
-        x: {
-          grid: { display: false },
-          afterBuildTicks: (axis) => (axis.ticks = named.map((value) => ({ value }))),
-          afterFit: (axis) => (axis.paddingLeft += axis.labelRotation > 0 ? SLANT_MARGIN : 0),
-          ticks: { color, font, autoSkip: false, maxRotation: 90, callback: (_, index) => names[index] },
-        },
-        y: {
-          beginAtZero: true,
-          border: { display: false },
-          grid: { color: resolved(frame, "var(--au-border)") },
-          ticks: { color, font, maxTicksLimit: 6, callback: (value) => ON_AXIS.format(Number(value)) },
-        },
-      },
+      indexAxis: isSideways ? "y" : "x",
+      interaction: { mode: "index", intersect: false, axis: isSideways ? "y" : "x" },
+      scales: isSideways ? { x: valueAxis, y: nameAxis } : { x: nameAxis, y: valueAxis },
       plugins: {
         tooltip: {
           titleFont: font,
           bodyFont: font,
           callbacks: {
             title: ([item]) => shortened(labels[item?.dataIndex] ?? "", fitsTooltip),
-            label: ({ dataset, parsed }) => `${dataset.label}: ${rounded(parsed.y)}`,
+            label: ({ dataset, parsed }) => `${dataset.label}: ${rounded(isSideways ? parsed.x : parsed.y)}`,
           },
         },
       },
@@ -136,8 +144,19 @@ function configuration({ kind, labels, series }, frame, canvas) {
  * @returns {number[]}
  */
 function namedPoints(count, width) {
-  const named = count <= ALL_NAMED ? count : Math.min(count, Math.max(2, Math.floor(width / ROOM_FOR_NAME)));
+  const namesAll = count <= ALL_NAMED && fitUpright(count, width);
+  const named = namesAll ? count : Math.min(count, Math.max(2, Math.floor(width / ROOM_FOR_NAME)));
   return Array.from({ length: named }, (_, index) => Math.round((index * (count - 1)) / Math.max(named - 1, 1)));
+}
+
+/**
+ * Whether so many upright names fit side by side under a chart.
+ * @param {number} count
+ * @param {number} width
+ * @returns {boolean}
+ */
+function fitUpright(count, width) {
+  return VALUE_AXIS + count * UPRIGHT_PITCH <= width;
 }
 
 /**

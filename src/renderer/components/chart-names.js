@@ -15,13 +15,19 @@ export function namesFor(labels, fits) {
   const different = [...new Set(labels)];
   /** @type {(label: string) => string} */
   const numbered = (label) => `${different.indexOf(label) + 1}. ${label}`;
-  const forms = [...timeForms(labels), labels, withoutSharedStart(labels), labels.map(numbered)];
+  const forms = [
+    ...timeForms(labels),
+    labels,
+    withoutCommonWords(labels),
+    withoutSharedStart(labels),
+    labels.map(numbered),
+  ];
   const attempts = forms.map((form) => form.map((name) => shortened(name, fits)));
   return attempts.find((names) => new Set(names).size === different.length) ?? labels;
 }
 
 /**
- * Takes out the middle of a name until it fits.
+ * Takes out the middle of a name until it fits. Its last word stays whole if it can, since that is often a date or a number.
  * @param {string} name
  * @param {Fits} fits
  * @returns {string}
@@ -29,10 +35,13 @@ export function namesFor(labels, fits) {
 export function shortened(name, fits) {
   const characters = [...name];
   if (characters.length <= LONGEST && fits(name)) return name;
+  const lastWord = name.slice(name.lastIndexOf(" ") + 1);
+  const keepsLastWord = lastWord.length < Math.min(name.length, LONGEST) && fits(`${characters[0]}…${lastWord}`);
   let short = "…";
-  for (let kept = 1; 2 * kept < Math.min(characters.length, LONGEST); kept++) {
-    const longer = `${characters.slice(0, kept).join("")}…${characters.slice(-kept).join("")}`;
-    if (!fits(longer)) break;
+  for (let kept = 1; kept < Math.min(characters.length, LONGEST); kept++) {
+    const end = keepsLastWord ? lastWord : characters.slice(-kept).join("");
+    const longer = `${characters.slice(0, kept).join("")}…${end}`;
+    if (longer.length > name.length || !fits(longer)) break;
     short = longer;
   }
   return short;
@@ -51,6 +60,23 @@ function timeForms(labels) {
   const start = new Set(days).size === 1 ? 11 : 5;
   const isOneTimeOfDay = new Set(part(11, 16)).size === 1;
   return [...(isOneTimeOfDay ? [days] : []), part(start, 16), part(start, 19), part(start, 23)];
+}
+
+/**
+ * Leaves out the words that more than half of the names have.
+ * @param {string[]} labels
+ * @returns {string[]}
+ */
+function withoutCommonWords(labels) {
+  const wordSets = labels.map((label) => new Set(label.split(" ")));
+  /** @type {(word: string) => boolean} */
+  const isCommon = (word) => 2 * wordSets.filter((words) => words.has(word)).length > labels.length;
+  return labels.map((label) => {
+    const words = label.split(" ");
+    if (words.every(isCommon)) return label;
+    const withGaps = words.map((word) => (isCommon(word) ? "…" : word)).join(" ");
+    return withGaps.replace(/ ?(… ?)+/g, "…");
+  });
 }
 
 /**

@@ -1,7 +1,7 @@
 // Text and figures.
 
 import { h, line } from "../dom.js";
-import { LONGEST_FIGURE, runsOf } from "../figures.js";
+import { LONGEST_FIGURE, runsOf, withWholeFigures } from "../figures.js";
 import { fromMarkdown } from "../markdown.js";
 import { oneOf, text } from "../values.js";
 
@@ -49,8 +49,7 @@ export function metric(props) {
  */
 function figure(name, content) {
   const runs = runsOf(content);
-  const parts = runs.flatMap((run) => [" ", h("span", { class: run.length <= LONGEST_FIGURE && "au-short" }, run)]);
-  const element = h("p", { class: name }, parts.slice(1));
+  const element = h("p", { class: name }, withWholeFigures(runs));
   const longest = runs.reduce((most, run) => Math.max(most, run.length), 1);
   element.style.setProperty("--characters", String(Math.min(longest, LONGEST_FIGURE)));
   return element;

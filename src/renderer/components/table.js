@@ -1,7 +1,7 @@
 // Rows of data, each with an optional button.
 
 import { h } from "../dom.js";
-import { LONGEST_FIGURE, runsOf } from "../figures.js";
+import { LONGEST_FIGURE, isFigure, runsOf, withWholeFigures } from "../figures.js";
 import { isScalar, items, oneOf, own, text } from "../values.js";
 import { caption } from "./caption.js";
 
@@ -55,8 +55,7 @@ export function table(props, context) {
     columns.forEach(({ key }, index) => {
       const content = cellText(own(row, key));
       const runs = content.length <= SHORT_TEXT ? [content] : runsOf(content);
-      line.children[index].textContent = content;
-      if (runs.length === 1 && content.length <= LONGEST_FIGURE) line.children[index].className = "au-short";
+      fillCell(line.children[index], runs);
       longestRuns[index] = Math.max(longestRuns[index], longestRun(runs));
     });
     return line;
@@ -89,6 +88,17 @@ export function table(props, context) {
     scroller,
     caption(context, () => context.page.outcome(action), { onlyMessages: true }),
   );
+}
+
+/**
+ * @param {Element} cell
+ * @param {string[]} runs
+ */
+function fillCell(cell, runs) {
+  const content = runs.join(" ");
+  if (runs.length > 1 && runs.some(isFigure)) cell.append(h("span", {}, withWholeFigures(runs)));
+  else cell.textContent = content;
+  if (runs.length === 1 && content.length <= LONGEST_FIGURE) cell.className = "au-short";
 }
 
 /**
