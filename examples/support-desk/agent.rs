@@ -6,9 +6,11 @@ use crate::orders::{Order, RefundError, dollars};
 
 pub fn answer(question: &str, orders: &[Order]) -> Vec<Value> {
     let question = question.to_lowercase();
-    let words: Vec<_> = question.split(|letter: char| !letter.is_alphanumeric() && letter != '-').collect();
-    let ours = words.iter().find(|word| is_order_number(word));
-    let number = ours.or(words.iter().find(|word| may_be_meant_as_number(word))).map(|word| word.to_uppercase());
+    let words: Vec<_> = question
+        .split(|letter: char| !letter.is_alphanumeric() && letter != '-')
+        .filter(|word| !word.is_empty())
+        .collect();
+    let number = order_number(&words).map(str::to_uppercase);
     let wants_refund = ["refund", "return", "money back"].iter().any(|word| question.contains(word));
 
     let mut events = vec![json!({"type": "run-started"})];
@@ -36,6 +38,18 @@ pub fn answer(question: &str, orders: &[Order]) -> Vec<Value> {
     events
 }
 
+/// Returns the word that is most likely meant as an order's number.
+fn order_number<'q>(words: &[&'q str]) -> Option<&'q str> {
+    let ours = words.iter().find(|word| is_order_number(word));
+    let after_order = words.windows(2).find(|pair| pair[0] == "order" && has_digit(pair[1])).map(|pair| &pair[1]);
+    let other = words.iter().find(|word| may_be_meant_as_number(word));
+    ours.or(after_order).or(other).copied()
+}
+
+fn has_digit(word: &str) -> bool {
+    word.contains(|letter: char| letter.is_ascii_digit())
+}
+
 /// An order's number is one letter, a hyphen and digits.
 fn is_order_number(word: &str) -> bool {
     matches!(word.as_bytes(), [b'a'..=b'z', b'-', digits @ ..] if !digits.is_empty() && digits.iter().all(u8::is_ascii_digit))
@@ -44,7 +58,7 @@ fn is_order_number(word: &str) -> bool {
 /// Whether a word has digits, and is neither a small count, a year nor a date.
 fn may_be_meant_as_number(word: &str) -> bool {
     let starts_with_year = word.split('-').next().is_some_and(|start| matches!(start.parse(), Ok(1990..=2099)));
-    word.len() >= 3 && word.contains(|letter: char| letter.is_ascii_digit()) && !starts_with_year
+    word.len() >= 3 && has_digit(word) && !starts_with_year
 }
 
 fn shown(order: &Order) -> Value {

@@ -37,7 +37,8 @@ struct Desk {
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn Error>> {
-    let port = std::env::args().nth(1).map_or(Ok(4174), |port| port.parse()).map_err(|_| "give a port, or nothing")?;
+    let port =
+        std::env::args().nth(1).map_or(Ok(4174), |port| port.parse()).map_err(|_| "usage: support-desk [PORT]")?;
     // Our agent may show our two cards, and none of the platform's components.
     let catalog = Catalog::builtin()
         .with(r#"components: {"ap:*": {enabled: false}}"#)?
