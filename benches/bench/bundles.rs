@@ -126,7 +126,10 @@ fn in_cluster(spec: &Value) {
     println!(
         "| CPU for a page's review | {full_micros:.0} µs, {share:.2} times the {empty_micros:.0} µs in an empty cluster |"
     );
-    println!("| The cache's own count | {:.0} MiB |", in_full.admin.metric("agentui_cache_bytes") / MIB);
+    println!(
+        "| Memory of the cache, as its metric gives it | {:.0} MiB |",
+        in_full.admin.metric("agentui_cache_bytes") / MIB
+    );
     assert_eq!(in_full.admin.metric("agentui_namespaces_given_up"), 0.0);
 }
 
@@ -152,9 +155,12 @@ fn at_the_limits() {
     for kind in ["AgentUIs", "AgentClasses", "MCPServers"] {
         wait_until("the new lists", || webhook.daemon.log().matches(&format!("watching {kind}")).count() > 1);
     }
-    println!("| Peak memory, with too much stored and a new list | {:.0} MiB |", webhook.daemon.memory("VmHWM"));
+    println!(
+        "| Peak memory of an overfull cache, once it is filled anew | {:.0} MiB |",
+        webhook.daemon.memory("VmHWM")
+    );
     let restarted = Webhook::as_in_chart(&cluster);
-    println!("| Peak memory of a replica that starts then | {:.0} MiB |", restarted.daemon.memory("VmHWM"));
+    println!("| Peak memory of a replica that starts in that cluster | {:.0} MiB |", restarted.daemon.memory("VmHWM"));
 }
 
 pub fn cpu_micros(webhook: &Webhook, review: &str) -> f64 {

@@ -16,7 +16,7 @@ const DUMP_BYTES: usize = 100_000_000;
 pub fn run() {
     let folder = tempfile::tempdir().unwrap();
     let typical = page("typical", &pages::typical());
-    heading(&["Input", "Pages", "Seconds", "Baseline", "Share"]);
+    heading(&["Input", "Pages", "Seconds", "Baseline", "Ratio"]);
     for index in 0..1000 {
         fs::write(folder.path().join(format!("{index}.yaml")), to_yaml(&typical)).unwrap();
     }

@@ -104,7 +104,7 @@ pub fn against_baseline() {
         return println!("Not run: BASELINE names no second binary.");
     };
     let (authority, folder) = prepare();
-    heading(&["Page", "/validate µs", "Baseline µs", "Share", "/mutate µs", "Baseline µs", "Share"]);
+    heading(&["Page", "/validate µs", "Baseline µs", "Ratio", "/mutate µs", "Baseline µs", "Ratio"]);
     for page in pages::all() {
         fs::write(folder.path().join("body.json"), &page.review).unwrap();
         let cells = [Server::Validate, Server::Mutate].map(|server| {

@@ -36,7 +36,7 @@ fn reviews() {
     // One process can be luckier than another for its whole life, so each turn starts two new ones.
     let start = || [Webhook::start_with(|command| command.arg("--policy").arg(file.path())), Webhook::start(&[])];
 
-    heading(&["Page", "With the policy, µs", "Without, µs", "Share"]);
+    heading(&["Page", "With the policy, µs", "Without, µs", "Ratio"]);
     let [small, typical, _, invalid, _] = pages::all();
     for page in [small, typical, invalid] {
         let turns = [(); 15].map(|()| start().each_ref().map(|webhook| cpu_micros(webhook, &page.review)));
@@ -80,6 +80,9 @@ fn reports() {
     heading(&["The observer", "Measured"]);
     println!("| Reports on {PAGE_COUNT} pages of 40 findings | {seconds:.0} s, and {later} writes in the next 5 s |");
     println!("| A scrape, just after a server has broken {DEPENDANTS} more pages | {:.0} ms |", median(&scrapes));
-    println!("| Peak memory, with a new list | {:.0} MiB |", observer.daemon.memory("VmHWM"));
-    println!("| The cache's own count | {:.0} MiB |", observer.admin.metric("agentui_cache_bytes") / MIB);
+    println!("| Peak memory, once the cache is filled anew | {:.0} MiB |", observer.daemon.memory("VmHWM"));
+    println!(
+        "| Memory of the cache, as its metric gives it | {:.0} MiB |",
+        observer.admin.metric("agentui_cache_bytes") / MIB
+    );
 }

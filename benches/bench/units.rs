@@ -13,7 +13,7 @@ const OVERLAYS: usize = 50;
 const OTHER_FILES: usize = 6000;
 
 pub fn run() {
-    heading(&["Input", "Seconds", "Rendering alone", "Share"]);
+    heading(&["Input", "Seconds", "Rendering alone", "Ratio"]);
     overlays();
     other_files();
 }

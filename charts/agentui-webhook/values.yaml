@@ -2,7 +2,7 @@
 
 # Set by a parent chart.
 global:
-  # Beats image.registry.
+  # Overrides image.registry.
   imageRegistry: ""
   # Added to imagePullSecrets. Each is a name, or {name}.
   imagePullSecrets: []
@@ -12,13 +12,13 @@ global:
   priorityClassName: ""
 
 image:
-  # Goes before the repository, in place of any host that this has.
+  # The registry to pull from. It replaces the host in image.repository, or goes in front if there is none.
   registry: ""
   # A released chart names its image here, and any other needs yours. It may end in a tag or digest.
   repository: ""
   # Empty means the chart's appVersion. Quote it, or YAML reads 1.0 as 1.
   tag: ""
-  # As sha256:…. It beats the tag.
+  # As sha256:…. It overrides the tag.
   digest: ""
   # Always, IfNotPresent or Never.
   pullPolicy: IfNotPresent
@@ -41,7 +41,7 @@ enforcement: enforce
 findings:
   # Warnings that deny a write: their codes, or "broken" for all that break a page on screen. The group "bundle" never denies here.
   deny: []
-  # Warnings that stay silent, also under strict. A code beats its group in the other list.
+  # Warnings that stay silent, also under strict. If one list has a code and the other its group, the code wins.
   allow: []
 # Admit an update that adds no fault to the stored page.
 ratchet: false
@@ -53,7 +53,7 @@ defaults: [display-name, chrome]
 catalog:
 
 grants:
-  # Hold pages against their AgentClasses and MCPServers, and warn of the pages that a write of one breaks.
+  # Check pages against their AgentClasses and MCPServers, and warn when a change to a class or server breaks a page.
   enabled: true
   # The memory for watched objects. Past it, the largest namespaces go unchecked. Keep resources.limits.memory 200Mi above it.
   cacheSize: 48Mi

@@ -77,7 +77,7 @@ impl Verdict {
 /// How far a review has come.
 pub enum Progress {
     Answered(Vec<u8>),
-    /// The write has yet to be held against stored pages. That takes long, so the caller picks the thread.
+    /// The write has yet to be checked against stored pages. That takes long, so the caller picks the thread.
     NeedsImpact(Box<NeighbourWrite>),
 }
 

@@ -45,7 +45,7 @@ impl Usage {
         self.tools.get(tool).is_some_and(|tool| tool.is_used)
     }
 
-    /// Returns about how much work it is to hold the page against one class. An argument counts as 1.
+    /// Returns about how much work it is to check the page against one class. An argument counts as 1.
     pub fn weight(&self) -> usize {
         let of_tools: usize = self.tools.iter().map(|tool| 4 + tool.name.len() / 4).sum();
         let of_calls: usize = self.calls.iter().map(|call| 1 + call.arguments.count()).sum();

@@ -17,7 +17,7 @@ static NO_POLICY: LazyLock<Policy> = LazyLock::new(Policy::default);
 pub struct Context<'a> {
     pub catalog: &'a Catalog,
     pub policy: &'a Policy,
-    /// Waivers are held against this day.
+    /// A waiver counts if it has not ended before this day.
     pub today: Date,
     pub neighbours: &'a dyn Neighbours,
     pub samples: Option<&'a Samples>,

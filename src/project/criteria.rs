@@ -1,4 +1,4 @@
-//! What pages are held against, beside their units: the catalog, the policy and sample data.
+//! What pages are checked against, beside their units: the catalog, the policy and sample data.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! A node's props, held against their description in the catalog.
+//! A node's props, checked against their description in the catalog.
 
 use super::screen::effects;
 use super::{actions, deprecated, limits, types};

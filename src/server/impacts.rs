@@ -1,4 +1,4 @@
-//! Holds writes of classes and servers against stored pages, on a thread that no page's review and no probe needs.
+//! Checks writes of classes and servers against stored pages, on a thread that no page's review and no probe needs.
 
 use std::io;
 use std::sync::Arc;

@@ -40,7 +40,7 @@ pub struct NeighbourWrite {
 }
 
 impl Impact {
-    /// Says that the write was not held against any page, and why.
+    /// Says that the write was not checked against any page, and why.
     pub fn not_checked(why: &str) -> Impact {
         let warning = format!("its pages were not checked, since {why} [{}]", Code::BundleNotChecked.as_str());
         Impact { broken_pages: 0, warnings: vec![warning] }

@@ -142,7 +142,7 @@ impl Observer {
     }
 }
 
-/// Whether an observer counts this stored object as denied. Tests hold that against the webhook's verdict.
+/// Whether an observer counts this stored object as denied. Tests compare that with the webhook's verdict.
 pub fn counts_as_denied(object: &str, catalog: &Catalog, policy: &Policy) -> bool {
     let Ok(object) = Object::read(object) else { return false };
     let page = StoredPage::read(&object, &Context { policy, ..Context::new(catalog) }, false);

@@ -150,7 +150,7 @@ impl<O: Owner> Follower<'_, O> {
             let effect = match self.kind.resource {
                 Resource::Pages => O::WITHOUT_PAGES,
                 Resource::Classes => "grants are unknown",
-                Resource::Servers => "tools are not held against their servers",
+                Resource::Servers => "tools are not checked against their servers",
                 Resource::Reports => "no reports are written",
             };
             tracing::warn!(cause, "{effect} until {} can be read", self.kind.resource.title());

@@ -75,18 +75,18 @@ impl<'a> Object<'a> {
 
 impl<'a> Event<'a> {
     pub fn read(line: &'a str) -> kube::Result<Event<'a>> {
-        let mut sort = "".into();
+        let mut event_type = "".into();
         let mut object = "";
         let read = Reader::new(line).entries(|reader, key| {
             match key {
-                "type" => sort = reader.string()?,
+                "type" => event_type = reader.string()?,
                 "object" => object = reader.skip()?,
                 _ => _ = reader.skip()?,
             }
             Ok(())
         });
         read.map_err(not_json)?;
-        match &*sort {
+        match &*event_type {
             "ERROR" => Err(serde_json::from_str(object).map_or_else(kube::Error::SerdeError, kube::Error::Api)),
             "DELETED" => Object::read(object).map(Event::Deleted),
             "BOOKMARK" => Object::read(object).map(Event::Bookmark),

@@ -7,7 +7,7 @@ class-unknown:
 
 bundle-not-checked:
   meaning: >-
-    Some of a page's tools were not held against its classes and servers.
+    Some of a page's tools were not checked against its classes and servers.
   why: >-
     In files, a field that decides it is malformed, holds a placeholder such as `${NAME}`, or is set at install. Or there
     are over 100 classes, or over 16 definitions of one server. In a cluster, the namespace is too large for the
@@ -34,7 +34,7 @@ set-at-install:
 
 call-not-checked:
   meaning: >-
-    A call was not held against its tool's schema, or against one of its permission rules.
+    A call was not checked against its tool's schema, or against one of its permission rules.
   why: >-
     The schema is missing or cannot be read, or the expression does not parse, passes a limit, or uses a function that
     only the platform has, such as `host.of`. The finding gives the cause.

@@ -13,7 +13,7 @@ use crate::text::{listed, quoted_up_to};
 use crate::value::syntax::MAX_TOOL_NAME;
 use crate::value::{At, Map, Path, Set, Step};
 
-/// A page is held against this many of its classes at most, and a very large page against fewer.
+/// A page is checked against this many of its classes at most, and a very large page against fewer.
 /// Grants are counted from all of them.
 const MAX_CLASSES: usize = 100;
 const MAX_WEIGHT_TIMES_CLASSES: usize = 100_000;
@@ -23,7 +23,7 @@ pub struct Fit<'a> {
     pub usage: &'a Usage,
     pub bundle: &'a Bundle<'a>,
     pub classes: &'a Classes,
-    /// The classes that the page is held against, one by one, since a viewer has exactly one of them.
+    /// The classes that the page is checked against, one by one, since a viewer has exactly one of them.
     pub checked_classes: Vec<&'a Arc<Class>>,
     /// The source is `None` where only a summary of the page is at hand.
     pub source: Option<Source<'a>>,

@@ -46,7 +46,7 @@ const IN_FILES: &[fn(&Fit, &mut Findings)] =
 /// A stored page as a cache has it.
 pub struct Summary<'a> {
     pub usage: &'a Usage,
-    /// With a class set here, the page is held against that class alone.
+    /// With a class set here, the page is checked against that class alone.
     pub class: Option<&'a Arc<Class>>,
     /// With an earlier report set here, only what has broken since is found.
     pub before: Option<&'a Report>,
