@@ -67,10 +67,10 @@ fn limits(permissions: &Permissions) -> Vec<String> {
 }
 
 fn who_may_call(Permission { impact, name, resource_type, resource_id, .. }: &Permission) -> String {
+    let who = format!("for those with {} on the {}", quote(name), quote(resource_type));
     let check = match resource_id {
-        Some(ResourceId::Template(id) | ResourceId::Expression(id)) => {
-            format!("for those with {} on the {} {}", quote(name), quote(resource_type), quote(id.trim()))
-        }
+        Some(ResourceId::Template(id)) => format!("{who} {}", quote(id.trim())),
+        Some(ResourceId::Expression(source)) => format!("{who} given by the expression {}", quote(source.trim())),
         None => "with no check".into(),
     };
     format!("is {} {check}", quote(impact))

@@ -88,6 +88,15 @@ fn a_weaker_permission_and_a_tool_that_comes_alive_show_and_a_new_label_is_no_ne
 }
 
 #[test]
+fn a_resource_id_that_turns_from_a_template_into_an_expression_is_a_change() {
+    let folder = two_trees();
+    let template = r#""permission":"edit","resourceIDTemplate""#;
+    folder.edit("new/x.json", template, r#""permission":"edit","resourceIDExpr""#);
+    let changes = folder.run("describe new --against old").ok();
+    assert_has(&changes, r#""edit" on the "desk" given by the expression "main""#);
+}
+
+#[test]
 fn users_text_stays_whole_and_stays_text() {
     let folder = Folder::copy_of("desk");
     let prompt = format!(r#""{}``` <img src=x> @all\n::error::x\e[2J end""#, "long ".repeat(200));
