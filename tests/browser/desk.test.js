@@ -42,7 +42,13 @@ test("the transcript shows the tool call, the text and the cards", async (t) => 
   await ask(page, "<b>What</b> did I order?");
   await says(page.getByRole("log"), /<b>What<\/b> did I order\?.*listOrders.*These are your orders/);
   assert.deepEqual(await page.locator(".au-title").allInnerTexts(), ["Order B-77", "Order B-78", "Order A-12"]);
-  for (const question of ["Refund c-40!", "Where is 12345?", "Refund order #42", "Where is order 2024?"]) {
+  for (const question of [
+    "Refund c-40!",
+    "Where is order 12345?",
+    "Where is 12345?",
+    "Refund order #42",
+    "Where is order 2024?",
+  ]) {
     await ask(page, question);
     await says(page.locator(".answer").last(), /I cannot find that among your orders.$/);
   }

@@ -85,8 +85,8 @@ test("an outcome card ends with its cause, and a held Enter picks nothing", asyn
   await card.waitFor({ state: "detached" });
   await stage.getByRole("button").click();
   await says(card, 'need "p", which no input or parameter gives');
-  await card.getByRole("button", { name: "Close" }).click();
   save(spec({ p: { $param: "p" } }, text("still no select")));
+  await card.waitFor({ state: "detached" });
   await says(stage, /That did not work.*still no select/);
   save(spec({}));
   await stage.getByText("That did not work").waitFor({ state: "detached" });

@@ -38,10 +38,11 @@ export function shortened(name, fits) {
   const lastWord = name.slice(name.lastIndexOf(" ") + 1);
   const keepsLastWord = lastWord.length < Math.min(name.length, LONGEST) && fits(`${characters[0]}…${lastWord}`);
   let short = "…";
-  for (let kept = 1; kept < Math.min(characters.length, LONGEST); kept++) {
+  const longest = Math.min(characters.length, LONGEST);
+  for (let kept = 1; kept < longest; kept++) {
     const end = keepsLastWord ? lastWord : characters.slice(-kept).join("");
     const longer = `${characters.slice(0, kept).join("")}…${end}`;
-    if (longer.length > name.length || !fits(longer)) break;
+    if ([...longer].length > longest || !fits(longer)) break;
     short = longer;
   }
   return short;
