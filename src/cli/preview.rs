@@ -10,7 +10,7 @@ use super::daemon::bind;
 use super::output::{Reported, say};
 use super::project::{ProjectArgs, Resolved};
 use crate::files::source::STDIN;
-use crate::preview::{Files, Session, router};
+use crate::preview::{Files, FixCommand, Session, router};
 use crate::server::connections::serve;
 use crate::server::listen::Listen;
 use crate::text::file_name;
@@ -48,7 +48,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         "--listen {listen} is not on loopback; the preview has no login, so forward its port to reach it from elsewhere"
     );
     let files = Files {
-        fix_flags: args.project.flags_for_fixing(),
+        fix_command: FixCommand::new(args.project.flags_for_fixing(), &options),
         options,
         criteria,
         events: args.events.or(file.events),

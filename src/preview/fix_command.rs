@@ -10,10 +10,11 @@ pub struct FixCommand {
 }
 
 impl FixCommand {
-    pub fn new(flags: &[String], options: &Options) -> FixCommand {
+    /// `flags` are those with which `check --fix` sees a file as the preview does.
+    pub fn new(flags: Vec<String>, options: &Options) -> FixCommand {
         let folders = options.paths.iter().filter(|path| path.is_dir());
         let bundle = folders.chain(&options.bundle).map(|path| format!("--bundle={}", path.display())).collect();
-        FixCommand { flags: flags.to_vec(), bundle }
+        FixCommand { flags, bundle }
     }
 
     /// Returns the line for a shell, or `None` if the finding has no fix that can be written.

@@ -9,5 +9,6 @@ mod routes;
 mod session;
 mod snapshot;
 
+pub use fix_command::FixCommand;
 pub use routes::router;
 pub use session::{Files, Session};

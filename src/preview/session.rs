@@ -28,8 +28,7 @@ pub struct Files {
     pub criteria: Criteria,
     pub events: Option<PathBuf>,
     pub components: Option<PathBuf>,
-    /// The flags with which `check --fix` sees a file as the preview does.
-    pub fix_flags: Vec<String>,
+    pub fix_command: FixCommand,
 }
 
 pub struct Session {
@@ -111,9 +110,8 @@ impl Session {
         // The flags have been good for one load, so no later one fails.
         let _ = self.reload();
         let mut pages: Vec<_> = self.pages().into_iter().map(|listed| listed.id).collect();
-        let named: Set<_> = self.files.options.paths.iter().map(PathBuf::as_path).collect();
         let without_pages = self.units.iter().flat_map(|unit| &unit.parts.files).filter(|file| {
-            let is_named = named.contains(std::path::Path::new(&*file.name));
+            let is_named = self.files.options.paths.iter().any(|path| *path == *file.name);
             is_named || (file.text().contains(PAGE_KIND) && file.remainder().is_broken)
         });
         let not_rendered =
@@ -144,18 +142,18 @@ impl Session {
         }
         let version = self.version(question);
         let mut faults = self.read_companions();
-        let fix_command = FixCommand::new(&self.files.fix_flags, &self.files.options);
+        let fix_command = &self.files.fix_command;
         let mut answer = json!({"page": null, "verdicts": [], "findings": [], "data": {}});
         let pages = self.pages();
         match question.page.find_in(&pages) {
             Some(listed) => {
                 let events = Events { recorded: &self.events, played: question.played, pasted: &question.pasted };
-                answer = self.page_snapshot(listed, &events, &fix_command);
+                answer = self.page_snapshot(listed, &events);
                 faults.extend(self.faults_around(listed.unit));
             }
             None => faults.extend(self.why_missing(&question.page, &pages)),
         }
-        answer["fileFaults"] = faults.iter().map(|fault| snapshot::finding(fault, None, &fix_command)).collect();
+        answer["fileFaults"] = faults.iter().map(|fault| snapshot::finding(fault, None, fix_command)).collect();
         answer["version"] = version.into();
         answer["catalog"] = self.criteria.catalog.to_json();
         answer["recording"] = self.files.events.as_ref().map(|path| digest(&stamp(path))).into();
@@ -198,7 +196,7 @@ impl Session {
         pages
     }
 
-    fn page_snapshot(&self, listed: &Listed, events: &Events, fix_command: &FixCommand) -> Value {
+    fn page_snapshot(&self, listed: &Listed, events: &Events) -> Value {
         let unit = listed.unit;
         let UnitPage { file, position, object } = listed.page;
         let object = file.file_object(object);
@@ -206,7 +204,7 @@ impl Session {
         let mut checked = unit.check_object(file, position, &object, context);
         let of_unit = unit.check_whole(std::slice::from_ref(&checked.name), context);
         checked.diagnostics.extend(of_unit.into_iter().flat_map(|other| other.diagnostics));
-        snapshot::of_page(object.document.into_owned(), &checked, unit, context, events, fix_command)
+        snapshot::of_page(object.document.into_owned(), &checked, unit, context, events, &self.files.fix_command)
     }
 
     /// Returns the faults of the files that may hold one of a page's classes or servers.

@@ -43,11 +43,16 @@ const refusals = new Map();
  */
 export function act(actions, page, name, inputs, report) {
   const action = own(actions, name);
-  const values = { ...page.parameters, ...inputs };
-  if (action?.prompt && !action.tool) return page.say(fillPrompt(action.prompt, values), report);
-  const reason = whyRefused(action, page, inputs);
+  const values = () => ({ ...page.parameters, ...inputs });
+  if (action?.prompt && !action.tool) return page.say(fillPrompt(action.prompt, values()), report);
+  /** @type {(declared: Action | undefined) => {args: unknown, reason: string | undefined}} */
+  const callOf = (declared) => {
+    const { args, unset } = fillArgs(declared?.args ?? {}, values());
+    return { args, reason: whyRefused(declared, Object.keys(inputs), args, unset) };
+  };
+  const { args, reason } = callOf(action);
   /** @type {IsCurrent} */
-  const hasSameVerdict = (later) => whyRefused(own(later, name), page, inputs) === reason;
+  const hasSameVerdict = (later) => callOf(own(later, name)).reason === reason;
   if (reason) {
     report({ state: "failed", message: "That did not work. Check your connection and try again." });
     refusals.set(name, { isCurrent: hasSameVerdict, report });
@@ -55,7 +60,7 @@ export function act(actions, page, name, inputs, report) {
   }
   show({
     title: `Calls the tool ${action?.tool}`,
-    body: JSON.stringify(fillArgs(action?.args ?? {}, values).args, null, 2),
+    body: JSON.stringify(args, null, 2),
     choices: [SUCCESS, FAILURE, APPROVAL, DENIAL],
     report,
     isCurrent: (later) => JSON.stringify(own(later, name)) === JSON.stringify(action) && hasSameVerdict(later),
@@ -64,18 +69,18 @@ export function act(actions, page, name, inputs, report) {
 
 /**
  * @param {Action | undefined} action
- * @param {PageState} page
- * @param {Record<string, string>} inputs
+ * @param {string[]} sent
+ * @param {unknown} args
+ * @param {string[]} unset
  * @returns {string | undefined}
  */
-function whyRefused(action, page, inputs) {
+function whyRefused(action, sent, args, unset) {
   /** @type {(names: string[]) => string} */
   const quoted = (names) => names.map((name) => JSON.stringify(name)).join(", ");
   if (!action) return "The page declares no such action.";
   if (!action.tool) return "It has neither a tool nor a prompt.";
   if (action.refusal) return `Its class or server stops the call: ${action.refusal.reason}.`;
-  const { args, unset } = fillArgs(action.args ?? {}, { ...page.parameters, ...inputs });
-  const strays = Object.keys(inputs).filter((input) => !action.inputs.includes(input));
+  const strays = sent.filter((input) => !action.inputs.includes(input));
   if (strays.length > 0) return `The control sends ${quoted(strays)}, which the action's inputs do not list.`;
   if (unset.length > 0) return `Its args need ${quoted(unset)}, which no input or parameter gives.`;
   return isObject(args) ? undefined : "Its args are not an object.";

@@ -55,7 +55,7 @@ export function table(props, context) {
     columns.forEach(({ key }, index) => {
       const content = cellText(own(row, key));
       const runs = content.length <= SHORT_TEXT ? [content] : runsOf(content);
-      fillCell(line.children[index], runs);
+      fillCell(line.children[index], content, runs);
       longestRuns[index] = Math.max(longestRuns[index], longestRun(runs));
     });
     return line;
@@ -92,10 +92,10 @@ export function table(props, context) {
 
 /**
  * @param {Element} cell
+ * @param {string} content
  * @param {string[]} runs
  */
-function fillCell(cell, runs) {
-  const content = runs.join(" ");
+function fillCell(cell, content, runs) {
   if (runs.length > 1 && runs.some(isFigure)) cell.append(h("span", {}, withWholeFigures(runs)));
   else cell.textContent = content;
   if (runs.length === 1 && content.length <= LONGEST_FIGURE) cell.className = "au-short";
